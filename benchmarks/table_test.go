@@ -1,0 +1,95 @@
+package benchmarks
+
+import (
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+)
+
+var update = flag.Bool("update", false, "rewrite the tables in "+page)
+
+const page = "../docs/benchmarks.md"
+
+// A table is one table of the page, where it stands between the comments
+// <!-- NAME --> and <!-- end -->.
+type table struct{ lines []string }
+
+// newTable starts a table that is printed when b ends.
+func newTable(b *testing.B, name string, columns ...string) *table {
+	t := &table{[]string{
+		"| " + strings.Join(columns, " | ") + " |",
+		"|---|" + strings.Repeat("--:|", len(columns)-1),
+	}}
+	b.Cleanup(func() {
+		text := strings.Join(t.lines, "\n") + "\n"
+		fmt.Printf("\n<!-- %s -->\n%s<!-- end -->\n\n", name, text)
+		if *update && !b.Failed() && !b.Skipped() {
+			if err := rewrite(name, text); err != nil {
+				b.Error(err)
+			}
+		}
+	})
+	return t
+}
+
+// row adds a row. Integers, floats and durations are formatted for reading.
+func (t *table) row(cells ...any) {
+	texts := make([]string, len(cells))
+	for i, cell := range cells {
+		texts[i] = format(cell)
+	}
+	t.lines = append(t.lines, "| "+strings.Join(texts, " | ")+" |")
+}
+
+func format(cell any) string {
+	switch v := cell.(type) {
+	case int:
+		return format(int64(v))
+	case int64:
+		digits := strconv.FormatInt(v, 10)
+		for i := len(digits) - 3; i > 0 && v > 0; i -= 3 {
+			digits = digits[:i] + "," + digits[i:]
+		}
+		return digits
+	case float64:
+		if v >= 1000 && v < 1e15 {
+			return format(int64(math.Round(v)))
+		}
+		return strconv.FormatFloat(v, 'g', 3, 64)
+	case time.Duration:
+		switch {
+		case v >= time.Second:
+			return format(v.Seconds()) + " s"
+		case v >= time.Millisecond:
+			return format(v.Seconds()*1e3) + " ms"
+		case v >= time.Microsecond:
+			return format(v.Seconds()*1e6) + " µs"
+		}
+		return format(v.Nanoseconds()) + " ns"
+	}
+	return fmt.Sprint(cell)
+}
+
+func rewrite(name, text string) error {
+	old, err := os.ReadFile(page)
+	if err != nil {
+		return err
+	}
+	start, end := "<!-- "+name+" -->\n", "<!-- end -->"
+	before, rest, _ := strings.Cut(string(old), start)
+	_, after, ok := strings.Cut(rest, end)
+	if !ok {
+		return fmt.Errorf("%s has no table %q", page, name)
+	}
+	return os.WriteFile(page, []byte(before+start+text+end+after), 0o666)
+}
+
+func median[T int | int64 | float64 | time.Duration](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
+}

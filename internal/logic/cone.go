@@ -1,0 +1,112 @@
+package logic
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A Cone is the immutable part of a graph that some outputs read. Its nodes are
+// numbered afresh: false, then the inputs it uses, then its gates.
+type Cone struct {
+	Inputs  []int // the graph's inputs that are read, in increasing order
+	Gates   []Gate
+	Outputs []Lit
+}
+
+// Cone returns the cone of the outputs, in time that depends only on its size.
+func (g *Graph) Cone(outputs ...Lit) *Cone {
+	renamed := map[int]Lit{0: False}
+	var nodes []int
+	visit := func(l Lit) {
+		if _, seen := renamed[l.Node()]; !seen {
+			renamed[l.Node()] = False
+			nodes = append(nodes, l.Node())
+		}
+	}
+	for _, l := range outputs {
+		visit(l)
+	}
+	for i := 0; i < len(nodes); i++ {
+		if gate, ok := g.Gate(nodes[i]); ok {
+			visit(gate.A)
+			visit(gate.B)
+		}
+	}
+	slices.Sort(nodes) // keeps the order of operands, and so each gate's kind
+
+	c := new(Cone)
+	rename := func(l Lit) Lit { return renamed[l.Node()] ^ l&1 }
+	for i, node := range nodes {
+		renamed[node] = Lit(i+1) << 1
+		if gate, ok := g.Gate(node); ok {
+			c.Gates = append(c.Gates, Gate{rename(gate.A), rename(gate.B)})
+		} else {
+			c.Inputs = append(c.Inputs, node-1)
+		}
+	}
+	for _, l := range outputs {
+		c.Outputs = append(c.Outputs, rename(l))
+	}
+	return c
+}
+
+// Nodes returns the number of nodes.
+func (c *Cone) Nodes() int { return c.FirstGate() + len(c.Gates) }
+
+// FirstGate returns the node of Gates[0].
+func (c *Cone) FirstGate() int { return 1 + len(c.Inputs) }
+
+// Import copies c into g, with inputs[i] in place of input i of the graph that
+// c came from, and returns the outputs.
+func (g *Graph) Import(c *Cone, inputs []Lit) []Lit {
+	copies := make([]Lit, 1, c.Nodes())
+	for _, i := range c.Inputs {
+		copies = append(copies, inputs[i])
+	}
+	for _, gate := range c.Gates {
+		if g.err != nil {
+			return make([]Lit, len(c.Outputs))
+		}
+		copies = append(copies, g.Join(gate, gate.A.In(copies), gate.B.In(copies)))
+	}
+	outputs := make([]Lit, len(c.Outputs))
+	for i, l := range c.Outputs {
+		outputs[i] = l.In(copies)
+	}
+	return outputs
+}
+
+// In returns what l becomes when node i becomes copies[i].
+func (l Lit) In(copies []Lit) Lit { return copies[l>>1] ^ l&1 }
+
+// Of returns the 64 values of l, given those of each node.
+func (l Lit) Of(values []uint64) uint64 { return values[l>>1] ^ -uint64(l&1) }
+
+// Simulate evaluates 64 assignments at once. The slice has a word for each
+// node; the caller fills those below FirstGate, and Simulate the rest.
+func (c *Cone) Simulate(values []uint64) {
+	results := values[c.FirstGate():c.Nodes()]
+	for i, gate := range c.Gates {
+		a, b := gate.A.Of(values), gate.B.Of(values)
+		result := a & b
+		if gate.IsXor() {
+			result = a ^ b
+		}
+		results[i] = result
+	}
+}
+
+// Eval returns the first output on one assignment. The scratch space has a word
+// for each node, the first of them zero.
+func (c *Cone) Eval(x packed.Bits, scratch []uint64) bool {
+	current, word := -1, uint64(0)
+	for k, i := range c.Inputs {
+		if i>>6 != current {
+			current, word = i>>6, x.Word(i>>6)
+		}
+		scratch[1+k] = word >> (i & 63)
+	}
+	c.Simulate(scratch)
+	return c.Outputs[0].Of(scratch)&1 != 0
+}

@@ -1,0 +1,141 @@
+// Package session is the one layer through which every query passes. From the
+// engine down to the oracle it applies the cache, votes, the journal, limits,
+// and batches and workers. It also tests hypotheses and works out what a run
+// may claim.
+//
+// An engine never sees an error. When a run must stop, the method that notices
+// unwinds the engine with a private panic, which [Learn] turns back into an
+// error, as regexp/syntax does in its parser. So an engine reads like its
+// algorithm and cannot overlook a limit. In return it uses its session from one
+// goroutine, and calls [Session.Poll] in every long computation.
+package session
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+)
+
+// A Domain describes the queries and answers of a class of targets. A query is
+// a string in some canonical encoding.
+type Domain[A comparable] struct {
+	Name string // identifies the encoding and its size in a journal
+
+	Size   float64            // the number of queries; may be +Inf
+	Nth    func(i int) string // enumerates them; needed if Size is small
+	Sample func(*rand.Rand) string
+
+	// Admit, if not nil, vets each query before it is sent, and each
+	// counterexample read from a journal.
+	Admit func(query string) error
+
+	// Stored, if not nil, reports whether bytes from a journal encode a query.
+	Stored func(query string) bool
+
+	// CheckAnswer, if not nil, says why an answer is out of range.
+	CheckAnswer func(A) error
+
+	// Distance is set for real-valued answers only. Each is within Noise of the
+	// truth, and a model agrees with the truth if it is within Tolerance.
+	Distance         func(a, b A) float64
+	Noise, Tolerance float64
+}
+
+// Agrees reports whether a prediction may be right, given the oracle's answer.
+func (d *Domain[A]) Agrees(predicted, answer A) bool {
+	return predicted == answer || d.Distance != nil && d.Distance(predicted, answer) <= d.Tolerance+d.Noise
+}
+
+// roundoff lets a real-valued oracle sum in a different order each time.
+const roundoff = 1e-9
+
+// steady reports whether two answers may both be true of one query.
+func (d *Domain[A]) steady(a, b A) bool {
+	return a == b || d.Distance != nil && d.Distance(a, b) <= 2*d.Noise+roundoff
+}
+
+// A Config describes one run. The caller has validated it and filled in the
+// defaults; the public Settings document the fields that they share.
+type Config[A comparable] struct {
+	Domain Domain[A]
+
+	// Query is nil if only a teacher is available. Batch is optional.
+	Query func(ctx context.Context, query string) (A, error)
+	Batch func(ctx context.Context, queries []string, answers []A) (int, error)
+
+	MaxQueries, MaxMemory     int64
+	MaxRounds                 int
+	Workers, BatchSize, Votes int
+	Checks                    int
+	Epsilon, Delta            float64 // Delta is zero if the caller left it so
+	Seed                      uint64
+	Journal, Target           string
+	Progress                  func(Stats)
+	Hints                     []string
+
+	// CounterexamplesOnly forbids queries of the session's own to a teacher.
+	CounterexamplesOnly bool
+
+	// Cheap says that the oracle costs next to nothing: every domain of up to
+	// [MaxEnumeration] queries is enumerated, and neither that nor the tests for
+	// Epsilon count toward MaxQueries.
+	Cheap bool
+
+	// NoEnumeration makes tests exercise an engine on tiny targets.
+	NoEnumeration bool
+}
+
+// A Verdict is a teacher's answer.
+type Verdict[A comparable] struct {
+	Found  bool
+	Query  string
+	Answer A
+	Proved bool
+}
+
+// Stats mirror the public type.
+type Stats struct {
+	Queries int64
+	Tests   int64
+	Reused  int64
+	Rounds  int
+	Elapsed time.Duration
+}
+
+// A Guarantee mirrors the public type.
+type Guarantee string
+
+// The guarantees.
+const (
+	Proved    Guarantee = "proved"
+	Promised  Guarantee = "promised"
+	Probable  Guarantee = "probable"
+	Unrefuted Guarantee = "unrefuted"
+	Partial   Guarantee = "partial"
+)
+
+// An Outcome says what is known about the model of a run.
+type Outcome struct {
+	Guarantee      Guarantee
+	Epsilon, Delta float64
+	Stats          Stats
+}
+
+// A QueryError ties a failure to an encoded query.
+type QueryError struct {
+	Query   string
+	Answers []any
+	Err     error
+}
+
+func (e *QueryError) Error() string { return fmt.Sprintf("query %q: %v", e.Query, e.Err) }
+func (e *QueryError) Unwrap() error { return e.Err }
+
+func queryError[A any](query string, err error, answers ...A) error {
+	e := &QueryError{Query: query, Err: err}
+	for _, a := range answers {
+		e.Answers = append(e.Answers, a)
+	}
+	return e
+}

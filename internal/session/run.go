@@ -1,0 +1,84 @@
+package session
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/querylearn/querylearn/internal/fault"
+)
+
+// A Model is an engine's hypothesis. Once proposed it must never change: a
+// teacher may keep it, and it is the result if the run stops.
+type Model[Q ~string, A comparable] interface {
+	Eval(q Q) A
+}
+
+// A Teacher answers equivalence queries about models of type M.
+type Teacher[A comparable, M any] func(ctx context.Context, h M) (Verdict[A], error)
+
+// A Run is a [Session] that also judges hypotheses of type M.
+type Run[Q ~string, A comparable, M Model[Q, A]] struct {
+	*Session[Q, A]
+	teacher Teacher[A, M]
+	latest  M
+	outcome Outcome // of latest
+
+	enumerated []A // the answers to a prefix of a large domain
+	resumeAt   int // where the last enumeration found an error
+	samplings  int // hypotheses tested for Epsilon
+}
+
+// Learn runs an engine and returns its latest hypothesis, which at first is
+// initial. The engine returns once [Run.Refute] has found no counterexample.
+// The teacher may be nil.
+func Learn[Q ~string, A comparable, M Model[Q, A]](ctx context.Context, cfg Config[A], teacher Teacher[A, M], initial M, engine func(*Run[Q, A, M])) (M, Outcome, error) {
+	r := &Run[Q, A, M]{Session: newSession[Q](ctx, cfg), teacher: teacher}
+	if r.tick != nil {
+		defer r.tick.Stop()
+	}
+	r.Propose(initial)
+	err := catch(func() {
+		r.Poll()
+		hints := make([]Q, len(cfg.Hints))
+		for i, q := range cfg.Hints {
+			hints[i] = Q(q)
+		}
+		r.AskAll(nil, hints)
+		engine(r)
+		if g := r.outcome.Guarantee; !r.variety && g != Proved && g != Promised {
+			r.Fail(fault.ErrConstant)
+		}
+	})
+	if err != nil {
+		r.outcome = Outcome{Guarantee: Partial}
+	}
+	r.outcome.Stats = r.Stats()
+	return r.latest, r.outcome, err
+}
+
+// Propose makes h the model that is returned if the run stops now.
+func (r *Run[Q, A, M]) Propose(h M) {
+	r.latest, r.outcome = h, Outcome{Guarantee: Partial}
+}
+
+// HasTeacher reports whether [Run.Refute] will ask a teacher.
+func (r *Run[Q, A, M]) HasTeacher() bool { return r.teacher != nil }
+
+// PromiseDelta returns the chance of failure that the caller allows a
+// randomized [Promised] guarantee.
+func (r *Run[Q, A, M]) PromiseDelta() float64 { return PromiseDelta(r.cfg.Delta) }
+
+// PromiseDelta applies the default for a [Promised] guarantee to delta.
+func PromiseDelta(delta float64) float64 { return cmp.Or(delta, 1e-9) }
+
+// Promise records that the model that just passed [Run.Refute] is right
+// everywhere if the target is in the class, except with probability delta. A
+// proof stands, and so does the guarantee that the caller asked for by setting
+// Epsilon. A run that saw only one answer may end this way.
+func (r *Run[Q, A, M]) Promise(delta float64) {
+	if r.outcome.Guarantee == Unrefuted {
+		r.outcome = Outcome{Guarantee: Promised, Delta: delta}
+	} else if r.outcome.Guarantee == Probable {
+		r.variety = true // a constant model is now known to be right
+	}
+}

@@ -1,0 +1,46 @@
+// Package testenv finds what some tests and benchmarks need beyond Go itself.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// Corpus returns the path of a file or folder in the corpus of circuits and
+// tables, which is not part of the repository. QUERYLEARN_CORPUS names its
+// folder. Without it the test is skipped.
+func Corpus(t testing.TB, elem ...string) string {
+	t.Helper()
+	root := os.Getenv("QUERYLEARN_CORPUS")
+	if root == "" {
+		t.Skip("needs the corpus: set QUERYLEARN_CORPUS")
+	}
+	return filepath.Join(append([]string{root}, elem...)...)
+}
+
+// Tool returns the path of the first of the named programs that is installed.
+// If none is, the test is skipped, or fails if QUERYLEARN_TOOLS is set.
+func Tool(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("QUERYLEARN_TOOLS") != "" {
+		t.Fatalf("%s is not installed", names[0])
+	}
+	t.Skipf("needs %s", names[0])
+	return ""
+}
+
+// Trials returns how many seeded cases a property test runs: quick of them, or
+// full if QUERYLEARN_FULL is set.
+func Trials(quick, full int) int {
+	if os.Getenv("QUERYLEARN_FULL") != "" {
+		return full
+	}
+	return quick
+}

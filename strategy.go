@@ -1,0 +1,217 @@
+package querylearn
+
+// This file joins the public Learner to the engines, which see only a session.
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// abilities say what kinds of question an oracle answers.
+type abilities struct{ queries, counterexamples bool }
+
+// A strategy is an engine made ready for one run.
+type strategy[Q, A comparable, H Model[Q, A]] struct {
+	domain domain[Q, A]
+
+	// counterexamplesOnly marks an engine that asks a teacher nothing else.
+	counterexamplesOnly bool
+
+	// plan describes the engine alone, given the chance of failure that a
+	// promise is allowed. Its Guarantee is Promised or Unrefuted, and its
+	// Queries include the engine's own tests.
+	plan func(delta float64) Plan
+
+	run runner[A, H]
+}
+
+// A runner runs an engine. The teacher may be nil.
+type runner[A comparable, H any] func(context.Context, session.Config[A], session.Teacher[A, H]) (H, session.Outcome, error)
+
+// newRunner adapts an engine whose hypotheses have type M. The result is initial
+// until the engine proposes another, and publish makes one a public model.
+func newRunner[K ~string, A comparable, M session.Model[K, A], H any](initial M, publish func(M) H, engine func(*session.Run[K, A, M])) runner[A, H] {
+	return func(ctx context.Context, cfg session.Config[A], teacher session.Teacher[A, H]) (H, session.Outcome, error) {
+		h, outcome, err := session.Learn(ctx, cfg, teaching(teacher, publish), initial, engine)
+		return publish(h), outcome, err
+	}
+}
+
+// teaching returns a teacher for models that must first be converted.
+func teaching[A comparable, M, H any](teacher session.Teacher[A, H], convert func(M) H) session.Teacher[A, M] {
+	if teacher == nil {
+		return nil
+	}
+	return func(ctx context.Context, h M) (session.Verdict[A], error) { return teacher(ctx, convert(h)) }
+}
+
+// chooseFunction returns the strategy of l for a learner that delegates to it
+// and promises only some [Function].
+func chooseFunction[H Function](ctx context.Context, l *Learner[Bits, bool, H], can abilities) (strategy[Bits, bool, Function], error) {
+	s, err := l.choose(ctx, can)
+	widen := func(h H) Function { return h }
+	return strategy[Bits, bool, Function]{
+		domain:              s.domain,
+		counterexamplesOnly: s.counterexamplesOnly,
+		plan:                s.plan,
+		run: func(ctx context.Context, cfg session.Config[bool], teacher session.Teacher[bool, Function]) (Function, session.Outcome, error) {
+			return s.run(ctx, cfg, teaching(teacher, widen))
+		},
+	}, err
+}
+
+// A domain is the set of queries that a model or a learner takes, with their
+// encoding. Its functions may share scratch space, so each use makes its own.
+type domain[Q, A comparable] struct {
+	session.Domain[A]
+	admit  func(Q) error // says why a query is outside the domain
+	encode func(Q) string
+	decode func(string) Q
+}
+
+// explain gives an error about an encoded query its public form.
+func (d domain[Q, A]) explain(err error) error {
+	if e, ok := errors.AsType[*session.QueryError](err); ok {
+		return &QueryError{Query: d.decode(e.Query), Answers: e.Answers, Err: e.Err}
+	}
+	return err
+}
+
+func checkVars(vars int) error {
+	if vars < 0 {
+		return fault.Invalid("the number of variables is %d", vars)
+	}
+	if vars > packed.MaxVars {
+		return fault.Limit("%d variables are more than the %d allowed", vars, packed.MaxVars)
+	}
+	return nil
+}
+
+func (s Settings) validate() error {
+	switch {
+	case s.MaxRounds < 0, s.MaxMemory < 0, s.Workers < 0, s.BatchSize < 0:
+		return fault.Invalid("MaxRounds (%d), MaxMemory (%d), Workers (%d) and BatchSize (%d) must not be negative",
+			s.MaxRounds, s.MaxMemory, s.Workers, s.BatchSize)
+	case s.Votes < 0, s.Votes > 0 && s.Votes%2 == 0:
+		return fault.Invalid("Votes is %d; it must be odd and positive", s.Votes)
+	case !(s.Epsilon >= 0 && s.Epsilon < 1):
+		return fault.Invalid("Epsilon is %v; it must be at least 0 and below 1", s.Epsilon)
+	case !(s.Delta >= 0 && s.Delta < 1):
+		return fault.Invalid("Delta is %v; it must be at least 0 and below 1", s.Delta)
+	}
+	return nil
+}
+
+// prepare checks everything that can be checked without asking a query.
+func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strategy[Q, A, H], cfg session.Config[A], err error) {
+	if l.choose == nil {
+		return s, cfg, fault.Invalid("a Learner must come from a constructor")
+	}
+	if o == nil {
+		return s, cfg, fault.Invalid("the oracle is nil")
+	}
+	if err := l.validate(); err != nil {
+		return s, cfg, err
+	}
+	can := abilities{queries: answersQueries(o)}
+	_, can.counterexamples = o.(Teacher[Q, A])
+	if s, err = l.choose(ctx, can); err != nil {
+		return s, cfg, err
+	}
+	switch {
+	case can.queries:
+	case !s.counterexamplesOnly:
+		return s, cfg, fault.Unsupported("this learner asks queries, and the oracle gives only counterexamples")
+	case l.Epsilon > 0 || len(l.Hints) > 0:
+		return s, cfg, fault.Unsupported("Epsilon and Hints need queries, and the oracle gives only counterexamples")
+	}
+
+	cfg = l.config(s.domain.Domain)
+	cfg.CounterexamplesOnly = s.counterexamplesOnly
+	if can.queries {
+		connect(&cfg, o, s.domain.decode)
+	}
+	for _, hint := range l.Hints {
+		if err := s.domain.admit(hint); err != nil {
+			return s, cfg, &QueryError{Query: hint, Err: fault.Wrap(err, "it is a hint")}
+		}
+		cfg.Hints = append(cfg.Hints, s.domain.encode(hint))
+	}
+	if sample, d := l.Sample, s.domain; sample != nil {
+		cfg.Domain.Sample = func(rng *rand.Rand) string {
+			q := sample(rng)
+			if err := d.admit(q); err != nil {
+				session.Fail(&QueryError{Query: q, Err: fault.Wrap(err, "it came from Sample")})
+			}
+			return d.encode(q)
+		}
+	}
+	return s, cfg, nil
+}
+
+// config applies the defaults that [Settings] documents.
+func (l *Learner[Q, A, H]) config(d session.Domain[A]) session.Config[A] {
+	cfg := session.Config[A]{
+		Domain:        d,
+		MaxQueries:    cmp.Or(l.MaxQueries, 10_000_000),
+		MaxRounds:     cmp.Or(l.MaxRounds, math.MaxInt),
+		MaxMemory:     cmp.Or(l.MaxMemory, 1<<30),
+		Workers:       cmp.Or(l.Workers, 1),
+		BatchSize:     cmp.Or(l.BatchSize, 256),
+		Votes:         cmp.Or(l.Votes, 1),
+		Checks:        max(cmp.Or(l.Checks, 64), 0),
+		Epsilon:       l.Epsilon,
+		Delta:         l.Delta,
+		Seed:          l.Seed,
+		Journal:       l.Journal,
+		Target:        l.Target,
+		Cheap:         l.cheap,
+		NoEnumeration: l.noEnumeration,
+	}
+	if l.MaxQueries < 0 {
+		cfg.MaxQueries = math.MaxInt64
+	}
+	if progress := l.Progress; progress != nil {
+		cfg.Progress = func(s session.Stats) { progress(Stats(s)) }
+	}
+	return cfg
+}
+
+// connect lets a session reach o.
+func connect[Q, A comparable](cfg *session.Config[A], o Oracle[Q, A], decode func(string) Q) {
+	cfg.Query = func(ctx context.Context, query string) (A, error) { return o.Query(ctx, decode(query)) }
+	if b, ok := o.(BatchOracle[Q, A]); ok {
+		cfg.Batch = func(ctx context.Context, queries []string, answers []A) (int, error) {
+			qs := make([]Q, len(queries))
+			for i, query := range queries {
+				qs[i] = decode(query)
+			}
+			return b.QueryBatch(ctx, qs, answers)
+		}
+	}
+}
+
+// teacherOf returns nil unless o is a [Teacher].
+func teacherOf[Q, A comparable, H Model[Q, A]](o Oracle[Q, A], d domain[Q, A]) session.Teacher[A, H] {
+	t, ok := o.(Teacher[Q, A])
+	if !ok {
+		return nil
+	}
+	return func(ctx context.Context, h H) (session.Verdict[A], error) {
+		v, err := t.Counterexample(ctx, h)
+		if err != nil || !v.Found {
+			return session.Verdict[A]{Proved: v.Proved}, err
+		}
+		if err := d.admit(v.Query); err != nil {
+			return session.Verdict[A]{}, &QueryError{v.Query, []any{v.Answer}, fault.Wrap(ErrCounterexample, "%w", err)}
+		}
+		return session.Verdict[A]{Found: true, Query: d.encode(v.Query), Answer: v.Answer, Proved: v.Proved}, nil
+	}
+}
