@@ -1,0 +1,85 @@
+package querylearn
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/querylearn/querylearn/internal/gf"
+)
+
+// A Field is a finite field with elements 0 to Order()-1. The base-p digits of
+// an element are the coefficients of a polynomial, the constant term least
+// significant. The zero Field has two elements. Fields with the same arithmetic
+// are equal under ==.
+type Field struct {
+	prime     int       // the order of a prime field; zero for 2
+	extension *gf.Field // nil for a prime field
+}
+
+// NewField returns the field whose order is the given prime below 2^31, or prime
+// power up to 2^16. The optional modulus lists the coefficients of a monic
+// irreducible polynomial, constant term first. The default is the one whose
+// digits form the least number.
+func NewField(order int, modulus ...int) (Field, error) {
+	f, err := gf.New(order, modulus...)
+	if err != nil {
+		return Field{}, err
+	}
+	return publicField(f), nil
+}
+
+// extensions holds one copy of each field with tables, so that == works.
+var extensions sync.Map
+
+func publicField(f *gf.Field) Field {
+	switch {
+	case f.Order() == 2:
+		return Field{}
+	case f.Order() == f.Char():
+		return Field{prime: f.Order()}
+	}
+	shared, _ := extensions.LoadOrStore(Field{extension: f}.String(), f)
+	return Field{extension: shared.(*gf.Field)}
+}
+
+// arithmetic returns the field as the engines use it.
+func (f Field) arithmetic() *gf.Field {
+	if f.extension != nil {
+		return f.extension
+	}
+	return gf.Prime(f.Order())
+}
+
+// Order returns the number of elements.
+func (f Field) Order() int {
+	if f.extension != nil {
+		return f.extension.Order()
+	}
+	return max(f.prime, 2)
+}
+
+// Add returns a+b. Numbers that are not elements are first reduced modulo the
+// order.
+func (f Field) Add(a, b int) int { return f.arithmetic().Add(f.element(a), f.element(b)) }
+
+// Mul returns a×b. Numbers that are not elements are first reduced modulo the
+// order.
+func (f Field) Mul(a, b int) int { return f.arithmetic().Mul(f.element(a), f.element(b)) }
+
+func (f Field) element(a int) int {
+	if a %= f.Order(); a < 0 {
+		a += f.Order()
+	}
+	return a
+}
+
+// Equal reports whether f == g.
+func (f Field) Equal(g Field) bool { return f == g }
+
+// String names the field, as in "GF(7)" or "GF(4, modulus [1 1 1])".
+func (f Field) String() string {
+	if f.extension != nil {
+		return fmt.Sprintf("GF(%d, modulus %v)", f.Order(), f.extension.Modulus())
+	}
+	return fmt.Sprintf("GF(%d)", f.Order())
+}

@@ -1,0 +1,40 @@
+package gf
+
+// A Matrix is a list of rows, which may differ in length.
+type Matrix []Vector
+
+// NewMatrix returns a matrix of zeros whose rows are adjacent in memory.
+func (f *Field) NewMatrix(rows, columns int) Matrix {
+	stride := f.words(columns)
+	words := make([]uint64, rows*stride)
+	m := make(Matrix, rows)
+	for i := range m {
+		m[i] = Vector{words[i*stride : (i+1)*stride : (i+1)*stride], columns, f}
+	}
+	return m
+}
+
+// AddProduct adds x times m to v: row i, scaled by entry i of x, for each i that
+// both have. No row is longer than v, and v shares no storage with x or m.
+func (v Vector) AddProduct(x Vector, m Matrix) {
+	for i, c := range x.Nonzero() {
+		if i >= len(m) {
+			break
+		}
+		v.AddScaled(c, m[i])
+	}
+}
+
+// SetProduct is [Vector.AddProduct] after clearing v.
+func (v Vector) SetProduct(x Vector, m Matrix) {
+	v.Clear()
+	v.AddProduct(x, m)
+}
+
+// SetDots sets entry i of v to the dot product of row i of m with x, which makes
+// v the product of m and the column x.
+func (v Vector) SetDots(m Matrix, x Vector) {
+	for i, row := range m {
+		v.Set(i, row.Dot(x))
+	}
+}

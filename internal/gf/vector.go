@@ -1,0 +1,237 @@
+package gf
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"golang.org/x/exp/constraints"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A Vector is a row of field elements, packed into 1, 8, 16 or 32 bits each.
+// Like a slice it refers to its entries, so copies share them. Where two vectors
+// meet, the shorter one counts as padded with zeros.
+type Vector struct {
+	words []uint64 // zero beyond the last entry
+	n     int
+	f     *Field
+}
+
+// lanes views words as entries.
+func lanes[T constraints.Unsigned](words []uint64) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words)*(8/int(unsafe.Sizeof(T(0)))))
+}
+
+// words returns how many words hold n entries.
+func (f *Field) words(n int) int { return int((uint64(n)<<f.laneShift + 63) >> 6) }
+
+// Bytes returns the memory that a matrix of the given size takes.
+func (f *Field) Bytes(rows, columns int) int64 {
+	return int64(rows) * (8*int64(f.words(columns)) + int64(unsafe.Sizeof(Vector{})))
+}
+
+// NewVector returns n zeros.
+func (f *Field) NewVector(n int) Vector { return Vector{make([]uint64, f.words(n)), n, f} }
+
+// VectorOf returns a vector of the given elements.
+func (f *Field) VectorOf(elements ...int) Vector {
+	v := f.NewVector(len(elements))
+	for i, a := range elements {
+		v.Set(i, a)
+	}
+	return v
+}
+
+// FromBits views n bits, whose padding is clear, as a vector over [Two].
+func FromBits(bits packed.Vector, n int) Vector { return Vector{bits[:packed.Words(n)], n, Two} }
+
+// Bits views a vector over [Two] as bits.
+func (v Vector) Bits() packed.Vector { return v.words }
+
+// Len returns the number of entries.
+func (v Vector) Len() int { return v.n }
+
+// At returns entry i, which is below the length.
+func (v Vector) At(i int) int {
+	switch v.f.laneShift {
+	case 0:
+		return int(v.words[i>>6] >> (i & 63) & 1)
+	case 3:
+		return int(lanes[uint8](v.words)[i])
+	case 4:
+		return int(lanes[uint16](v.words)[i])
+	}
+	return int(lanes[uint32](v.words)[i])
+}
+
+// Set sets entry i, which is below the length.
+func (v Vector) Set(i, a int) {
+	switch v.f.laneShift {
+	case 0:
+		v.words[i>>6] = v.words[i>>6]&^(1<<(i&63)) | uint64(a)<<(i&63)
+	case 3:
+		lanes[uint8](v.words)[i] = uint8(a)
+	case 4:
+		lanes[uint16](v.words)[i] = uint16(a)
+	default:
+		lanes[uint32](v.words)[i] = uint32(a)
+	}
+}
+
+// Resize returns v cut, or padded with zeros, to n entries. Like append, it may
+// reuse the storage of v, which must not be used again.
+func (v Vector) Resize(n int) Vector {
+	words := v.f.words(n)
+	if n >= v.n {
+		return Vector{append(v.words, make([]uint64, words-len(v.words))...), n, v.f}
+	}
+	for i := n; i < min(v.n, words<<(6-v.f.laneShift)); i++ {
+		v.Set(i, 0)
+	}
+	return Vector{v.words[:words], n, v.f}
+}
+
+// Append adds an entry, in the manner of the built-in append.
+func (v Vector) Append(a int) Vector {
+	v = v.Resize(v.n + 1)
+	v.Set(v.n-1, a)
+	return v
+}
+
+// Clone returns a copy.
+func (v Vector) Clone() Vector { return Vector{slices.Clone(v.words), v.n, v.f} }
+
+// Clear sets every entry to zero.
+func (v Vector) Clear() { clear(v.words) }
+
+// Copy overwrites v with w, which is no longer.
+func (v Vector) Copy(w Vector) { clear(v.words[copy(v.words, w.words):]) }
+
+// Ints returns the entries.
+func (v Vector) Ints() []int {
+	elements := make([]int, v.n)
+	for i, a := range v.Nonzero() {
+		elements[i] = a
+	}
+	return elements
+}
+
+// Next returns the position of the first nonzero entry from i on, or -1.
+func (v Vector) Next(i int) int {
+	shift := 6 - v.f.laneShift
+	for i < v.n {
+		switch word := v.words[i>>shift]; {
+		case shift == 6 && word>>(i&63) != 0:
+			return i + bits.TrailingZeros64(word>>(i&63))
+		case shift == 6 || word == 0:
+			i = (i>>shift + 1) << shift
+		case v.At(i) != 0:
+			return i
+		default:
+			i++
+		}
+	}
+	return -1
+}
+
+// Nonzero yields the positions and values of the nonzero entries, in order.
+func (v Vector) Nonzero() iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for i := v.Next(0); i >= 0 && yield(i, v.At(i)); i = v.Next(i + 1) {
+		}
+	}
+}
+
+// IsZero reports whether every entry is zero.
+func (v Vector) IsZero() bool { return allZero(v.words) }
+
+func allZero(words []uint64) bool {
+	for _, word := range words {
+		if word != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// Equal reports whether v and w have the same entries, trailing zeros aside.
+func (v Vector) Equal(w Vector) bool {
+	common := min(len(v.words), len(w.words))
+	return slices.Equal(v.words[:common], w.words[:common]) && allZero(v.words[common:]) && allZero(w.words[common:])
+}
+
+// Scale multiplies v by c.
+func (v Vector) Scale(c int) {
+	if c != 1 {
+		v.AddScaled(v.f.Sub(c, 1), v)
+	}
+}
+
+// AddScaled adds c×w to v, where w is no longer than v.
+func (v Vector) AddScaled(c int, w Vector) {
+	if c == 0 {
+		return
+	}
+	switch v.f.laneShift {
+	case 0:
+		packed.Vector(v.words).Xor(w.words)
+	case 3:
+		addScaled(v.f, lanes[uint8](v.words), c, lanes[uint8](w.words))
+	case 4:
+		addScaled(v.f, lanes[uint16](v.words), c, lanes[uint16](w.words))
+	default:
+		addScaled(v.f, lanes[uint32](v.words), c, lanes[uint32](w.words))
+	}
+}
+
+func addScaled[T constraints.Unsigned](f *Field, v []T, c int, w []T) {
+	v = v[:len(w)]
+	if e := f.ext; e != nil {
+		for i, a := range w {
+			v[i] = T(e.add(int(v[i]), e.mul(c, int(a))))
+		}
+		return
+	}
+	for i, a := range w {
+		v[i] = T(f.reduce(uint64(v[i]) + uint64(c)*uint64(a)))
+	}
+}
+
+// Dot returns the sum of the products of corresponding entries.
+func (v Vector) Dot(w Vector) int {
+	common := min(len(v.words), len(w.words))
+	a, b := v.words[:common], w.words[:common]
+	switch v.f.laneShift {
+	case 0:
+		var sum uint64
+		for i, word := range a {
+			sum ^= word & b[i]
+		}
+		return bits.OnesCount64(sum) & 1
+	case 3:
+		return dot(v.f, lanes[uint8](a), lanes[uint8](b))
+	case 4:
+		return dot(v.f, lanes[uint16](a), lanes[uint16](b))
+	}
+	return dot(v.f, lanes[uint32](a), lanes[uint32](b))
+}
+
+func dot[T constraints.Unsigned](f *Field, v, w []T) int {
+	if e := f.ext; e != nil {
+		sum := 0
+		for i, a := range v {
+			sum = e.add(sum, e.mul(int(a), int(w[i])))
+		}
+		return sum
+	}
+	var sum uint64
+	for i, a := range v {
+		if sum += uint64(a) * uint64(w[i]); sum >= 1<<63 {
+			sum = f.reduce(sum)
+		}
+	}
+	return int(f.reduce(sum))
+}
