@@ -1,0 +1,211 @@
+package querylearn
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/graph"
+
+	"github.com/querylearn/querylearn/internal/dot"
+	"github.com/querylearn/querylearn/internal/network"
+)
+
+// A Gate computes one wire from others. Eval receives the values of Inputs, in
+// order, and must not retain them. A Gate must not change once it is in use.
+type Gate[V Value] interface {
+	Inputs() []int
+	Eval(in []V) V
+}
+
+// NewGate returns a gate that applies f to the given wires. If f is nil, so is
+// the gate.
+func NewGate[V Value](f func(in []V) V, inputs ...int) Gate[V] {
+	if f == nil {
+		return nil
+	}
+	return &funcGate[V]{f, slices.Clone(inputs)}
+}
+
+type funcGate[V Value] struct {
+	f      func([]V) V
+	inputs []int
+}
+
+func (g *funcGate[V]) Inputs() []int { return slices.Clone(g.inputs) }
+func (g *funcGate[V]) Eval(in []V) V { return g.f(in) }
+
+// A Circuit is an acyclic network with one gate for each wire and one visible
+// output (AACR section 2.1). Eval returns -1 if the experiment fixes a wire that
+// does not exist, or if the output reads a value outside a discrete alphabet.
+//
+// MarshalJSON saves a caller's discrete gates as tables. It fails on one whose
+// table would have more than 2^22 rows, and on a caller's analog gate.
+type Circuit[V Value] interface {
+	Hypothesis[Experiment[V], V]
+	Output() int
+	Values() int // the alphabet size, or zero if analog
+
+	// Gate returns the gate of a wire, or nil if there is no such wire. A
+	// caller's gate comes back as the value that was given.
+	Gate(wire int) Gate[V]
+
+	// Depth returns the number of edges on a longest path to the output.
+	Depth() int
+
+	// ShortcutWidth returns the most wires that are both an ancestor of one
+	// wire and an input of a descendant of it. Wires with no path to the output
+	// do not count. It is zero if the circuit is transitively reduced.
+	ShortcutWidth() int
+
+	// Graph returns a read-only view whose node IDs are wire numbers, with an
+	// edge from each input to the wire it feeds.
+	Graph() graph.Directed
+
+	// TransitiveReduction is Graph without the shortcuts: the edges whose ends
+	// a longer path also joins.
+	TransitiveReduction() graph.Directed
+}
+
+// NewCircuit returns the discrete circuit in which gates[w] computes wire w. It
+// refuses a cycle, even one that the output does not read. It tries each gate
+// that has at most 4,096 assignments, and refuses one that leaves the alphabet.
+func NewCircuit(values, output int, gates ...Gate[int]) (Circuit[int], error) {
+	net, err := newNetwork(values, output, gates)
+	if err != nil {
+		return nil, err
+	}
+	const maxTried = 4096
+	for wire, gate := range gates {
+		if rows, ok := network.TableSize(values, len(net.Inputs(wire))); ok && rows <= maxTried {
+			if _, err := network.Tabulate(gate, values); err != nil {
+				return nil, fmt.Errorf("%w (wire %d)", err, wire)
+			}
+		}
+	}
+	return discreteCircuit(net), nil
+}
+
+func newNetwork[V Value](values, output int, gates []Gate[V]) (*network.Network[V], error) {
+	converted := make([]network.Gate[V], len(gates))
+	for wire, gate := range gates {
+		converted[wire] = gate
+	}
+	return network.New(values, output, converted)
+}
+
+// circuit is the only Circuit.
+type circuit[V Value] struct {
+	net  *network.Network[V]
+	save func(*network.Network[V]) ([]byte, error)
+}
+
+func discreteCircuit(net *network.Network[int]) Circuit[int] { return &circuit[int]{net, saveCircuit} }
+
+func (c *circuit[V]) Eval(e Experiment[V]) V { return c.net.Eval(e.data) }
+func (c *circuit[V]) Vars() int              { return c.net.Wires() }
+func (c *circuit[V]) Output() int            { return c.net.Output() }
+func (c *circuit[V]) Values() int            { return c.net.Values() }
+func (c *circuit[V]) Depth() int             { return c.net.Depth() }
+func (c *circuit[V]) ShortcutWidth() int     { return c.net.ShortcutWidth() }
+func (c *circuit[V]) Graph() graph.Directed  { return network.View(c.net.Edges()) }
+
+func (c *circuit[V]) TransitiveReduction() graph.Directed { return network.View(c.net.ReducedEdges()) }
+func (c *circuit[V]) MarshalJSON() ([]byte, error)        { return c.save(c.net) }
+func (c *circuit[V]) self() Hypothesis[Experiment[V], V]  { return c }
+
+func (c *circuit[V]) Gate(wire int) Gate[V] {
+	if wire < 0 || wire >= c.Vars() {
+		return nil
+	}
+	return c.net.Gate(wire)
+}
+
+func (c *circuit[V]) domain() domain[Experiment[V], V] {
+	return experimentDomain[V](c.Vars(), c.Values(), 0)
+}
+
+func (c *circuit[V]) compare(context.Context, Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
+	return v, false, nil
+}
+
+// describe says what a wire computes.
+func (c *circuit[V]) describe(wire int, name namer) string {
+	var inputs []string
+	for _, input := range c.net.Inputs(wire) {
+		inputs = append(inputs, name(input))
+	}
+	gate := c.net.Gate(wire)
+	if d, ok := gate.(network.Describer); ok {
+		return d.Describe(inputs)
+	}
+	if len(inputs) == 0 {
+		return fmt.Sprint(gate.Eval(nil))
+	}
+	return "gate(" + strings.Join(inputs, ", ") + ")"
+}
+
+// String lists the gates that the output reads, the output's own first.
+func (c *circuit[V]) String() string {
+	var b strings.Builder
+	name := numbered("w")
+	if c.Values() == 0 {
+		fmt.Fprintf(&b, "analog circuit of %d wires", c.Vars())
+	} else {
+		fmt.Fprintf(&b, "circuit of %d wires and %d values", c.Vars(), c.Values())
+	}
+	fmt.Fprintf(&b, ", output %s", name(c.Output()))
+	for _, wire := range slices.Backward(c.net.Cone()) {
+		fmt.Fprintf(&b, "\n%s = %s", name(wire), c.describe(wire, name))
+	}
+	return b.String()
+}
+
+// WriteDOT draws every wire. Those with no path to the output are dashed.
+func (c *circuit[V]) WriteDOT(w io.Writer, names ...string) error {
+	name, err := newNamer("w", c.Vars(), names)
+	if err != nil {
+		return err
+	}
+	const maxDescribed = 4 // inputs; the edges say enough about a wider gate
+	d := dot.NewWriter(w, "rankdir=LR;", "node [shape=box];")
+	edges := c.net.Edges()
+	for i, wire := range c.net.Order() {
+		label, style := name(wire), "style=rounded"
+		if len(c.net.Inputs(wire)) <= maxDescribed {
+			label += "\n" + c.describe(wire, name)
+		}
+		if wire == c.Output() {
+			style = "peripheries=2"
+		} else if i >= len(c.net.Cone()) {
+			style = `style="rounded,dashed"`
+		}
+		d.Node(wire, label, style)
+		for _, input := range edges[wire] {
+			d.Edge(input, wire, "")
+		}
+	}
+	return d.Close()
+}
+
+const circuitKind = "circuit"
+
+func saveCircuit(net *network.Network[int]) ([]byte, error) {
+	saved, err := network.Save(net)
+	if err != nil {
+		return nil, err
+	}
+	return marshalModel(circuitKind, saved)
+}
+
+func init() {
+	registerKind(circuitKind, func(saved network.Saved) (Circuit[int], error) {
+		net, err := network.Load(saved)
+		if err != nil {
+			return nil, err
+		}
+		return discreteCircuit(net), nil
+	})
+}

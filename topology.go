@@ -1,0 +1,72 @@
+package querylearn
+
+import (
+	"math"
+
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A Topology is what the caller knows about a target circuit. A bound left at
+// zero promises nothing, which is safe but can be very costly. Sampled
+// experiments fix a uniformly chosen number of wires, up to MaxFixed, to
+// uniformly chosen values.
+type Topology struct {
+	Wires     int
+	Output    int  // the visible wire; a run first checks that fixing it fixes the answer
+	FanIn     int  // most inputs to one gate
+	Depth     int  // longest path to the output
+	Shortcuts int  // greatest shortcut width
+	Reduced   bool // transitively reduced: the shortcut width is zero
+
+	// MaxFixed is the most wires one experiment may fix; 0 means no limit.
+	// A larger experiment is never sent: the run ends with [ErrLimit].
+	MaxFixed int
+}
+
+func (t Topology) validate() error {
+	switch {
+	case t.FanIn < 0, t.Depth < 0, t.Shortcuts < 0, t.MaxFixed < 0:
+		return fault.Invalid("FanIn (%d), Depth (%d), Shortcuts (%d) and MaxFixed (%d) must not be negative",
+			t.FanIn, t.Depth, t.Shortcuts, t.MaxFixed)
+	case t.Reduced && t.Shortcuts > 0:
+		return fault.Invalid("a Reduced circuit has no shortcuts, but Shortcuts is %d", t.Shortcuts)
+	}
+	return network.CheckSize(t.Wires, t.Output)
+}
+
+// validateDiscrete also checks the size of the alphabet.
+func (t Topology) validateDiscrete(values int) error {
+	if err := t.validate(); err != nil {
+		return err
+	}
+	return network.CheckValues(values)
+}
+
+// fixable returns the most wires that one experiment may fix.
+func (t Topology) fixable() int {
+	if t.MaxFixed == 0 {
+		return t.Wires
+	}
+	return min(t.MaxFixed, t.Wires)
+}
+
+// checkOutput opens a run. It fixes the output alone to each of the values, and
+// ends the run unless the answer is within slack of that value.
+func checkOutput[V Value](s *session.Session[packed.Experiment[V], V], output int, slack float64, values ...V) {
+	experiments := make([]packed.Experiment[V], len(values))
+	for i, v := range values {
+		experiments[i] = NewExperiment(map[int]V{output: v}).data
+	}
+	for i, answer := range s.AskAll(nil, experiments) {
+		if math.Abs(float64(answer-values[i])) > slack {
+			s.Fail(&session.QueryError{
+				Query:   string(experiments[i]),
+				Answers: []any{answer},
+				Err:     fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports", output),
+			})
+		}
+	}
+}
