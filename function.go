@@ -2,8 +2,11 @@ package querylearn
 
 import (
 	"context"
+	"go/token"
+	"io"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"github.com/querylearn/querylearn/internal/fault"
@@ -27,14 +30,21 @@ type lowerable interface {
 
 // lower adds f to g, whose inputs are its variables.
 func lower(g *logic.Graph, f Function) (logic.Lit, error) {
-	if f == nil {
-		return logic.False, fault.Invalid("the function is nil")
-	}
 	if _, ok := own(f); !ok {
 		return logic.False, fault.Invalid("%T is not a model of this package", f)
 	}
 	out := f.(lowerable).lower(g, g.InputLits())
 	return out, g.Err()
+}
+
+// gatesOf returns a new graph that holds f.
+func gatesOf(ctx context.Context, f Function) (*logic.Graph, logic.Lit, error) {
+	if f == nil {
+		return nil, logic.False, fault.Invalid("the function is nil")
+	}
+	g := logic.New(ctx, f.Vars())
+	out, err := lower(g, f)
+	return g, out, err
 }
 
 // bitsDomain returns the assignments to the given number of variables.
@@ -95,8 +105,7 @@ func difference(ctx context.Context, a, b Function) (x packed.Bits, found bool, 
 			}
 		}
 	}
-	g := logic.New(ctx, a.Vars())
-	left, err := lower(g, a)
+	g, left, err := gatesOf(ctx, a)
 	if err != nil {
 		return "", false, err
 	}
@@ -117,18 +126,34 @@ type supporter interface {
 // Support returns the variables on which f depends, in increasing order. It is
 // exact: a variable that the model mentions to no effect is left out.
 func Support(ctx context.Context, f Function) ([]int, error) {
-	if f == nil {
-		return nil, fault.Invalid("the function is nil")
-	}
 	if s, ok := f.(supporter); ok && f.self() == f {
 		if vars, ok, err := s.support(ctx); ok || err != nil {
 			return vars, err
 		}
 	}
-	g := logic.New(ctx, f.Vars())
-	out, err := lower(g, f)
+	g, out, err := gatesOf(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	return miter.Support(ctx, g, out)
+}
+
+// goReserved are the identifiers that the written function cannot take: Go gives
+// them a meaning, or its body needs them.
+var goReserved = []string{"_", "init", "main", "append", "bool", "false", "int", "make", "string", "true"}
+
+// WriteGo writes f as the source of a Go function that imports nothing:
+//
+//	func name(x []bool) bool
+//
+// It writes no package clause. The name must be an identifier.
+func WriteGo(w io.Writer, name string, f Function) error {
+	if !token.IsIdentifier(name) || slices.Contains(goReserved, name) {
+		return fault.Invalid("%.80q cannot be the name of the Go function", name)
+	}
+	g, out, err := gatesOf(context.Background(), f)
+	if err != nil {
+		return err
+	}
+	return g.Cone(out).WriteGo(w, name, f.Vars())
 }

@@ -1,0 +1,202 @@
+package netlist
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/querylearn/querylearn/internal/fault"
+)
+
+// A Format is the name of a file format.
+type Format string
+
+// The formats.
+const (
+	BLIF  Format = "blif"
+	Bench Format = "bench"
+	BNet  Format = "bnet"
+)
+
+func unknownFormat(f Format) error {
+	return fault.Invalid("unknown format %.40q; the formats are %q, %q and %q", f, BLIF, Bench, BNet)
+}
+
+// Read parses a network.
+func Read(r io.Reader, f Format) (*Netlist, error) {
+	parse, ok := map[Format]func(*builder, string){BLIF: readBLIF, Bench: readBench, BNet: readBNet}[f]
+	if !ok {
+		return nil, unknownFormat(f)
+	}
+	var text strings.Builder
+	decoded := transform.NewReader(r, encodings.BOMOverride(transform.Nop))
+	if _, err := io.Copy(&text, io.LimitReader(decoded, MaxBytes+1)); err != nil {
+		return nil, fmt.Errorf("querylearn: reading the network: %w", err)
+	}
+	if text.Len() > MaxBytes {
+		return nil, fault.Limit("a network file may have at most %d bytes", MaxBytes)
+	}
+	b := &builder{Netlist: Netlist{byName: map[string]int{}}}
+	parse(b, text.String())
+	b.finish()
+	if b.err != nil {
+		return nil, b.err
+	}
+	return new(b.Netlist), nil
+}
+
+func lineError(line int, format string, args ...any) error {
+	return fault.Invalid("line %d: %w", line, fmt.Errorf(format, args...))
+}
+
+// A builder collects the wires of a file. It keeps the first error, which ends
+// the reading of lines.
+type builder struct {
+	Netlist
+	marks []mark // by wire
+	line  int
+	err   error
+
+	// The rule being built:
+	rule  Rule
+	reads []int
+}
+
+type mark struct {
+	defined, output bool
+	position        int32 // among the reads of the last rule to read it
+}
+
+func (b *builder) fail(format string, args ...any) {
+	if b.err == nil {
+		b.err = lineError(b.line, format, args...)
+	}
+}
+
+func (b *builder) exceed(format string, args ...any) {
+	if b.err == nil {
+		b.err = fault.Limit("line %d: %w", b.line, fmt.Errorf(format, args...))
+	}
+}
+
+// lines yields the lines that are not blank, without comments or outer space.
+func (b *builder) lines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for number := 1; text != "" && b.err == nil; number++ {
+			line := text
+			text = ""
+			if end := strings.IndexAny(line, "\r\n"); end >= 0 {
+				line, text = line[:end], strings.TrimPrefix(line[end:], "\r")
+				text = strings.TrimPrefix(text, "\n")
+			}
+			line, _, _ = strings.Cut(line, "#")
+			b.line = number
+			if line = strings.TrimSpace(line); line == "" {
+				continue
+			}
+			if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+				b.fail("the text is not UTF-8; save the file in that encoding")
+			} else if !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// wire returns the number of a wire, adding it if it is new.
+func (b *builder) wire(name string) int {
+	w, ok := b.byName[name]
+	if ok {
+		return w
+	}
+	if len(b.Wires) == MaxWires {
+		b.exceed("a network may have at most %d wires", MaxWires)
+		return 0
+	}
+	if strings.ContainsFunc(name, invisible) {
+		b.fail("the name %.80q has an invisible character", name)
+	}
+	b.byName[name] = len(b.Wires)
+	b.Wires = append(b.Wires, Wire{Name: name, line: b.line})
+	b.marks = append(b.marks, mark{})
+	return len(b.Wires) - 1
+}
+
+// invisible reports whether r would make two wires of what looks like one name.
+func invisible(r rune) bool { return unicode.IsControl(r) || r == '\u200b' || r == '\ufeff' }
+
+func (b *builder) define(w int) {
+	if b.marks[w].defined {
+		b.fail("%.80q is already defined on line %d", b.Wires[w].Name, b.Wires[w].line)
+	}
+	b.marks[w].defined, b.Wires[w].line = true, b.line
+}
+
+func (b *builder) addInput(w int) {
+	b.define(w)
+	b.Inputs = append(b.Inputs, w)
+}
+
+func (b *builder) addOutput(w int) {
+	if !b.marks[w].output {
+		b.marks[w].output = true
+		b.Outputs = append(b.Outputs, w)
+	}
+}
+
+// read returns the position of a wire among those that the new rule reads.
+func (b *builder) read(name string) int {
+	w := b.wire(name)
+	m := &b.marks[w]
+	if int(m.position) >= len(b.reads) || b.reads[m.position] != w {
+		m.position = int32(len(b.reads))
+		b.reads = append(b.reads, w)
+	}
+	return int(m.position)
+}
+
+func (b *builder) emit(op op, arg int) { b.rule = append(b.rule, step{op, int32(arg)}) }
+
+func (b *builder) emitConstant(value bool) {
+	if value {
+		b.emit(opAnd, 0)
+	} else {
+		b.emit(opOr, 0)
+	}
+}
+
+func (b *builder) emitLiteral(position int, positive bool) {
+	if positive {
+		b.emit(opRead, position)
+	} else {
+		b.emit(opReadNot, position)
+	}
+}
+
+// assign gives the new rule to a wire and starts another.
+func (b *builder) assign(w int) {
+	b.Wires[w].Rule, b.Wires[w].Reads = slices.Clone(b.rule), slices.Clone(b.reads)
+	b.rule, b.reads = b.rule[:0], b.reads[:0]
+}
+
+func (b *builder) finish() {
+	if len(b.Wires) == 0 && b.err == nil {
+		b.err = fault.Invalid("the file describes no network")
+	}
+	for w, m := range b.marks {
+		if !m.defined {
+			b.line = b.Wires[w].line
+			b.fail("%.80q is used but is neither an input nor defined", b.Wires[w].Name)
+			return
+		}
+	}
+}
+
+const noLatches = "%s is not supported: the network must be combinational (ABC's comb or frames command makes it so)"
