@@ -45,7 +45,8 @@ type Settings struct {
 	BatchSize int // most queries per QueryBatch call; 0 means 256
 
 	// Votes is an odd number of times to ask each query. The majority answer
-	// is used, or the median for analog circuits. Zero means 1.
+	// is used, and asking stops once there is one; analog circuits use the median
+	// of all the votes. Zero means 1.
 	Votes int
 
 	// Checks is the number of extra queries, some new and some repeated, that
@@ -111,6 +112,19 @@ func (l *Learner[Q, A, H]) Plan(ctx context.Context, o Oracle[Q, A]) (Plan, erro
 	queries, guarantee := cfg.Forecast(plan.Queries, session.Guarantee(plan.Guarantee), taught)
 	plan.Queries, plan.Guarantee = queries, Guarantee(guarantee)
 	return plan, nil
+}
+
+// Check spends about [Settings.Checks] queries testing a new oracle: answers
+// must be in range, repeatable, and the same singly, in batches and from its
+// teacher. It neither reads nor writes the journal.
+func (l *Learner[Q, A, H]) Check(ctx context.Context, o Oracle[Q, A]) error {
+	s, cfg, err := l.prepare(ctx, o)
+	if err != nil {
+		return err
+	}
+	cfg.CheckOnly, cfg.Journal = true, ""
+	_, _, err = s.run(ctx, cfg, teacherOf[Q, A, H](o, s.domain))
+	return s.domain.explain(err)
 }
 
 // A Plan describes a run before it starts.

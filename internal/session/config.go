@@ -26,8 +26,7 @@ type Domain[A comparable] struct {
 	Nth    func(i int) string // enumerates them; needed if Size is small
 	Sample func(*rand.Rand) string
 
-	// Admit, if not nil, vets each query before it is sent, and each
-	// counterexample read from a journal.
+	// Admit, if not nil, vets each query before it is sent.
 	Admit func(query string) error
 
 	// Stored, if not nil, reports whether bytes from a journal encode a query.
@@ -81,6 +80,9 @@ type Config[A comparable] struct {
 	// [MaxEnumeration] queries is enumerated, and neither that nor the tests for
 	// Epsilon count toward MaxQueries.
 	Cheap bool
+
+	// CheckOnly replaces the engine with a test of the oracle.
+	CheckOnly bool
 
 	// NoEnumeration makes tests exercise an engine on tiny targets.
 	NoEnumeration bool

@@ -14,5 +14,6 @@ func (c *Config[A]) Forecast(queries float64, best Guarantee, taught bool) (floa
 	if c.Epsilon > 0 {
 		queries += SampleSize(c.Epsilon, ProbableDelta(c.Delta), 1)
 	}
-	return (queries + float64(len(c.Hints)+c.Checks)) * float64(c.Votes), best
+	queries += float64(len(c.Hints))
+	return (queries + c.auditBound(queries)) * float64(c.Votes), best
 }

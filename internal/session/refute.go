@@ -5,8 +5,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-
-	"github.com/querylearn/querylearn/internal/fault"
 )
 
 // Tests stand in for a teacher. The zero value runs none.
@@ -29,12 +27,17 @@ func (r *Run[Q, A, M]) Refute(h M, tests Tests[Q]) (q Q, answer A, found bool) {
 	r.Propose(h)
 	r.Poll()
 	if r.stats.Rounds >= r.cfg.MaxRounds {
-		r.Fail(fault.Limit("tested %d hypotheses; raise MaxRounds", r.cfg.MaxRounds))
+		r.exhaust("tested %d hypotheses; raise MaxRounds", r.cfg.MaxRounds)
 	}
 	r.stats.Rounds++
 	r.Testing(func() {
 		if q, found = r.judge(h, tests); found {
 			answer = r.Ask(q)
+			if r.teacher != nil {
+				r.suspect(q, errMislabelled)
+			} else {
+				r.suspect(q, errUnsteady)
+			}
 		}
 	})
 	r.report()
@@ -60,18 +63,15 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 	if found {
 		return q, true
 	}
-	if q, found = r.contradicted(h); found {
-		if proved {
-			a, _ := r.Known(q)
-			r.Fail(queryError(string(q), fault.Wrap(fault.ErrInconsistent, "a model proved right disagrees with an earlier answer"), a, h.Eval(q)))
-		}
-		return q, true
-	}
 	if proved {
+		r.checkProof(h)
 		r.outcome.Guarantee = Proved
 		return q, false
 	}
-	if r.mayCheck() {
+	if q, found = r.contradicted(h); found {
+		return q, true
+	}
+	if r.mayCheck {
 		if q, found = r.FirstError(h, r.samples(float64(r.cfg.Checks/2))); found {
 			return q, true
 		}
@@ -81,37 +81,6 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 		return q, false
 	}
 	return r.sampleToEpsilon(h)
-}
-
-// mayCheck reports whether the session may ask queries of its own.
-func (r *Run[Q, A, M]) mayCheck() bool {
-	return r.cfg.Checks > 0 && r.cfg.Query != nil && (r.teacher == nil || !r.cfg.CounterexamplesOnly)
-}
-
-// consult asks the teacher and vets its counterexample.
-func (r *Run[Q, A, M]) consult(h M) (q Q, found, proved bool) {
-	v, err := r.teacher(r.ctx, h)
-	r.Must(err)
-	if !v.Found {
-		return q, false, v.Proved
-	}
-	reject := func(format string, args ...any) {
-		r.Fail(queryError(v.Query, fault.Wrap(fault.ErrCounterexample, format, args...), v.Answer))
-	}
-	if v.Proved {
-		reject("the verdict is both Found and Proved")
-	}
-	if check := r.cfg.Domain.CheckAnswer; check != nil {
-		if err := check(v.Answer); err != nil {
-			reject("%w", err)
-		}
-	}
-	predicted := h.Eval(Q(v.Query))
-	if d := &r.cfg.Domain; predicted == v.Answer || d.Distance != nil && d.Distance(predicted, v.Answer) <= d.Tolerance-d.Noise {
-		reject("the hypothesis already gives the teacher's answer")
-	}
-	r.remember(v.Query, v.Answer)
-	return Q(v.Query), true, false
 }
 
 // contradicted looks for a cached answer that h gets wrong.
@@ -153,7 +122,7 @@ func (s *Session[Q, A]) firstError(h Model[Q, A], tests iter.Seq[Q], ask func([]
 		for i, q := range group {
 			s.Poll()
 			if !s.cfg.Domain.Agrees(h.Eval(q), answers[i]) {
-				s.remember(string(q), answers[i])
+				s.remember(string(q), answers[i], errUnsteady)
 				wrong, found = q, true
 				return
 			}
@@ -241,7 +210,7 @@ func (r *Run[Q, A, M]) enumerate(h M) (Q, bool) {
 		r.Poll()
 		if q := Q(r.cfg.Domain.Nth(i)); h.Eval(q) != r.enumerated[i] {
 			r.resumeAt = i
-			r.remember(string(q), r.enumerated[i])
+			r.remember(string(q), r.enumerated[i], errUnsteady)
 			return q, true
 		}
 	}

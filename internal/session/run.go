@@ -31,29 +31,65 @@ type Run[Q ~string, A comparable, M Model[Q, A]] struct {
 // Learn runs an engine and returns its latest hypothesis, which at first is
 // initial. The engine returns once [Run.Refute] has found no counterexample.
 // The teacher may be nil.
-func Learn[Q ~string, A comparable, M Model[Q, A]](ctx context.Context, cfg Config[A], teacher Teacher[A, M], initial M, engine func(*Run[Q, A, M])) (M, Outcome, error) {
-	r := &Run[Q, A, M]{Session: newSession[Q](ctx, cfg), teacher: teacher}
-	if r.tick != nil {
-		defer r.tick.Stop()
-	}
+func Learn[Q ~string, A comparable, M Model[Q, A]](ctx context.Context, cfg Config[A], teacher Teacher[A, M], initial M, engine func(*Run[Q, A, M])) (h M, outcome Outcome, err error) {
+	r := &Run[Q, A, M]{Session: newSession[Q](ctx, cfg, teacher != nil), teacher: teacher}
 	r.Propose(initial)
-	err := catch(func() {
-		r.Poll()
-		hints := make([]Q, len(cfg.Hints))
-		for i, q := range cfg.Hints {
-			hints[i] = Q(q)
+	defer func() { // also when the oracle panics
+		if err = cmp.Or(err, r.close()); err != nil {
+			r.outcome = Outcome{Guarantee: Partial}
 		}
-		r.AskAll(nil, hints)
-		engine(r)
-		if g := r.outcome.Guarantee; !r.variety && g != Proved && g != Promised {
-			r.Fail(fault.ErrConstant)
-		}
-	})
-	if err != nil {
-		r.outcome = Outcome{Guarantee: Partial}
+		r.outcome.Stats = r.Stats()
+		h, outcome = r.latest, r.outcome
+	}()
+	if err = catch(func() { r.run(engine) }); err != nil {
+		err = r.blameOracle(err)
 	}
-	r.outcome.Stats = r.Stats()
-	return r.latest, r.outcome, err
+	return h, outcome, err
+}
+
+func (r *Run[Q, A, M]) run(engine func(*Run[Q, A, M])) {
+	r.Poll()
+	if r.cfg.Journal != "" {
+		r.openJournal()
+	}
+	hints := make([]Q, len(r.cfg.Hints))
+	for i, q := range r.cfg.Hints {
+		hints[i] = Q(q)
+	}
+	r.AskAll(nil, hints)
+	if r.cfg.CheckOnly {
+		r.checkOracle()
+		return
+	}
+	engine(r)
+
+	guarantee := r.outcome.Guarantee
+	if guarantee != Proved || r.teacher == nil {
+		r.closingAudit()
+	}
+	if !r.variety && guarantee != Proved && guarantee != Promised {
+		r.Fail(fault.ErrConstant)
+	}
+}
+
+// closingAudit asks some queries again, within what is left of the budget.
+func (r *Run[Q, A, M]) closingAudit() {
+	count := r.cfg.Checks / 2
+	if r.enumerated != nil {
+		// No test could have exposed a false answer: the model fits them all.
+		count = max(count, min(thoroughAudit*r.cfg.Checks, r.answered/4))
+	}
+	r.audit(int(min(int64(count), (r.cfg.MaxQueries-r.charged)/int64(r.cfg.Votes))))
+}
+
+func (l *line[A]) close() error {
+	if l.tick != nil {
+		l.tick.Stop()
+	}
+	if l.replay == nil {
+		return nil
+	}
+	return l.replay.file.Close()
 }
 
 // Propose makes h the model that is returned if the run stops now.

@@ -6,8 +6,6 @@ import (
 	"math/rand/v2"
 	"sync/atomic"
 	"time"
-
-	"github.com/querylearn/querylearn/internal/fault"
 )
 
 // A Session answers an engine's queries. Q is the encoding of a query.
@@ -17,6 +15,7 @@ type Session[Q ~string, A comparable] struct {
 	cache    *table[A]
 	answered int   // the cache's entries from this one on still await answers
 	held     int64 // bytes of the engine's tables
+	auditor  auditor
 
 	missing []string
 	indexes []int
@@ -36,16 +35,27 @@ type line[A comparable] struct {
 	exempt  bool  // queries do not count toward MaxQueries
 	charged int64 // queries that do
 
+	replay   *replay[A] // nil without a journal
+	vetting  bool       // each answer must be checked or recorded
+	mayCheck bool       // the session may ask queries of its own
+
 	firstAnswer    A
 	heard, variety bool // some answer came; two different ones did
 }
 
-func newSession[Q ~string, A comparable](ctx context.Context, cfg Config[A]) *Session[Q, A] {
+func newSession[Q ~string, A comparable](ctx context.Context, cfg Config[A], taught bool) *Session[Q, A] {
 	l := &line[A]{ctx: ctx, cfg: cfg, start: time.Now()}
+	l.vetting = cfg.Journal != "" || cfg.Domain.CheckAnswer != nil
+	l.mayCheck = cfg.Checks > 0 && cfg.Query != nil && !(taught && cfg.CounterexamplesOnly)
 	if cfg.Progress != nil {
 		l.tick = time.AfterFunc(progressInterval, func() { l.due.Store(true) })
 	}
-	return &Session[Q, A]{line: l, rng: rand.New(rand.NewPCG(cfg.Seed, 1)), cache: newTable[A]()}
+	return &Session[Q, A]{
+		line:    l,
+		rng:     rand.New(rand.NewPCG(cfg.Seed, 1)),
+		cache:   newTable[A](),
+		auditor: auditor{rng: rand.New(rand.NewPCG(cfg.Seed, 2)), due: auditPeriod},
+	}
 }
 
 const progressInterval = time.Second
@@ -134,8 +144,8 @@ func (s *Session[Q, A]) Hold(bytes int64) {
 
 func (s *Session[Q, A]) checkMemory() {
 	if s.held > s.cfg.MaxMemory-s.cache.bytes() {
-		s.Fail(fault.Limit("tables and cached answers need more than %d bytes; raise MaxMemory, or choose a learner that suits the target",
-			s.cfg.MaxMemory))
+		s.exhaust("tables and cached answers need more than %d bytes; raise MaxMemory, or choose a learner that suits the target",
+			s.cfg.MaxMemory)
 	}
 }
 
@@ -187,6 +197,9 @@ func (s *Session[Q, A]) fill() {
 		s.cache.at(s.answered).value = a
 		s.answered++
 	}
+	if s.answered >= s.auditor.due {
+		s.auditPeriodically()
+	}
 }
 
 // AskOnce is [Session.AskAll] for queries that will not be needed again, such
@@ -198,7 +211,7 @@ func (s *Session[Q, A]) AskOnce(dst []A, qs []Q) []A {
 		s.missing = append(s.missing, string(q))
 	}
 	s.answers = resize(s.answers, len(qs))
-	s.resolveRepeats(s.missing, s.answers)
+	s.resolve(s.missing, s.answers)
 	return append(dst, s.answers...)
 }
 
@@ -234,7 +247,7 @@ func (s *Session[Q, A]) Hints() iter.Seq2[Q, A] {
 
 // remember caches an answer that came by another route, unless it contradicts
 // the cache.
-func (s *Session[Q, A]) remember(query string, a A) {
+func (s *Session[Q, A]) remember(query string, a A, blame error) {
 	index, added := s.cache.intern(query)
 	if e := s.cache.at(index); added {
 		e.value = a
@@ -242,11 +255,9 @@ func (s *Session[Q, A]) remember(query string, a A) {
 		s.observe(a)
 		s.checkMemory()
 	} else if !s.cfg.Domain.steady(e.value, a) {
-		s.Fail(queryError(query, errUnsteady, e.value, a))
+		s.Fail(queryError(query, blame, e.value, a))
 	}
 }
-
-var errUnsteady = fault.Wrap(fault.ErrInconsistent, "one query had two answers; if the oracle is noisy, raise Votes")
 
 func resize[T any](s []T, n int) []T {
 	if cap(s) < n {

@@ -1,0 +1,154 @@
+package session
+
+// This file asks queries a second time. An unsteady oracle looks like a hard
+// target, so nothing else would tell the two apart.
+
+import (
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/fault"
+)
+
+// An auditor decides what to ask again. It has its own randomness, so that
+// Checks does not change what an engine asks.
+type auditor struct {
+	rng      *rand.Rand
+	due      int   // the size of the cache at the next periodic audit
+	suspects []int // cached counterexamples not yet asked again
+	refuted  int   // counterexamples so far
+}
+
+// A periodic audit of Checks/4 queries comes every auditPeriod answers, and
+// after auditPeriods of them whenever the number of answers doubles. With the
+// default Checks that costs at most 1.6%, and an oracle that flips 2% of its
+// answers is caught after about two periods.
+const (
+	auditPeriod  = 1024
+	auditPeriods = 16
+)
+
+var (
+	errUnsteady    = fault.Wrap(fault.ErrInconsistent, "one query had two answers; if the oracle is noisy, raise Votes")
+	errMislabelled = fault.Wrap(fault.ErrCounterexample, "the teacher's answer is not the oracle's: %w", fault.ErrInconsistent)
+)
+
+// confirm asks the cached queries of the given numbers again.
+func (s *Session[Q, A]) confirm(indexes []int, blame error) {
+	var queries []string
+	var before []A
+	for _, i := range indexes {
+		if e := s.cache.at(i); s.admits(e.query) {
+			queries, before = append(queries, e.query), append(before, e.value)
+		}
+	}
+	after := make([]A, len(queries))
+	s.Testing(func() { s.resolve(queries, after) })
+	for i, q := range queries {
+		if !s.cfg.Domain.steady(before[i], after[i]) {
+			s.Fail(queryError(q, blame, before[i], after[i]))
+		}
+	}
+}
+
+// audit confirms up to count answers, of which up to half are the latest
+// counterexamples: a false answer is likely to have become one.
+func (s *Session[Q, A]) audit(count int) {
+	if !s.mayCheck {
+		return
+	}
+	a := &s.auditor
+	keep := len(a.suspects) - min(len(a.suspects), (count+1)/2)
+	chosen := slices.Clone(a.suspects[keep:])
+	a.suspects = a.suspects[:keep]
+	// One from each stretch of the run, and so all of a short one.
+	stretches := int64(min(count-len(chosen), s.answered))
+	for k, total := int64(0), int64(s.answered); k < stretches; k++ {
+		from, to := k*total/stretches, (k+1)*total/stretches
+		chosen = append(chosen, int(from+a.rng.Int64N(to-from)))
+	}
+	slices.Sort(chosen)
+	s.confirm(slices.Compact(chosen), errUnsteady)
+}
+
+func (s *Session[Q, A]) auditPeriodically() {
+	if s.auditor.due = s.answered + auditPeriod; s.answered >= auditPeriods*auditPeriod {
+		s.auditor.due = 2 * s.answered
+	}
+	s.audit(s.cfg.Checks / 4)
+}
+
+// suspect notes a cached counterexample, and confirms the first, the second, the
+// fourth and so on at once.
+func (s *Session[Q, A]) suspect(q Q, blame error) {
+	if !s.mayCheck {
+		return
+	}
+	a, index := &s.auditor, s.cache.find(string(q))
+	if a.refuted++; a.refuted&(a.refuted-1) == 0 {
+		s.confirm([]int{index}, blame)
+	} else {
+		a.suspects = append(a.suspects, index)
+	}
+}
+
+// thoroughAudit times Checks queries are asked again when much hangs on every
+// answer being true.
+const thoroughAudit = 4
+
+// blameOracle looks for a false answer behind an engine's complaint about the
+// target, and returns the error to report.
+func (s *Session[Q, A]) blameOracle(err error) error {
+	_, spent := errors.AsType[budgetError](err)
+	if spent || !errors.Is(err, fault.ErrPromise) && !errors.Is(err, fault.ErrLimit) {
+		return err
+	}
+	if found := catch(func() { s.audit(thoroughAudit * s.cfg.Checks) }); errors.Is(found, fault.ErrInconsistent) {
+		return found
+	}
+	return err
+}
+
+// auditBound bounds what the session adds to an engine's queries for Checks.
+func (c *Config[A]) auditBound(queries float64) float64 {
+	if c.Checks == 0 {
+		return 0
+	}
+	checks, doublings := float64(c.Checks), math.Log2(queries+2)
+	periodic := min(math.Floor(queries/auditPeriod), auditPeriods+doublings)
+	spots := 0.0
+	if c.Journal != "" {
+		spots = checks/4 + 1
+	}
+	closing := checks/2 + min(thoroughAudit*checks, queries+checks/2)
+	return math.Ceil(spots + periodic*checks/4 + doublings + 1 + closing)
+}
+
+// checkOracle is the run that [Config.CheckOnly] asks for. It puts the same
+// queries singly, together, and singly again, and vets one counterexample.
+func (r *Run[Q, A, M]) checkOracle() {
+	if r.mayCheck {
+		for range max(r.cfg.Checks/3, 1) {
+			r.Ask(r.Sample())
+		}
+		all := make([]int, r.answered)
+		for i := range all {
+			all[i] = i
+		}
+		r.confirm(all, fault.Wrap(fault.ErrInconsistent, "a query had one answer alone and another in a group"))
+		for _, i := range all {
+			r.confirm([]int{i}, errUnsteady)
+		}
+	}
+	if r.teacher == nil {
+		return
+	}
+	q, found, proved := r.consult(r.latest)
+	if found {
+		r.suspect(q, errMislabelled)
+	} else if proved {
+		r.checkProof(r.latest)
+	}
+}

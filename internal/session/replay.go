@@ -1,0 +1,217 @@
+package session
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/journal"
+)
+
+// A replay holds what earlier runs were told. It lies below the votes and out
+// of an engine's sight: the k-th time a run asks a query it gets the k-th
+// recorded answer. So a resumed run repeats the first one exactly, and a single
+// old answer is worth one vote.
+type replay[A comparable] struct {
+	file            *journal.Journal
+	queues          *table[queue]
+	ballots         []ballot[A]
+	counterexamples []Verdict[A] // those not yet used
+}
+
+// A queue lists the unused ballots of one query. It counts them from one, so
+// that zero ends the list.
+type queue struct{ head, tail int32 }
+
+type ballot[A any] struct {
+	answer A
+	next   int32
+}
+
+func encodeAnswer[A any](a A) uint64 {
+	switch v := any(&a).(type) {
+	case *bool:
+		if *v {
+			return 1
+		}
+	case *int:
+		return uint64(*v)
+	case *float64:
+		return math.Float64bits(*v)
+	}
+	return 0
+}
+
+func decodeAnswer[A any](code uint64) (a A, ok bool) {
+	switch v := any(&a).(type) {
+	case *bool:
+		*v = code == 1
+	case *int:
+		*v = int(code)
+	case *float64:
+		*v = math.Float64frombits(code)
+	}
+	return a, encodeAnswer(a) == code
+}
+
+// openJournal loads the journal and checks that the target has not changed.
+func (l *line[A]) openJournal() {
+	p := &replay[A]{queues: newTable[queue]()}
+	id := journal.Identity{Domain: l.cfg.Domain.Name, Target: l.cfg.Target}
+	file, err := journal.Open(l.cfg.Journal, id, func(r journal.Record) error { return l.load(p, r) })
+	l.Must(err)
+	p.file = file
+	defer func() { l.replay = p }() // only now, so that spot checks bypass it
+	l.Testing(func() { l.spotCheck(p) })
+}
+
+func (l *line[A]) load(p *replay[A], r journal.Record) error {
+	if err := l.ctx.Err(); err != nil {
+		return err
+	}
+	d := &l.cfg.Domain
+	a, ok := decodeAnswer[A](r.Answer)
+	if !ok || d.Stored != nil && !d.Stored(r.Query) || d.CheckAnswer != nil && d.CheckAnswer(a) != nil {
+		return fault.Invalid("the query or its answer is out of range")
+	}
+	if p.queues.bytes()+16*int64(len(p.ballots)) > l.cfg.MaxMemory || len(p.ballots) == math.MaxInt32 {
+		return budgetError{fault.Limit("the answers need more than %d bytes; raise MaxMemory", l.cfg.MaxMemory)}
+	}
+	if r.Counterexample {
+		p.counterexamples = append(p.counterexamples, Verdict[A]{Found: true, Query: r.Query, Answer: a})
+		return nil
+	}
+	p.ballots = append(p.ballots, ballot[A]{answer: a})
+	index, added := p.queues.intern(r.Query)
+	q, last := &p.queues.at(index).value, int32(len(p.ballots))
+	if added {
+		q.head = last
+	} else {
+		p.ballots[q.tail-1].next = last
+	}
+	q.tail = last
+	return nil
+}
+
+var errStale = fault.Wrap(fault.ErrInvalid, "the journal disagrees with the oracle: the target has changed, or it is noisy and needs Votes: %w", fault.ErrInconsistent)
+
+// spotCheck asks again a few of the queries that the journal would settle alone.
+// It takes each different answer in turn, since a change often shows only in
+// the rare one.
+func (l *line[A]) spotCheck(p *replay[A]) {
+	if !l.mayCheck || p.queues.count == 0 {
+		return
+	}
+	type spot struct {
+		query  string
+		answer A
+		rank   int // among the spots with its answer
+	}
+	var spots []spot
+	var ballots []A
+	ranks := map[A]int{}
+	rng := rand.New(rand.NewPCG(l.cfg.Seed, uint64(len(p.ballots))))
+	stride := p.queues.count/spotPool + 1
+	for _, k := range rng.Perm(p.queues.count / stride) {
+		e := p.queues.at(k * stride)
+		ballots = ballots[:0]
+		for b := e.value.head; b != 0 && len(ballots) < l.cfg.Votes; b = p.ballots[b-1].next {
+			ballots = append(ballots, p.ballots[b-1].answer)
+		}
+		if a, lacking := l.tally(ballots); lacking == 0 && l.admits(e.query) {
+			spots = append(spots, spot{e.query, a, ranks[a]})
+			ranks[a]++
+		}
+	}
+	slices.SortStableFunc(spots, func(a, b spot) int { return a.rank - b.rank })
+	// Most of a small budget is left for making progress.
+	spots = spots[:min(int64(len(spots)), int64(l.cfg.Checks+3)/4, l.cfg.MaxQueries/4/int64(l.cfg.Votes))]
+
+	queries, answers := make([]string, len(spots)), make([]A, len(spots))
+	for i, s := range spots {
+		queries[i] = s.query
+	}
+	l.resolve(queries, answers)
+	l.heard, l.variety = false, false // as in the run that is replayed
+	for i, s := range spots {
+		if !l.cfg.Domain.steady(s.answer, answers[i]) {
+			l.Fail(queryError(s.query, errStale, s.answer, answers[i]))
+		}
+	}
+}
+
+// spotPool bounds the entries from which spot checks are chosen.
+const spotPool = 1 << 14
+
+func (l *line[A]) admits(query string) bool {
+	return l.cfg.Domain.Admit == nil || l.cfg.Domain.Admit(query) == nil
+}
+
+// fetch stores one ballot for each query.
+func (l *line[A]) fetch(queries []string, answers []A) {
+	if l.replay == nil {
+		l.send(queries, answers)
+		return
+	}
+	var live []string
+	var places []int
+	for i, q := range queries {
+		var ok bool
+		if answers[i], ok = l.replay.next(q); ok {
+			l.stats.Reused++
+		} else {
+			live, places = append(live, q), append(places, i)
+		}
+	}
+	fresh := make([]A, len(live))
+	l.send(live, fresh)
+	for k, i := range places {
+		answers[i] = fresh[k]
+	}
+}
+
+func (p *replay[A]) next(query string) (a A, ok bool) {
+	index := p.queues.find(query)
+	if index < 0 || p.queues.at(index).value.head == 0 {
+		return a, false
+	}
+	q := &p.queues.at(index).value
+	b := p.ballots[q.head-1]
+	q.head = b.next
+	return b.answer, true
+}
+
+// counterexample takes the first unused counterexample that refutes a model.
+func (p *replay[A]) counterexample(refutes func(Verdict[A]) bool) (v Verdict[A], ok bool) {
+	if p == nil {
+		return v, false
+	}
+	i := slices.IndexFunc(p.counterexamples, refutes)
+	if i < 0 {
+		return v, false
+	}
+	v = p.counterexamples[i]
+	copy(p.counterexamples[1:], p.counterexamples[:i])
+	p.counterexamples = p.counterexamples[1:]
+	return v, true
+}
+
+// record appends answers to the journal, if there is one. Workers call it
+// concurrently.
+func (l *line[A]) record(queries []string, answers []A) error {
+	if l.replay == nil || len(queries) == 0 {
+		return nil
+	}
+	records := make([]journal.Record, 0, 1)
+	for i, q := range queries {
+		records = append(records, journal.Record{Query: q, Answer: encodeAnswer(answers[i])})
+	}
+	return l.replay.file.Append(records...)
+}
+
+func (l *line[A]) recordCounterexample(v Verdict[A]) {
+	if l.replay != nil {
+		l.Must(l.replay.file.Append(journal.Record{Counterexample: true, Query: v.Query, Answer: encodeAnswer(v.Answer)}))
+	}
+}

@@ -1,0 +1,88 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/fault"
+)
+
+// resolve stores the answers to queries, from the journal or the oracle.
+func (l *line[A]) resolve(queries []string, answers []A) {
+	l.Poll()
+	if l.cfg.Votes == 1 {
+		l.fetch(queries, answers)
+	} else {
+		l.vote(queries, answers)
+	}
+	for i := 0; i < len(answers) && !l.variety; i++ {
+		l.observe(answers[i])
+	}
+}
+
+// observe notes whether the target has shown two different answers.
+func (l *line[A]) observe(a A) {
+	if !l.heard {
+		l.firstAnswer, l.heard = a, true
+	}
+	l.variety = l.variety || !l.cfg.Domain.steady(a, l.firstAnswer)
+}
+
+// vote asks each query until the rest of its votes could not change the result.
+func (l *line[A]) vote(queries []string, answers []A) {
+	ballots := make([][]A, len(queries))
+	wanted := make([]int, len(queries))
+	for {
+		most := 0
+		for i, q := range queries {
+			answers[i], wanted[i] = l.tally(ballots[i])
+			if wanted[i] > 0 && len(ballots[i]) == l.cfg.Votes {
+				l.Fail(queryError(q, fault.Wrap(fault.ErrInconsistent, "no answer won a majority of %d votes", l.cfg.Votes), ballots[i]...))
+			}
+			wanted[i] = min(wanted[i], l.cfg.Votes-len(ballots[i]))
+			most = max(most, wanted[i])
+		}
+		if most == 0 {
+			return
+		}
+		// Copies of a query stay far apart, because a batch cannot hold two.
+		var round []string
+		var owners []int
+		for pass := range most {
+			for i, q := range queries {
+				if wanted[i] > pass {
+					round, owners = append(round, q), append(owners, i)
+				}
+			}
+		}
+		cast := make([]A, len(round))
+		l.fetch(round, cast)
+		for k, i := range owners {
+			ballots[i] = append(ballots[i], cast[k])
+		}
+	}
+}
+
+// tally returns the leading answer and how many more ballots it needs. Real
+// answers need every vote, and their median wins.
+func (l *line[A]) tally(ballots []A) (leader A, lacking int) {
+	if reals, ok := any(ballots).([]float64); ok && len(ballots) > 0 {
+		middle := slices.Sorted(slices.Values(reals))[len(reals)/2]
+		return any(middle).(A), max(l.cfg.Votes-len(ballots), 0)
+	}
+	best := 0
+	for _, a := range ballots {
+		if best > 0 && a == leader {
+			continue
+		}
+		count := 0
+		for _, b := range ballots {
+			if a == b {
+				count++
+			}
+		}
+		if count > best {
+			leader, best = a, count
+		}
+	}
+	return leader, max(l.cfg.Votes/2+1-best, 0)
+}
