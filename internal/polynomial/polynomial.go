@@ -1,0 +1,109 @@
+// Package polynomial learns a Boolean function that is a multilinear polynomial
+// over a prime field, from queries alone.
+package polynomial
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A Polynomial is a sum of products of variables. It is kept as a trie, so that
+// evaluation visits only products whose variables are all true. It is not safe
+// for concurrent use.
+type Polynomial struct {
+	field *gf.Field
+	root  node
+	terms int
+	steps *int64 // counts the work of evaluation, in this and every copy
+	ones  []int
+}
+
+// A node is the product of the variables on the path to it.
+type node struct {
+	variable, coeff int
+	children        []node // by increasing variable
+}
+
+// Zero returns the polynomial with no terms.
+func Zero(field *gf.Field) *Polynomial { return &Polynomial{field: field, steps: new(int64)} }
+
+// Eval reports whether the value on x is not zero.
+func (p *Polynomial) Eval(x packed.Bits) bool {
+	p.ones = slices.AppendSeq(p.ones[:0], x.Ones())
+	return p.value(p.ones) != 0
+}
+
+// value returns the value when the given increasing variables are true.
+func (p *Polynomial) value(ones []int) int {
+	return int(p.sum(&p.root, ones) % int64(p.field.Order()))
+}
+
+func (p *Polynomial) sum(n *node, ones []int) int64 {
+	total := int64(n.coeff)
+	for children := n.children; len(children) > 0 && len(ones) > 0; *p.steps++ {
+		switch next := children[0].variable; {
+		case next < ones[0]:
+			at, _ := find(children, ones[0])
+			children = children[at:]
+		case next > ones[0]:
+			at, _ := slices.BinarySearch(ones, next)
+			ones = ones[at:]
+		default:
+			total += p.sum(&children[0], ones[1:])
+			children, ones = children[1:], ones[1:]
+		}
+	}
+	return total
+}
+
+func find(children []node, variable int) (int, bool) {
+	return slices.BinarySearchFunc(children, variable, func(n node, variable int) int { return cmp.Compare(n.variable, variable) })
+}
+
+// add adds a multiple of the product of the given increasing variables.
+func (p *Polynomial) add(coeff int, vars []int) {
+	n := &p.root
+	for _, variable := range vars {
+		at, found := find(n.children, variable)
+		if !found {
+			n.children = slices.Insert(n.children, at, node{variable: variable})
+		}
+		n = &n.children[at]
+	}
+	if n.coeff == 0 {
+		p.terms++
+	}
+	if n.coeff = p.field.Add(n.coeff, coeff); n.coeff == 0 {
+		p.terms--
+	}
+}
+
+// Terms yields each nonzero coefficient with its increasing variables, which
+// the next term overwrites. Terms come in lexicographic order.
+func (p *Polynomial) Terms(yield func(coeff int, vars []int) bool) {
+	var visit func(n *node, vars []int) bool
+	visit = func(n *node, vars []int) bool {
+		if n.coeff != 0 && !yield(n.coeff, vars) {
+			return false
+		}
+		for i := range n.children {
+			if child := &n.children[i]; !visit(child, append(vars, child.variable)) {
+				return false
+			}
+		}
+		return true
+	}
+	visit(&p.root, nil)
+}
+
+func (p *Polynomial) clone() *Polynomial {
+	clone := &Polynomial{field: p.field, steps: p.steps}
+	for coeff, vars := range p.Terms {
+		clone.add(coeff, vars)
+	}
+	*p.steps += int64(16 * p.terms)
+	return clone
+}

@@ -1,0 +1,167 @@
+package polynomial
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A prior guesses what the missing terms are like from those found. It steers
+// the queries so that each answer is worth nearly a bit. A bad guess costs
+// queries, never correctness.
+type prior struct {
+	vars, degree int
+
+	known   []int // the variables of the terms found
+	isKnown packed.Vector
+	highest int // their greatest degree
+
+	// Counts in which older terms fade.
+	degrees       []float64 // terms of each degree
+	slots, reused float64   // their variables, and those already known
+
+	density float64 // of the ones in a sample
+	misses  int     // samples in a row that showed no residual
+}
+
+const (
+	fading = 0.9
+
+	// A sample is best when it holds about half a term: more interfere with
+	// each other, and fewer waste samples. About a third then show a residual.
+	termsPerSample = 0.5
+	hitRate        = 0.32
+	maxDensity     = 0.8
+)
+
+func newPrior(vars, degree int) *prior {
+	return &prior{vars: vars, degree: degree, isKnown: packed.NewVector(vars), density: 1 / float64(vars+1)}
+}
+
+// observe learns from a term.
+func (p *prior) observe(term []int) {
+	if len(term) == 0 {
+		return
+	}
+	for p.highest = max(p.highest, len(term)); len(p.degrees) <= p.highest; {
+		p.degrees = append(p.degrees, 0)
+	}
+	for d := range p.degrees {
+		p.degrees[d] *= fading
+	}
+	p.degrees[len(term)]++
+	p.slots = fading*p.slots + float64(len(term))
+	p.reused = fading*p.reused + float64(p.countKnown(term))
+	for _, variable := range term {
+		if !p.isKnown.At(variable) {
+			p.isKnown.Flip(variable)
+			p.known = append(p.known, variable)
+		}
+	}
+}
+
+func (p *prior) countKnown(vars []int) (count int) {
+	for _, variable := range vars {
+		count += p.isKnown.Bit(variable)
+	}
+	return count
+}
+
+// meanDegree is the likely degree of the next term.
+func (p *prior) meanDegree() float64 {
+	terms := 0.0
+	for _, count := range p.degrees {
+		terms += count
+	}
+	if terms == 0 {
+		return float64(min(max(p.degree, 1), 3))
+	}
+	return p.slots / terms
+}
+
+// sample returns a random set of increasing variables.
+func (p *prior) sample(rng *rand.Rand) []int {
+	var ones []int
+	scale := -1 / math.Log1p(-min(p.density, maxDensity))
+	for at := math.Floor(rng.ExpFloat64() * scale); at < float64(p.vars); at += 1 + math.Floor(rng.ExpFloat64()*scale) {
+		ones = append(ones, int(at))
+	}
+	return ones
+}
+
+// record adapts the density to the outcome of one of a batch of samples.
+func (p *prior) record(hit bool, batch int) {
+	step := 0.3 * hitRate
+	if p.misses++; hit {
+		step, p.misses = -0.3*(1-hitRate), 0
+	} else if p.misses > 8 || len(p.known) == 0 {
+		step = 0.7
+	}
+	p.density = min(p.density*math.Exp(step/p.meanDegree()/math.Sqrt(float64(batch))), maxDensity)
+}
+
+// resume restarts a hunt after a term was found by other means.
+func (p *prior) resume() { p.misses = 0 }
+
+// exhausted reports whether the samples have stopped finding terms.
+func (p *prior) exhausted() bool { return p.density == maxDensity && p.misses >= 4 }
+
+// remaining estimates the number of terms left.
+func (p *prior) remaining() float64 { return termsPerSample / math.Pow(p.density, p.meanDegree()) }
+
+// width returns how many searches may run together and seldom meet the same term.
+func (p *prior) width(found int) int {
+	return int(max(1, min(float64(found)/4, p.remaining()/20, 64)))
+}
+
+// lineUp puts a set in random order, known variables first. It returns the place
+// of each, and for each prefix the chance that it has a given variable of a term.
+func (p *prior) lineUp(set []int, rng *rand.Rand) (place []int, share []float64) {
+	const inertia = 8 // imagined slots that were filled uniformly
+	known := float64(len(p.known))
+	reuse := (p.reused + inertia*known/float64(p.vars)) / (p.slots + inertia)
+	place, share = make([]int, len(set)), make([]float64, 1, len(set)+1)
+	order := rng.Perm(len(set))
+	for _, wanted := range []bool{true, false} {
+		weight := reuse / known
+		if !wanted {
+			weight = (1 - reuse) / (float64(p.vars) - known)
+		}
+		for _, i := range order {
+			if p.isKnown.At(set[i]) == wanted {
+				place[i] = len(share) - 1
+				share = append(share, share[place[i]]+weight)
+			}
+		}
+	}
+	for i := range share {
+		share[i] /= share[len(set)]
+	}
+	return place, share
+}
+
+// oddsWithin returns a function of the share of a prefix. It is in proportion to
+// the chance that the prefix has the rest of a term whose last kept variables
+// are known.
+func (p *prior) oddsWithin(kept int) func(share float64) float64 {
+	var weights []float64 // by the number of variables missing
+	orderings := 1.0      // of the kept variables within the term, up to a constant
+	for d := kept; d <= max(kept+3, min(p.highest, kept+32)); d++ {
+		count := 0.02
+		if d <= p.degree {
+			count = 0.1
+		}
+		if d < len(p.degrees) {
+			count += p.degrees[d]
+		}
+		weights = append(weights, count*orderings)
+		orderings *= float64(d+1) / float64(d+1-kept)
+	}
+	return func(share float64) (odds float64) {
+		for missing := len(weights) - 1; missing >= 0; missing-- {
+			odds = odds*share + weights[missing]
+		}
+		return odds
+	}
+}
