@@ -2,6 +2,7 @@ package querylearn
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -10,7 +11,9 @@ import (
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/querylearn/querylearn/internal/dot"
+	"github.com/querylearn/querylearn/internal/equiv"
 	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // A Gate computes one wire from others. Eval receives the values of Inputs, in
@@ -42,7 +45,8 @@ func (g *funcGate[V]) Eval(in []V) V { return g.f(in) }
 // does not exist, or if the output reads a value outside a discrete alphabet.
 //
 // MarshalJSON saves a caller's discrete gates as tables. It fails on one whose
-// table would have more than 2^22 rows, and on a caller's analog gate.
+// table would have more than 2^22 rows, and on a caller's analog gate. [Compare]
+// can refute such a gate but not prove it right.
 type Circuit[V Value] interface {
 	Hypothesis[Experiment[V], V]
 	Output() int
@@ -127,8 +131,23 @@ func (c *circuit[V]) domain() domain[Experiment[V], V] {
 	return experimentDomain[V](c.Vars(), c.Values(), 0)
 }
 
-func (c *circuit[V]) compare(context.Context, Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
-	return v, false, nil
+func (c *circuit[V]) compare(ctx context.Context, h Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
+	target, discrete := any(c).(*circuit[int])
+	other, isCircuit := any(h).(*circuit[int])
+	if !discrete || !isCircuit {
+		return v, false, nil
+	}
+	e, found, err := equiv.Differ(ctx, other.net, target.net)
+	switch {
+	case errors.Is(err, equiv.ErrOpaque):
+		return v, false, nil
+	case found:
+		v.Found, v.Query = true, Experiment[V]{packed.Experiment[V](e)}
+		v.Answer = c.Eval(v.Query)
+	default:
+		v.Proved = err == nil
+	}
+	return v, true, err
 }
 
 // describe says what a wire computes.

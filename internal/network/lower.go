@@ -81,3 +81,12 @@ func choose(g *logic.Graph, number, options []logic.Lit) logic.Lit {
 	}
 	return options[0]
 }
+
+// Symbolic reports whether [Lower] takes the gate without tabulating it.
+func Symbolic(gate Gate[int]) bool {
+	switch gate.(type) {
+	case *Wide, *Cover, *Formula:
+		return true
+	}
+	return false
+}

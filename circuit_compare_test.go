@@ -1,0 +1,129 @@
+package querylearn_test
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/circuittest"
+	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/testenv"
+)
+
+func circuitGates(c ql.Circuit[int]) []ql.Gate[int] {
+	gates := make([]ql.Gate[int], c.Vars())
+	for wire := range gates {
+		gates[wire] = c.Gate(wire)
+	}
+	return gates
+}
+
+func circuitOf(t testing.TB, values, output int, gates ...ql.Gate[int]) ql.Circuit[int] {
+	t.Helper()
+	c, err := ql.NewCircuit(values, output, gates...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+// circuitMutant changes one row of one gate, which may first gain an input.
+func circuitMutant(rng *rand.Rand, c ql.Circuit[int]) ql.Circuit[int] {
+	for {
+		gates, wire := circuitGates(c), rng.IntN(c.Vars())
+		old, inputs := gates[wire], gates[wire].Inputs()
+		count := len(inputs)
+		if rng.IntN(2) == 0 {
+			inputs = append(inputs, rng.IntN(c.Vars()))
+		}
+		table, _ := network.Tabulate(ql.NewGate(func(in []int) int { return old.Eval(in[:count]) }, inputs...), c.Values())
+		table.Outputs[rng.IntN(len(table.Outputs))] = rng.IntN(c.Values())
+		gates[wire] = table
+		if mutant, err := ql.NewCircuit(c.Values(), c.Output(), gates...); err == nil {
+			return mutant
+		}
+	}
+}
+
+// circuitsDiffer compares two circuits and checks any counterexample.
+func circuitsDiffer(t testing.TB, h, target ql.Circuit[int]) bool {
+	t.Helper()
+	v, err := ql.Compare(context.Background(), h, target)
+	if err != nil || v.Found == v.Proved {
+		t.Fatalf("verdict %+v, error %v", v, err)
+	}
+	if v.Found && (v.Answer != target.Eval(v.Query) || v.Answer == h.Eval(v.Query)) {
+		t.Fatalf("%v is not a counterexample for\n%v\nand\n%v", v.Query, h, target)
+	}
+	return v.Found
+}
+
+func TestCompareCircuitsAgreesWithBruteForce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 1))
+	trials, equal := testenv.Trials(400, 20000), 0
+	for range trials {
+		target, _ := circuittest.Tiny(rng, false)
+		h := target
+		for range 1 + rng.IntN(3) {
+			h = circuitMutant(rng, h)
+		}
+		if rng.IntN(2) == 0 {
+			h, target = target, h
+		}
+		_, want := circuittest.Differ(h, target)
+		if circuitsDiffer(t, h, target) != want {
+			t.Fatalf("brute force says that a difference is %v for\n%v\nand\n%v", want, h, target)
+		}
+		if !want {
+			equal++
+		}
+	}
+	if equal < trials/10 || equal > trials*9/10 {
+		t.Errorf("%d of %d pairs were equal, so one outcome is hardly tested", equal, trials)
+	}
+}
+
+func TestCompareWideGates(t *testing.T) {
+	const width = 130
+	var inputs []int
+	for wire := range width {
+		inputs = append(inputs, wire)
+	}
+	with := func(gate ql.Gate[int]) ql.Circuit[int] {
+		return circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{network.Constant(2, 0)}, width), gate)...)
+	}
+	negated, cube := make([]bool, width), make([]byte, width)
+	for i := range width {
+		negated[i], cube[i] = i%3 == 0, "011"[i%3]
+	}
+	and := with(&network.Wide{Op: network.And, In: inputs, Negated: negated})
+	if circuitsDiffer(t, with(&network.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
+		t.Error("an AND gate differs from its cover")
+	}
+	cube[77] = '-'
+	if !circuitsDiffer(t, with(&network.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
+		t.Error("a difference on one row of 2^130 was missed")
+	}
+
+	opaque := func(inputs []int) ql.Circuit[int] { return with(ql.NewGate(slices.Min[[]int], inputs...)) }
+	plain := with(&network.Wide{Op: network.And, In: inputs})
+	if !circuitsDiffer(t, opaque(inputs[1:]), plain) {
+		t.Error("a caller's wide gate lacks an input, and that was missed")
+	}
+	if v, err := ql.Compare(context.Background(), opaque(inputs), plain); err != nil || v.Found || v.Proved {
+		t.Errorf("a caller's wide gate can be neither refuted nor proved, but got %+v, %v", v, err)
+	}
+}
+
+func TestCompareCircuitsOfOtherShapes(t *testing.T) {
+	zero := ql.NewGate(func([]int) int { return 0 })
+	if !circuitsDiffer(t, circuitOf(t, 2, 0, zero, zero), circuitOf(t, 2, 1, zero, zero)) {
+		t.Error("circuits with different outputs are equal")
+	}
+	if _, err := ql.Compare(context.Background(), circuitOf(t, 2, 0, zero), circuitOf(t, 3, 0, zero)); !errors.Is(err, ql.ErrInvalid) {
+		t.Errorf("different alphabets: %v", err)
+	}
+}

@@ -1,0 +1,209 @@
+package equiv
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/logic"
+	"github.com/querylearn/querylearn/internal/miter"
+	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A number is a value in binary, the most significant bit first.
+type number = []logic.Lit
+
+// solve looks for a witness with the SAT solver. If pinned is not nil it gives
+// the values of the inputs, which are those of both gates.
+//
+// One shortest path to the output nearly always does, and makes a tiny problem.
+// Only if it does not are all the wire's descendants brought in.
+func (c *comparison) solve(wire int, inputs, pinned []int) ([]int, error) {
+	var path []int
+	for w := c.toward[wire]; w >= 0; w = c.toward[w] {
+		path = append(path, w)
+	}
+	row, err := c.solveThrough(path, wire, inputs, pinned)
+	if row != nil || err != nil {
+		return row, err
+	}
+	var descendants []int
+	below := make([]bool, c.target.Wires())
+	below[wire] = true
+	for _, w := range c.target.Cone() {
+		if slices.ContainsFunc(c.target.Inputs(w), func(input int) bool { return below[input] }) {
+			below[w] = true
+			descendants = append(descendants, w)
+		}
+	}
+	if len(descendants) == len(path) {
+		return nil, nil
+	}
+	return c.solveThrough(descendants, wire, inputs, pinned)
+}
+
+// An encoding is the miter for one wire. The graph has width+1 inputs for each
+// wire that it mentions: the value that is injected, and whether it is.
+type encoding struct {
+	*comparison
+	graph  *logic.Graph
+	width  int
+	slot   map[int]int
+	copies [2]map[int]number // each wire's value under the target's gate, and under the other
+}
+
+// solveThrough looks for a witness in which only some of the given wires, which
+// are in order, are free besides the wire itself.
+func (c *comparison) solveThrough(through []int, wire int, inputs, pinned []int) ([]int, error) {
+	m := &encoding{comparison: c, width: network.Width(c.values), slot: map[int]int{}, copies: [2]map[int]number{{}, {}}}
+	mentioned := slices.Concat(inputs, through)
+	for _, w := range through {
+		mentioned = append(mentioned, c.target.Inputs(w)...)
+	}
+	for _, w := range mentioned {
+		if _, ok := m.slot[w]; !ok {
+			m.slot[w] = len(m.slot)
+		}
+	}
+	m.graph = logic.New(c.ctx, len(m.slot)*(m.width+1))
+	for _, w := range mentioned {
+		m.copies[0][w] = m.injected(w)
+		m.copies[1][w] = m.copies[0][w]
+	}
+
+	for side, n := range []*circuit{c.target, c.h} {
+		var err error
+		if pinned != nil {
+			m.copies[side][wire] = m.constant(apply(n, wire, pinned))
+			for _, w := range inputs {
+				m.copies[side][w] = m.constant(pinned[w])
+			}
+		} else if m.copies[side][wire], err = m.lower(n, wire, side); err != nil {
+			return nil, err
+		}
+	}
+	gatesDiffer := m.unequal(wire)
+	if _, found, err := miter.Satisfy(c.ctx, m.graph, gatesDiffer); !found {
+		return nil, err
+	}
+	for _, w := range through {
+		if _, isInput := slices.BinarySearch(inputs, w); isInput {
+			continue
+		}
+		for side := range m.copies {
+			computed, err := m.lower(c.target, w, side)
+			if err != nil {
+				return nil, err
+			}
+			for i, injected := range m.copies[side][w] {
+				computed[i] = m.graph.Mux(m.isFixed(w), computed[i], injected)
+			}
+			m.copies[side][w] = computed
+		}
+	}
+	solution, found, err := miter.Satisfy(c.ctx, m.graph, m.graph.And(gatesDiffer, m.unequal(c.target.Output())))
+	if !found {
+		return nil, err
+	}
+	return m.decode(solution, through, wire, inputs, pinned), nil
+}
+
+func (m *encoding) isFixed(wire int) logic.Lit {
+	return m.graph.Input(m.slot[wire]*(m.width+1) + m.width)
+}
+
+// injected returns the value injected into a wire. A number beyond the alphabet
+// stands for zero.
+func (m *encoding) injected(wire int) number {
+	n := make(number, m.width)
+	within := logic.True
+	for i, top := range slices.Backward(m.constant(m.values - 1)) {
+		n[i] = m.graph.Input(m.slot[wire]*(m.width+1) + i)
+		if top == logic.True {
+			within = m.graph.Or(n[i].Not(), within)
+		} else {
+			within = m.graph.And(n[i].Not(), within)
+		}
+	}
+	for i := range n {
+		n[i] = m.graph.And(n[i], within)
+	}
+	return n
+}
+
+func (m *encoding) constant(v int) number {
+	n := make(number, m.width)
+	for i := range n {
+		n[i] = logic.Const(v>>(m.width-1-i)&1 != 0)
+	}
+	return n
+}
+
+func (m *encoding) unequal(wire int) logic.Lit {
+	differs := logic.False
+	for i, l := range m.copies[0][wire] {
+		differs = m.graph.Or(differs, m.graph.Xor(l, m.copies[1][wire][i]))
+	}
+	return differs
+}
+
+// lower adds the gate that n has for a wire to one side of the miter.
+func (m *encoding) lower(n *circuit, wire, side int) (number, error) {
+	var in []logic.Lit
+	for _, input := range n.Inputs(wire) {
+		in = append(in, m.copies[side][input]...)
+	}
+	var t *network.Table
+	var err error
+	switch gate := n.Gate(wire); {
+	case m.values == 2 && network.Symbolic(gate):
+		out, err := network.Lower(m.graph, gate, in)
+		return number{out}, err
+	case n == m.target:
+		t, err = m.targetTable(wire)
+	default:
+		t, err = tabulate(n, wire)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return t.Lower(m.graph, in), m.graph.Err()
+}
+
+// decode returns the experiment of a solution, fixing only the wires that are read.
+func (m *encoding) decode(solution packed.Vector, through []int, wire int, inputs, pinned []int) []int {
+	row := packed.NewRow[int](m.target.Wires())
+	fix := func(w int) {
+		v := 0
+		for i := range m.width {
+			if v <<= 1; solution.At(m.slot[w]*(m.width+1) + i) {
+				v++
+			}
+		}
+		if row[w] = v; v >= m.values {
+			row[w] = 0
+		}
+	}
+	free := map[int]bool{}
+	for _, w := range through {
+		free[w] = !solution.At(m.slot[w]*(m.width+1) + m.width)
+	}
+	for _, w := range inputs {
+		if free[w] = false; pinned != nil {
+			row[w] = pinned[w]
+		} else {
+			fix(w)
+		}
+	}
+	read := map[int]bool{m.target.Output(): true}
+	for _, w := range slices.Backward(through) {
+		if !read[w] || !free[w] {
+			continue
+		}
+		for _, input := range m.target.Inputs(w) {
+			if read[input] = true; input != wire && !free[input] && row[input] == packed.Free {
+				fix(input)
+			}
+		}
+	}
+	return row
+}
