@@ -1,0 +1,197 @@
+package querylearn
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/querylearn/querylearn/internal/dot"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/logic"
+	"github.com/querylearn/querylearn/internal/poly"
+)
+
+// A Term is a coefficient times a product of variables.
+type Term struct {
+	Coeff int
+	Vars  []int
+}
+
+// A Rule fires when the sum of its terms is not zero modulo the list's modulus.
+type Rule struct {
+	Terms []Term
+	Value bool
+}
+
+// A DecisionList takes the value of its first rule that fires, or false if
+// none does.
+type DecisionList interface {
+	Function
+	Modulus() int
+
+	// Rules returns a deep copy of the rules. Like terms are merged, each
+	// coefficient lies between 1 and Modulus()-1, and terms are ordered by
+	// degree and then by their variables.
+	Rules() []Rule
+}
+
+// NewDecisionList returns the list of the given rules, for a modulus from 2 to
+// 2^31-1. Coefficients may be any integers. A term without variables is a
+// constant, so a last rule of that one term sets the list's default value.
+func NewDecisionList(vars, modulus int, rules ...Rule) (DecisionList, error) {
+	if err := checkRing(vars, modulus); err != nil {
+		return nil, err
+	}
+	converted := make([]poly.Rule, len(rules))
+	for i, r := range rules {
+		converted[i] = poly.Rule{Terms: make(poly.Polynomial, len(r.Terms)), Value: r.Value}
+		for j, t := range r.Terms {
+			for _, v := range t.Vars {
+				if v < 0 || v >= vars {
+					return nil, fault.Invalid("term %d of rule %d has variable %d, and the list has %d variables", j, i, v, vars)
+				}
+			}
+			converted[i].Terms[j] = poly.Term(t)
+		}
+	}
+	return newDecisionList(poly.NewList(vars, modulus, converted...)), nil
+}
+
+func checkRing(vars, modulus int) error {
+	if modulus < 2 {
+		return fault.Invalid("the modulus is %d; it must be at least 2", modulus)
+	}
+	if modulus > poly.MaxModulus {
+		return fault.Limit("the modulus is %d; it may be at most %d", modulus, poly.MaxModulus)
+	}
+	return checkVars(vars)
+}
+
+type decisionList struct{ source *poly.List }
+
+func newDecisionList(l *poly.List) DecisionList { return &decisionList{l} }
+
+// list returns the rules in the form that engines use.
+func (d *decisionList) list() *poly.List { return d.source }
+
+func (d *decisionList) Vars() int                  { return d.source.Vars() }
+func (d *decisionList) Modulus() int               { return d.source.Modulus() }
+func (d *decisionList) Eval(x Bits) bool           { return d.source.Eval(x.input(d.Vars())) }
+func (d *decisionList) domain() domain[Bits, bool] { return bitsDomain(d.Vars()) }
+func (d *decisionList) self() Function             { return d }
+
+func (d *decisionList) compare(ctx context.Context, h Function) (Verdict[Bits, bool], bool, error) {
+	return compareFunctions(ctx, h, d)
+}
+
+func (d *decisionList) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	return d.list().Lower(g, inputs)
+}
+
+func (d *decisionList) Rules() []Rule {
+	var rules []Rule
+	for _, r := range d.list().Rules() {
+		rule := Rule{Value: r.Value}
+		for _, t := range r.Terms {
+			rule.Terms = append(rule.Terms, Term{t.Coeff, slices.Clone(t.Vars)})
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+// branches returns the rules that test something, and the value when none fires.
+func (d *decisionList) branches() (rules []poly.Rule, otherwise bool) {
+	rules = d.list().Rules()
+	if i := slices.IndexFunc(rules, func(r poly.Rule) bool { return r.Terms.AlwaysFires() }); i >= 0 {
+		return rules[:i], rules[i].Value
+	}
+	return rules, false
+}
+
+func (d *decisionList) condition(r poly.Rule) string {
+	return fmt.Sprintf("%s != 0 (mod %d)", r.Terms.Format(numbered("x")), d.Modulus())
+}
+
+func (d *decisionList) String() string {
+	rules, otherwise := d.branches()
+	if len(rules) == 1 && rules[0].Value && !otherwise {
+		return d.condition(rules[0])
+	}
+	var b strings.Builder
+	for _, r := range rules {
+		fmt.Fprintf(&b, "if %s then %t\nelse ", d.condition(r), r.Value)
+	}
+	return b.String() + strconv.FormatBool(otherwise)
+}
+
+func (d *decisionList) WriteDOT(w io.Writer, names ...string) error {
+	name, err := newNamer("x", d.Vars(), names)
+	if err != nil {
+		return err
+	}
+	rules, otherwise := d.branches()
+	out := dot.NewWriter(w)
+	for i, r := range rules {
+		// A line break after every few terms keeps a long rule narrow enough to draw.
+		var lines []string
+		for terms := range slices.Chunk(r.Terms, 8) {
+			lines = append(lines, terms.Format(name))
+		}
+		if len(lines) == 0 {
+			lines = []string{"0"}
+		}
+		out.Node(2*i, fmt.Sprintf("%s\n!= 0 (mod %d)", strings.Join(lines, " +\n"), d.Modulus()), "shape=box")
+		out.Node(2*i+1, strconv.FormatBool(r.Value), "shape=plaintext")
+		out.Edge(2*i, 2*i+1, "yes")
+		out.Edge(2*i, 2*i+2, "no", "style=dashed")
+	}
+	out.Node(2*len(rules), strconv.FormatBool(otherwise), "shape=plaintext")
+	return out.Close()
+}
+
+const decisionListKind = "decision-list"
+
+type savedDecisionList struct {
+	Vars    int         `json:"vars"`
+	Modulus int         `json:"modulus"`
+	Rules   []savedRule `json:"rules"`
+}
+
+type savedRule struct {
+	Terms []savedTerm `json:"terms"`
+	Value bool        `json:"value"`
+}
+
+type savedTerm struct {
+	Coeff int   `json:"coeff"`
+	Vars  []int `json:"vars,omitempty"`
+}
+
+func (d *decisionList) MarshalJSON() ([]byte, error) {
+	saved := savedDecisionList{d.Vars(), d.Modulus(), []savedRule{}}
+	for _, r := range d.list().Rules() {
+		terms := make([]savedTerm, len(r.Terms))
+		for i, t := range r.Terms {
+			terms[i] = savedTerm(t)
+		}
+		saved.Rules = append(saved.Rules, savedRule{terms, r.Value})
+	}
+	return marshalModel(decisionListKind, saved)
+}
+
+func init() { registerKind(decisionListKind, loadDecisionList) }
+
+func loadDecisionList(saved savedDecisionList) (DecisionList, error) {
+	rules := make([]Rule, len(saved.Rules))
+	for i, r := range saved.Rules {
+		rules[i] = Rule{make([]Term, len(r.Terms)), r.Value}
+		for j, t := range r.Terms {
+			rules[i].Terms[j] = Term(t)
+		}
+	}
+	return NewDecisionList(saved.Vars, saved.Modulus, rules...)
+}

@@ -1,0 +1,80 @@
+package poly
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/logic"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A Rule fires when its polynomial is not zero.
+type Rule struct {
+	Terms Polynomial
+	Value bool
+}
+
+// A List takes the value of its first rule that fires, or false if none does.
+// It is immutable.
+type List struct {
+	vars, modulus int
+	rules         []Rule
+	compiled      []compiled
+}
+
+// NewList returns a list of copies of the rules, in normal form. Their variables
+// are below vars, and the modulus is between 2 and [MaxModulus].
+func NewList(vars, modulus int, rules ...Rule) *List {
+	l := &List{vars, modulus, make([]Rule, len(rules)), make([]compiled, len(rules))}
+	for i, r := range rules {
+		l.rules[i] = Rule{r.Terms.Normalize(modulus), r.Value}
+		l.compiled[i] = compile(l.rules[i].Terms)
+	}
+	return l
+}
+
+// Vars returns the number of variables.
+func (l *List) Vars() int { return l.vars }
+
+// Modulus returns the modulus.
+func (l *List) Modulus() int { return l.modulus }
+
+// Rules returns the rules, which the caller must not change.
+func (l *List) Rules() []Rule { return l.rules }
+
+// Depth returns how many rules x passes before one fires.
+func (l *List) Depth(x packed.Bits) int {
+	in := input{all: x}
+	x.Unpack(in.head[:min(len(in.head), packed.Words(l.vars))])
+	for i, c := range l.compiled {
+		if c.sum(&in)%uint64(l.modulus) != 0 {
+			return i
+		}
+	}
+	return len(l.rules)
+}
+
+// Eval returns the value at x.
+func (l *List) Eval(x packed.Bits) bool {
+	i := l.Depth(x)
+	return i < len(l.rules) && l.rules[i].Value
+}
+
+// Lower adds the list to g, where inputs[i] is variable i.
+func (l *List) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	return l.chain(g, func(i int) logic.Lit {
+		return g.OrAll(l.rules[i].Terms.Lower(g, inputs, l.modulus)...)
+	})
+}
+
+// chain adds the list to g, given the literal that says whether a rule fires.
+func (l *List) chain(g *logic.Graph, fires func(rule int) logic.Lit) logic.Lit {
+	value := logic.False
+	for i, r := range slices.Backward(l.rules) {
+		if r.Value {
+			value = g.Or(fires(i), value)
+		} else if value != logic.False {
+			value = g.And(fires(i).Not(), value)
+		}
+	}
+	return value
+}
