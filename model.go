@@ -100,6 +100,15 @@ func Compare[Q, A comparable](ctx context.Context, h Model[Q, A], target Hypothe
 // A namer gives the name of each variable or wire.
 type namer func(i int) string
 
+// first returns the first count names.
+func (name namer) first(count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = name(i)
+	}
+	return names
+}
+
 // numbered names things by a prefix and their number, such as "x3".
 func numbered(prefix string) namer {
 	return func(i int) string { return prefix + strconv.Itoa(i) }

@@ -54,11 +54,7 @@ func (n *Netlist) Outputs() []string { return n.names(n.file.Outputs) }
 func (n *Netlist) Wires() []string { return n.names(upTo(len(n.file.Wires))) }
 
 func (n *Netlist) names(wires []int) []string {
-	names := make([]string, len(wires))
-	for i, w := range wires {
-		names[i] = n.file.Wires[w].Name
-	}
-	return names
+	return namer(func(i int) string { return n.file.Wires[wires[i]].Name }).first(len(wires))
 }
 
 // upTo returns the numbers below n.
@@ -82,6 +78,20 @@ func (n *Netlist) Function(wire string) (Function, error) {
 		return nil, err
 	}
 	return newGateNetwork(len(n.file.Inputs), cone), nil
+}
+
+// Circuit returns the cone of the named wire and the name of each wire in it.
+// An input that no experiment fixes is 0. A cycle is an error that names it.
+func (n *Netlist) Circuit(wire string) (c Circuit[int], names []string, err error) {
+	w, err := n.file.Find(wire)
+	if err != nil {
+		return nil, nil, err
+	}
+	net, names, err := n.file.Circuit(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	return discreteCircuit(net), names, nil
 }
 
 // Unroll returns the acyclic network that runs n for some synchronous steps.
@@ -109,9 +119,9 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 	if err != nil {
 		return err
 	}
-	names, inputNamed := make([]string, vars), make(map[string]int, vars)
-	for i := range names {
-		names[i], inputNamed[name(i)] = name(i), i
+	names, inputNamed := name.first(vars), make(map[string]int, vars)
+	for i, input := range names {
+		inputNamed[input] = i
 	}
 
 	ctx := context.Background()
@@ -141,4 +151,20 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 	}
 	out.Gates(computed, g.Cone(lits...), upTo(vars))
 	return out.Close()
+}
+
+// WriteCircuit writes a two-valued circuit with one named node for each wire.
+// A wire whose gate is the constant 0 becomes an input, as [Netlist.Circuit]
+// reads it. A gate that one node cannot express, such as a wide XOR, also takes
+// helper nodes.
+func WriteCircuit(w io.Writer, format Format, c Circuit[int], names ...string) error {
+	known, ok := c.(*circuit[int])
+	if !ok {
+		return fault.Invalid("%T is not a circuit of this package", c)
+	}
+	name, err := newNamer("w", c.Vars(), names)
+	if err != nil {
+		return err
+	}
+	return netlist.WriteCircuit(w, netlist.Format(format), known.net, name.first(c.Vars()))
 }

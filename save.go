@@ -8,6 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/querylearn/querylearn/internal/fault"
 )
 
@@ -57,7 +60,11 @@ func Unmarshal[H Hypothesis[Q, A], Q, A comparable](data []byte, dst *H) error {
 		return fault.Limit("a saved model may have at most %d bytes", maxModelBytes)
 	}
 	var saved envelope[json.RawMessage]
-	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &saved); err != nil {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err == nil {
+		err = json.Unmarshal(text, &saved)
+	}
+	if err != nil {
 		return fault.Invalid("saved model: %w", err)
 	}
 	load, known := loaders[saved.Kind]

@@ -86,7 +86,7 @@ func (n *Writer) namesOf(wires []int) []string {
 func (n *Writer) respell(name string) string {
 	name = strings.Map(func(r rune) rune {
 		reserved := r == '#' || r == '\\' || r == utf8.RuneError || unicode.IsSpace(r) || invisible(r) ||
-			n.format == Bench && strings.ContainsRune("(),=", r) ||
+			n.format == Bench && (strings.ContainsRune("(),=", r) || r > unicode.MaxASCII) || // ABC aborts on the latter
 			n.format == BNet && !plainRune(r)
 		if reserved {
 			return '_'

@@ -1,0 +1,293 @@
+package querylearn_test
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math/bits"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"github.com/google/go-cmp/cmp"
+
+	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testenv"
+)
+
+var netlistFormats = []ql.Format{ql.BLIF, ql.Bench, ql.BNet}
+
+func mustNetlist(t testing.TB, format ql.Format, text string) *ql.Netlist {
+	t.Helper()
+	n, err := ql.ReadNetlist(strings.NewReader(text), format)
+	if err != nil {
+		t.Fatalf("%v in\n%.2000s", err, text)
+	}
+	return n
+}
+
+func mustWire(t testing.TB, n *ql.Netlist, wire string) ql.Function {
+	t.Helper()
+	f, err := n.Function(wire)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// truthTable lists the values of f, for input 0, 1, 2 and so on.
+func truthTable(f ql.Function) string {
+	table := bytes.Repeat([]byte("0"), 1<<f.Vars())
+	for x := range table {
+		if f.Eval(ql.BitsFromUint64(f.Vars(), uint64(x))) {
+			table[x] = '1'
+		}
+	}
+	return string(table)
+}
+
+const blifHead = ".model m\n.inputs a b c\n.outputs y\n"
+const benchHead = "INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\n"
+const bnetHead = "targets, factors\na, a\nb, b\nc, c\n"
+
+var netlistSamples = []struct {
+	format     ql.Format
+	text, want string
+}{
+	{ql.BLIF, blifHead + ".names a b c y\n1-0 1\n-11 1\n.end\n", "01010011"},
+	{ql.BLIF, blifHead + ".names t c y\n11 0\n.names a b t\n00 1\n", "11110111"},
+	{ql.BLIF, blifHead + ".names a b\\\nc y\n1\\\n-0 1\n.exdc\n.names a y\n1 1\n.end\n", "01010000"},
+	{ql.BLIF, blifHead + ".names y\n", "00000000"},
+	{ql.BLIF, blifHead + ".names y\n1\n.end\n.model other\n.names y\n", "11111111"},
+	{ql.BLIF, blifHead + ".area 3\n.names y\n 0\n", "00000000"},
+	{ql.Bench, benchHead + "y = XOR(a, t, c)\nt = BUFF(b)\n", "01101001"},
+	{ql.Bench, benchHead + "y = NAND(a, a, t)\nt = NOR(b, c)", "10111111"},
+	{ql.Bench, benchHead + "y = LUT 0xb2 (a, b, c)\n", "01001101"},
+	{ql.Bench, benchHead + "t = gnd\nu = vdd\ny = XNOR(t, u)\n", "00000000"},
+	{ql.BNet, bnetHead + "y, a | b &! c\n", "01110101"},
+	{ql.BNet, bnetHead + "y, !(a || b) && !!c & true\n", "00001000"},
+	{ql.BNet, bnetHead + "y, maj(a, b, c), 1.0\n", "00010111"},
+	{ql.BNet, bnetHead + "y, sumgt(a, b, c, 0) & sumlt(a, b, c, 2)\n", "01101000"},
+	{ql.BNet, bnetHead + "y, any(all(a, b), c)\n", "00011111"},
+}
+
+func TestReadNetlistAndVariants(t *testing.T) {
+	variants := map[string]func(string) string{
+		"as typed":    func(s string) string { return s },
+		"BOM":         func(s string) string { return "\ufeff" + s },
+		"CRLF":        strings.NewReplacer("\n", "\r\n").Replace,
+		"CR":          strings.NewReplacer("\n", "\r").Replace,
+		"tabs":        strings.NewReplacer(" ", "\t").Replace,
+		"blank lines": strings.NewReplacer("\n", " \n\n  # note\n").Replace,
+		"long line":   func(s string) string { return strings.Repeat(" ", 2<<20) + s },
+		"case": strings.NewReplacer(".names", ".NAMES", ".inputs", ".Inputs", "INPUT", "input", "XOR", "xor", "LUT 0xb", "lut 0XB",
+			"targets, factors", "Targets,Factors,").Replace,
+		"UTF-16": func(s string) string {
+			var b []byte
+			for _, unit := range utf16.Encode([]rune("\ufeff" + s)) {
+				b = append(b, byte(unit), byte(unit>>8))
+			}
+			return string(b)
+		},
+	}
+	for _, sample := range netlistSamples {
+		for name, vary := range variants {
+			n := mustNetlist(t, sample.format, vary(sample.text))
+			if got := truthTable(mustWire(t, n, "y")); got != sample.want || !slices.Equal(n.Outputs(), []string{"y"}) {
+				t.Errorf("%s: %v has table %s, want y with %s, in\n%s", name, n.Outputs(), got, sample.want, sample.text)
+			}
+		}
+	}
+}
+
+func TestReadNetlistNamesLineAndCause(t *testing.T) {
+	for _, c := range []struct {
+		format     ql.Format
+		text, want string
+	}{
+		{ql.BLIF, "", "no network"},
+		{ql.BLIF, blifHead, `line 3: "y" is used but`},
+		{ql.BLIF, blifHead + ".names a b y\n1 1\n", "line 5: the row has 1 input columns"},
+		{ql.BLIF, blifHead + ".names a y\n1 1\n0 0\n", "line 6: the table of \"y\" mixes"},
+		{ql.BLIF, blifHead + ".names a y\n2 1\n", "line 5: the row \"2\" has a character"},
+		{ql.BLIF, blifHead + ".names b a\n", `line 4: "a" is already defined on line 2`},
+		{ql.BLIF, blifHead + ".latch a y 0\n", "line 4: .latch is not supported"},
+		{ql.BLIF, blifHead + ".subckt f x=a\n", "line 4: .subckt is not supported"},
+		{ql.BLIF, blifHead + ".name a y\n", "line 4: unknown directive"},
+		{ql.BLIF, blifHead + ".names y\n.end\n1\n", "line 6: \"1\" comes after .end"},
+		{ql.BLIF, blifHead + ".names a \\\n", "continued line"},
+		{ql.BLIF, ".inputs caf\xe9\n", "line 1: the text is not UTF-8"},
+		{ql.BLIF, benchHead, "line 1: \"INPUT(a)\" is neither"},
+		{ql.Bench, benchHead + "y = DFF(a)", "line 5: DFF is not supported"},
+		{ql.Bench, benchHead + "y = MAJ(a, b, c)", "line 5: unknown gate"},
+		{ql.Bench, benchHead + "y = NOT(a, b)", "line 5: NOT cannot take 2"},
+		{ql.Bench, benchHead + "y = AND(a, b", "line 5: the line does not end"},
+		{ql.Bench, benchHead + "y = AND(a b)", "line 5: \"a b\" is not a name"},
+		{ql.Bench, benchHead + "y = LUT 0x1ff (a, b, c)", "line 5: \"0X1FF\" is not the hexadecimal"},
+		{ql.BNet, bnetHead + "y, a &", "line 5: expected a name"},
+		{ql.BNet, bnetHead + "y, (a", "line 5: expected a closing"},
+		{ql.BNet, bnetHead + "y, a and b", "line 5: expected & or |"},
+		{ql.BNet, bnetHead + "y, a+b", `line 5: "a+b" has no rule`},
+		{ql.BNet, bnetHead + "y, a[-2]", "time delays"},
+		{ql.BNet, bnetHead + "y, a, 0.5", "line 5: a probability"},
+		{ql.BNet, bnetHead + "y; a", "line 5: expected a name, a comma"},
+		{"verilog", "", "unknown format"},
+	} {
+		_, err := ql.ReadNetlist(strings.NewReader(c.text), c.format)
+		if !errors.Is(err, ql.ErrInvalid) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want ErrInvalid with %q", err, c.want)
+		}
+	}
+}
+
+func TestNetlistLimits(t *testing.T) {
+	if _, err := ql.ReadNetlist(strings.NewReader("y, "+strings.Repeat("(", 1<<20)), ql.BNet); !errors.Is(err, ql.ErrLimit) {
+		t.Errorf("deep nesting: got %v", err)
+	}
+	if _, err := mustNetlist(t, ql.BNet, "a, !a").Unroll(1 << 30); !errors.Is(err, ql.ErrLimit) {
+		t.Errorf("long unrolling: got %v", err)
+	}
+}
+
+func TestDeepChainLoads(t *testing.T) {
+	const depth = 100_000
+	var text strings.Builder
+	text.WriteString("INPUT(a)\nINPUT(g0)\nOUTPUT(g100000)\n")
+	for i := depth; i > 0; i-- {
+		fmt.Fprintf(&text, "g%d = NAND(a, g%d)\n", i, i-1)
+	}
+	n := mustNetlist(t, ql.Bench, text.String())
+	if got := truthTable(mustWire(t, n, "g100000")); got != "1011" {
+		t.Errorf("truth table is %s", got)
+	}
+	c, _, err := n.Circuit("g100000")
+	if err != nil || c.Depth() != depth {
+		t.Errorf("Circuit gave %v", err)
+	}
+}
+
+func TestUnrollRunsTheNetwork(t *testing.T) {
+	n := mustNetlist(t, ql.BNet, "lo, lo & !tick | !lo & tick\nhi, hi & !(lo & tick) | !hi & lo & tick\n")
+	if _, _, err := n.Circuit("hi"); err == nil || !strings.Contains(err.Error(), "→") || !strings.Contains(err.Error(), "Unroll") {
+		t.Errorf("a cycle gave %v", err)
+	}
+	u, err := n.Unroll(3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff([]string{"lo_0", "tick_0", "hi_0", "lo_3", "hi_3"}, append(u.Inputs(), u.Outputs()...)); diff != "" {
+		t.Fatal(diff)
+	}
+	for x := range uint64(8) {
+		in := ql.BitsFromUint64(3, x)
+		want := (x&1 + x>>2*2 + 3*(x>>1&1)) % 4
+		if mustWire(t, u, "lo_3").Eval(in) != (want&1 == 1) || mustWire(t, u, "hi_3").Eval(in) != (want >= 2) {
+			t.Errorf("from %v the counter does not reach %d", in, want)
+		}
+	}
+}
+
+var awkwardNames = []string{"a b", "a_b", "x#y", `end\`, "\n.names q", "f(x),=", "!a&b|c", "true", "0", "INPUT", `"><b>&amp;`, "β-catenin", "n1", "targets"}
+
+// randomNetlistCircuit has awkward gates: wide parities, constants and tables.
+func randomNetlistCircuit(t *testing.T, rng *rand.Rand, wires int) ql.Circuit[int] {
+	t.Helper()
+	gates := make([]ql.Gate[int], wires)
+	for w := range gates {
+		table, parity := rng.Uint64(), rng.IntN(4) == 0
+		inputs := rng.Perm(w)[:rng.IntN(min(w, 6)+1)]
+		gates[w] = ql.NewGate(func(in []int) int {
+			row := uint(0)
+			for _, v := range in {
+				row = 2*row + uint(v)
+			}
+			if parity {
+				return bits.OnesCount(row) & 1
+			}
+			return int(table >> row & 1)
+		}, inputs...)
+	}
+	c, err := ql.NewCircuit(2, wires-1, gates...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestWriteCircuitRoundTrips(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	for range testenv.Trials(100, 2000) {
+		c := randomNetlistCircuit(t, rng, 1+rng.IntN(9))
+		for _, format := range netlistFormats {
+			var text strings.Builder
+			if err := ql.WriteCircuit(&text, format, c); err != nil {
+				t.Fatal(err)
+			}
+			back, names, err := mustNetlist(t, format, text.String()).Circuit(fmt.Sprint("w", c.Output()))
+			if err != nil {
+				t.Fatal(err)
+			}
+			for range 50 {
+				fixed, renamed := map[int]int{}, map[int]int{}
+				for w := range c.Vars() {
+					if v := rng.IntN(4); v < 2 {
+						fixed[w] = v
+						if i := slices.Index(names, fmt.Sprint("w", w)); i >= 0 {
+							renamed[i] = v
+						}
+					}
+				}
+				if c.Eval(ql.NewExperiment(fixed)) != back.Eval(ql.NewExperiment(renamed)) {
+					t.Fatalf("experiment %v tells\n%v\nfrom\n%s", fixed, c, &text)
+				}
+			}
+		}
+	}
+}
+
+func TestWrittenNamesStayText(t *testing.T) {
+	var rule strings.Builder
+	for i := range awkwardNames {
+		fmt.Fprintf(&rule, "x%d, x%[1]d\n", i)
+	}
+	f := mustWire(t, mustNetlist(t, ql.BNet, rule.String()+"y, maj(x0, x1, !x2, x3, x4, x5, x6, x7, x8, !x9, x10, x11, x12, x13)"), "y")
+	for _, format := range netlistFormats {
+		var text strings.Builder
+		if err := ql.WriteFunction(&text, format, f, "out put", awkwardNames...); err != nil {
+			t.Fatal(err)
+		}
+		n := mustNetlist(t, format, text.String())
+		if len(n.Outputs()) != 1 || truthTable(mustWire(t, n, n.Outputs()[0])) != truthTable(f) {
+			t.Errorf("%s changed the function:\n%s", format, &text)
+		}
+		if format != ql.BNet {
+			t.Run(string(format), func(t *testing.T) {
+				var blif bytes.Buffer
+				dir := t.TempDir()
+				written, rewritten := filepath.Join(dir, "a."+string(format)), filepath.Join(dir, "b.blif")
+				err := errors.Join(
+					ql.WriteFunctions(&blif, ql.BLIF, netlistFunctions(t, n), n.Outputs(), n.Inputs()...),
+					os.WriteFile(written, []byte(text.String()), 0o666),
+					os.WriteFile(rewritten, blif.Bytes(), 0o666))
+				if err != nil {
+					t.Fatal(err)
+				}
+				abcProves(t, written, rewritten)
+			})
+		}
+	}
+}
+
+func TestWriteFunctionRefusesClashingNames(t *testing.T) {
+	f := mustWire(t, mustNetlist(t, ql.BNet, "y, a & b"), "y")
+	for _, names := range [][]string{{"y", "a", "a"}, {"a", "a", "b"}, {"y", "a"}} {
+		if err := ql.WriteFunction(io.Discard, ql.BLIF, f, names[0], names[1:]...); !errors.Is(err, ql.ErrInvalid) {
+			t.Errorf("names %q: got %v", names, err)
+		}
+	}
+}
