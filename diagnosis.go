@@ -1,0 +1,96 @@
+package querylearn
+
+import (
+	"context"
+	"math"
+
+	"github.com/querylearn/querylearn/internal/diagnose"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
+)
+
+// NewDiagnosisLearner learns a discrete circuit of any shortcut width from
+// experiments and counterexamples (AACR theorem 5). It blames each counterexample
+// on one gate and passes an example to that gate's learner. A wire's candidate
+// inputs are the wires that have had fewer conflicts, that is, fewer times when no
+// gate fitted. So the model is never deeper than the target.
+//
+// It calls newGate each time a wire starts over with new candidates, which are in
+// increasing order and may be none. If newGate is nil, gates are learned as tables
+// with at most t.FanIn inputs, or any number if that is zero; two-valued ones are
+// stored as AND, OR or parity gates, or as sums of products.
+//
+// The promise is that every gate of the target is one that its learner can find,
+// and that t.Depth holds if it is set. A target that shows otherwise gives
+// [ErrPromise]. With an exact [Teacher] the result is [Proved]. Failing that, the
+// learner tests each gate along the model's paths and ends [Unrefuted].
+//
+// A counterexample costs O(t.Wires × values) experiments. Their number is
+// polynomial if each gate's learner makes polynomially many mistakes. It is small
+// in practice, because quick tests find most gates before a teacher is asked.
+//
+// An example gives every candidate's value, so a caller's learners need
+// experiments that fix all wires but one. With the built-in learner t.MaxFixed may
+// be lower. Diagnosis then follows section 5.2, and fixes at most depth × fan-in
+// more wires than the counterexample does.
+func NewDiagnosisLearner(t Topology, values int, newGate func(wire int, candidates []int) GateLearner) *Learner[Experiment[int], int, Circuit[int]] {
+	return &Learner[Experiment[int], int, Circuit[int]]{
+		choose: func(context.Context, abilities) (s strategy[Experiment[int], int, Circuit[int]], err error) {
+			if err := t.validateDiscrete(values); err != nil {
+				return s, err
+			}
+			return diagnosisStrategy("diagnosis of counterexamples", t, values, newGate)
+		},
+	}
+}
+
+// A GateLearner learns one gate from examples.
+type GateLearner interface {
+	// Gate returns the current guess, whose inputs are among the candidates.
+	// Later updates must not change the returned gate.
+	Gate() Gate[int]
+
+	// Update records that when candidate i carries in[i], the gate's output
+	// is one of allowed, which excludes that of the current guess. It is a set
+	// because the circuit's output may not tell some values apart. Update may
+	// keep both slices. It reports false if no gate fits all the examples.
+	// An example is repeated for as long as the guess gets it wrong.
+	Update(ctx context.Context, in, allowed []int) (ok bool, err error)
+}
+
+// gateLearner adapts a caller's learner to the engine's type of gate.
+type gateLearner struct{ GateLearner }
+
+func (l gateLearner) Gate() network.Gate[int] { return l.GateLearner.Gate() }
+
+// unboundedStrategy serves [NewInjectionLearner] when the fan-in is unknown.
+func unboundedStrategy(t Topology, values int) (strategy[Experiment[int], int, Circuit[int]], error) {
+	return diagnosisStrategy("guided tests for unknown fan-in", t, values, nil)
+}
+
+func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []int) GateLearner) (s strategy[Experiment[int], int, Circuit[int]], err error) {
+	cfg := diagnose.Config{Wires: t.Wires, Values: values, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, MaxFixed: t.MaxFixed}
+	switch {
+	case values > diagnose.MaxValues:
+		return s, fault.Limit("%d values are more than the %d that diagnosis allows; set FanIn and use NewInjectionLearner", values, diagnose.MaxValues)
+	case newGate != nil && cfg.Capped():
+		return s, fault.Limit("MaxFixed is %d, but a GateLearner's examples fix up to %d wires; raise it, or leave newGate nil", t.MaxFixed, t.Wires-1)
+	case newGate != nil:
+		cfg.NewGate = func(wire int, candidates []int) diagnose.GateLearner {
+			if l := newGate(wire, candidates); l != nil {
+				return gateLearner{l}
+			}
+			return nil
+		}
+	}
+	return strategy[Experiment[int], int, Circuit[int]]{
+		domain: experimentDomain[int](t.Wires, values, t.MaxFixed),
+		plan: func(float64) Plan {
+			return Plan{Strategy: name, Guarantee: Unrefuted, Queries: math.Inf(1), Fixed: t.fixable()}
+		},
+		run: newRunner(network.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *diagnose.Run) {
+			checkOutput(r.Session, t.Output, 0, 0, values-1)
+			diagnose.Learn(r, cfg)
+		}),
+	}, nil
+}

@@ -1,0 +1,155 @@
+package diagnose
+
+// This file decides how many random tests a gate gets, and whether a cap leaves
+// enough room for them. No number is enough for every target, since an AND of k
+// unknown literals hides from all but one filling in 2^k. So the effort follows
+// the signs that something may be hiding.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+type effort struct {
+	irregular bool // some gate has been more than a plain AND, OR or parity
+	caution   int  // doubles the quotas this many times
+	extra     int  // tests for each gate on account of wires that nothing reads
+	widest    int  // the most inputs of a gate
+
+	// The largest experiment that a test wanted and the cap forbade, and its wire.
+	needed, cramped int
+	usedPins        []int // by the last context of each wire
+}
+
+// Random tests for each gate.
+const (
+	plainTests     = 8
+	irregularTests = 256
+	strayTests     = 2000 // for the whole circuit, times the root of the number of unread wires
+	maxCaution     = 4
+)
+
+// plan looks over the hypothesis before a sweep.
+func (t *tester) plan() {
+	connected := t.connected()
+	t.widest = 0
+	for _, w := range connected {
+		t.irregular = t.irregular || !t.shapeOf(w).plain
+		t.widest = max(t.widest, len(t.inputs[w]))
+	}
+	t.extra = int(strayTests * math.Sqrt(float64(t.Wires-len(connected))) / float64(len(connected)))
+}
+
+// quotas returns the random tests that each pattern of the core of w needs, the
+// same for the rest, and how many patterns of the rest are tested.
+func (t *tester) quotas(w int) (core, rest, restCount int) {
+	s := t.shapeOf(w)
+	total, least := plainTests, 2
+	restCount = min(len(s.rest), 2*len(t.inputs[w]))
+	if t.irregular {
+		total, least, restCount = irregularTests, 8, len(s.rest)
+	}
+	total += t.extra
+	if len(t.inputs[w]) == 0 {
+		total *= 2 // a constant may hide a whole gate
+	}
+	if t.Capped() {
+		least = max(least, t.cappedQuota(w))
+	}
+	core = max(total/len(s.core), least) << t.caution
+	return core, max(min(core/4, total<<t.caution/max(restCount, 1)), 1), restCount
+}
+
+// surprised notes that a gate failed after passing some of its random tests. If
+// it came near to passing them all, another may have.
+func (t *tester) surprised(w, passed, quota int) {
+	if passed > 4 && 4*passed > quota {
+		t.caution = min(t.caution+1, maxCaution)
+	}
+}
+
+// cost estimates the experiments of the full tests.
+func (t *tester) cost() float64 {
+	t.plan()
+	cost := 0.0
+	for _, w := range t.connected() {
+		core, rest, restCount := t.quotas(w)
+		cost += float64(core+t.Values)*float64(len(t.shapeOf(w).core)) + float64(rest*restCount)
+	}
+	return cost
+}
+
+// strength is how many unknown inputs a capped test should be able to set at once.
+func (t *tester) strength() int { return min(max(t.widest, 2), 3) }
+
+// maxDilution is the most that a cap may multiply the tests needed to set them.
+const maxDilution = 256
+
+// room returns how many wires a capped test should be able to fill.
+func (t *tester) room() int {
+	share := math.Pow(maxDilution, -1/float64(t.strength()))
+	return max(t.widest+1, 4, int(math.Ceil(share*float64(t.Wires))))
+}
+
+// cappedQuota returns the tests that give a group of unknown inputs of w some
+// chances to be filled together.
+func (t *tester) cappedQuota(w int) int {
+	const chances = 16
+	room := max(t.MaxFixed-1-t.usedPins[w], t.room())
+	unknown := t.strength()
+	if len(t.inputs[w]) > 0 {
+		unknown = 2
+	}
+	return int(chances * math.Pow(max(float64(t.Wires-t.usedPins[w])/float64(room), 1), float64(unknown)))
+}
+
+// findSmallContext completes a context that leaves room under the cap to fill
+// other wires, and one more to diagnose a failure. It notes if there is none.
+func (t *tester) findSmallContext(g goal) bool {
+	p := t.finder
+	for _, p.maxPins = range []int{t.MaxFixed - 1 - t.room(), t.MaxFixed - 1, t.Wires} {
+		if !p.find(g.wire, g.value, g.rival) {
+			continue
+		}
+		pins := len(p.pins)
+		t.usedPins[g.wire] = pins
+		if need := pins + 1 + min(t.room(), t.Wires-pins-len(p.path)); need > max(t.needed, t.MaxFixed) {
+			t.needed, t.cramped = need, g.wire
+		}
+		return pins < t.MaxFixed
+	}
+	return false
+}
+
+// fillRoom starts a row that fills as many wires as the cap allows, chosen at
+// random, and the wanted ones first on request.
+func (t *tester) fillRoom(wantedFirst bool) {
+	p := t.finder
+	var first, others []int
+	for v := range t.row {
+		if t.row[v] = packed.Free; p.isSet(v) {
+			continue
+		}
+		if wantedFirst && t.wanted.At(v) {
+			first = append(first, v)
+		} else {
+			others = append(others, v)
+		}
+	}
+	room := t.MaxFixed - 1 - len(p.pins)
+	for _, wires := range slices.All([][]int{first, others}) {
+		for i := 0; i < len(wires) && room > 0; i, room = i+1, room-1 {
+			j := i + t.Rand().IntN(len(wires)-i)
+			t.row[wires[j]], wires[j] = t.filling[wires[j]], wires[i]
+		}
+	}
+}
+
+// checkRoom ends the run if the cap kept the last sweep from testing some gate.
+func (t *tester) checkRoom() {
+	if t.needed > t.MaxFixed {
+		t.Fail(t.capTooSmall("test", t.cramped, t.needed))
+	}
+}

@@ -1,0 +1,183 @@
+package diagnose
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A ledger records what the tests have shown about each gate. A test counts for
+// every gate on its path, since an error in any of them would change the answer.
+type ledger struct {
+	*learner
+	claims []map[string]*claim // by wire and pattern
+	bytes  int64
+
+	// Scratch space of credit.
+	key      []byte
+	pattern  []int
+	toned    packed.Vector
+	place    []int // of a wire in the cone
+	lastRead []int // by place: the last place that reads it
+	outputs  []int // by place and value: the output if that wire had that value
+	altered  []int
+}
+
+// A claim is that a gate has a value on a pattern, whatever the other wires carry.
+type claim struct {
+	value  int
+	rivals []evidence // by value
+}
+
+// Evidence sums up the tests that would have failed if the gate had a rival value.
+type evidence struct {
+	tests  int
+	random int // the tests whose other wires were random
+
+	// toned[a] holds the wires that carried a in a test of tone a, which is one
+	// that gives a to all the wires it can.
+	toned []packed.Vector
+}
+
+// noTone marks a test whose other wires are random.
+const noTone = -1
+
+func newLedger(l *learner) *ledger {
+	return &ledger{learner: l, claims: make([]map[string]*claim, l.Wires), place: make([]int, l.Wires), toned: packed.NewVector(l.Wires)}
+}
+
+func (d *ledger) clear() {
+	clear(d.claims)
+	d.hold(-d.bytes)
+	d.bytes = 0
+}
+
+func (d *ledger) grow(bytes int) {
+	d.bytes += int64(bytes)
+	d.hold(int64(bytes))
+}
+
+// claim returns the entry for a pattern of w on which its gate has a value.
+func (d *ledger) claim(w int, pattern []int, value int) *claim {
+	d.key = appendKey(d.key[:0], pattern)
+	c := d.claims[w][string(d.key)]
+	if c == nil || c.value != value {
+		if d.claims[w] == nil {
+			d.claims[w] = map[string]*claim{}
+		}
+		c = &claim{value, make([]evidence, d.Values)}
+		d.claims[w][string(d.key)] = c
+		d.grow(96 + 40*d.Values)
+	}
+	return c
+}
+
+// tonedBy returns the wires that have carried a tone, or nil if it is untried.
+func (e *evidence) tonedBy(tone int) packed.Vector {
+	if e.toned == nil {
+		return nil
+	}
+	return e.toned[tone]
+}
+
+// credit enters a test and returns the answer that the hypothesis predicts.
+func (d *ledger) credit(row []int, tone int) int {
+	predicted := d.predict(row)
+	d.findOutputs()
+	if tone != noTone {
+		for i := range d.toned {
+			word := uint64(0)
+			for j, v := range row[64*i : min(64*i+64, len(row))] {
+				word |= uint64(v^tone-1) >> 63 &^ (uint64(v) >> 63) << (j & 63)
+			}
+			d.toned[i] = word
+		}
+		for _, w := range d.cone {
+			d.toned.Set(w, d.value[w] == tone)
+		}
+	}
+	for i, w := range d.cone {
+		d.pattern = d.pattern[:0]
+		for _, v := range d.inputs[w] {
+			d.pattern = append(d.pattern, d.value[v])
+		}
+		c := d.claim(w, d.pattern, d.value[w])
+		for rival, output := range d.outputs[i*d.Values:][:d.Values] {
+			if output != predicted {
+				d.enter(&c.rivals[rival], tone)
+			}
+		}
+	}
+	return predicted
+}
+
+func (d *ledger) enter(e *evidence, tone int) {
+	e.tests++
+	if tone == noTone {
+		e.random++
+		return
+	}
+	if e.toned == nil {
+		e.toned = make([]packed.Vector, d.Values)
+		d.grow(24 * d.Values)
+	}
+	seen := e.toned[tone]
+	if seen == nil {
+		e.toned[tone] = slices.Clone(d.toned)
+		d.grow(8 * len(d.toned))
+		return
+	}
+	for i, word := range d.toned[:len(seen)] {
+		seen[i] |= word
+	}
+}
+
+// findOutputs sets outputs for the cone of the last prediction. It works back
+// from the output, and follows a change only until a single wire carries it.
+func (d *ledger) findOutputs() {
+	cone, s := d.cone, d.Values
+	d.lastRead = slices.Grow(d.lastRead[:0], len(cone))[:len(cone)]
+	d.outputs = slices.Grow(d.outputs[:0], len(cone)*s)[:len(cone)*s]
+	for i, w := range cone {
+		d.place[w], d.lastRead[i] = i, i
+		for _, v := range d.inputs[w] {
+			if j := d.place[v]; j < i && cone[j] == v {
+				d.lastRead[j] = i
+			}
+		}
+	}
+	predicted := d.value[d.Output]
+	for i, w := range slices.Backward(cone) {
+		for value := range s {
+			output := predicted
+			if w == d.Output {
+				output = value
+			} else if value != d.value[w] {
+				output = d.outputIf(i, value)
+			}
+			d.outputs[i*s+value] = output
+		}
+	}
+}
+
+// outputIf returns the output if the wire at a place of the cone had a value.
+func (d *ledger) outputIf(place, value int) int {
+	d.altered = d.altered[:0]
+	i, reach := place, 0
+	for {
+		w := d.cone[i]
+		d.altered = append(d.altered, d.value[w])
+		if value != d.value[w] {
+			reach = max(reach, d.lastRead[i])
+		}
+		d.value[w] = value
+		i++
+		if value = d.apply(d.cone[i], d.value); reach <= i {
+			break
+		}
+	}
+	for k, old := range d.altered {
+		d.value[d.cone[place+k]] = old
+	}
+	return d.outputs[i*d.Values+value]
+}

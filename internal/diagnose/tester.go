@@ -1,0 +1,405 @@
+package diagnose
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A tester stands in for a teacher. Each test fixes the inputs of one gate, frees
+// a path from it to the output, and fills in the other wires. A gate that lacks
+// an input fails when the filling gives that input the wrong value.
+type tester struct {
+	*learner
+	finder *pathfinder
+	ledger *ledger
+	shapes []*shape
+
+	waiting []int // for quick tests
+	queued  []bool
+	sent    []test // the tests that have been answered, and then the batch
+	settled int    // the number answered
+	streak  int    // passed since the last failure
+	audited int    // the version for which the ledger was last rebuilt
+	effort
+
+	row, filling []int
+	filled       int // one more than the tone of the filling
+	wanted       packed.Vector
+	possible     [][]packed.Vector // by tone; see possibleSides
+}
+
+type test struct {
+	e               experiment
+	tone, predicted int32
+}
+
+// A goal is to show that a gate does not have a rival value on a pattern.
+type goal struct {
+	wire    int
+	pattern []int
+	value   int
+	rival   int
+	*evidence
+}
+
+func newTester(l *learner) *tester {
+	return &tester{
+		learner: l,
+		finder:  newPathfinder(l),
+		ledger:  newLedger(l),
+		shapes:  make([]*shape, l.Wires),
+		queued:  make([]bool, l.Wires),
+		row:     make([]int, l.Wires),
+		filling: make([]int, l.Wires),
+		wanted:  packed.NewVector(l.Wires),
+		effort:  effort{usedPins: make([]int, l.Wires)},
+	}
+}
+
+func (t *tester) shapeOf(w int) *shape {
+	if t.shapes[w] == nil {
+		t.shapes[w] = t.newShape(w)
+	}
+	return t.shapes[w]
+}
+
+func (t *tester) queue(w int) {
+	if !t.queued[w] {
+		t.queued[w], t.waiting = true, append(t.waiting, w)
+	}
+}
+
+// changed notes that w has a new gate.
+func (t *tester) changed(w int, oldInputs []int) {
+	same := slices.Equal(oldInputs, t.inputs[w])
+	if s := t.shapes[w]; s != nil && same && t.Values > 2 && t.NewGate == nil {
+		s.passes = nil // a table's patterns depend only on its size
+	} else {
+		t.shapes[w] = nil
+	}
+	if !same {
+		t.ledger.claims[w] = nil
+	}
+	if w == t.Output || len(t.readers[w]) > 0 {
+		t.queue(w)
+	}
+	for _, v := range t.inputs[w] {
+		if !slices.Contains(oldInputs, v) {
+			t.queue(v)
+		}
+	}
+}
+
+// quick tests new wires and changed gates, nearest the output first, until all
+// pass. That finds most of a circuit.
+func (t *tester) quick() {
+	for len(t.waiting) > 0 {
+		w := t.waiting[0]
+		for !t.glance(w) || !t.flush() || t.Capped() && t.prune(w) {
+		}
+		t.queued[w], t.waiting = false, t.waiting[1:]
+	}
+}
+
+// full tests every gate until a whole round passes.
+func (t *tester) full() {
+	for {
+		t.quick()
+		t.possible = make([][]packed.Vector, t.Values)
+		t.needed = 0
+		if t.sweep(t.vary) && t.audit() && t.sweepAtRandom() {
+			return
+		}
+	}
+}
+
+// sweep checks the connected wires, and reports whether nothing had to change.
+// The deepest go first, since their paths test the gates further on.
+func (t *tester) sweep(check func(w int) bool) bool {
+	version := t.version
+	for _, w := range t.connected() {
+		for !check(w) {
+			t.quick()
+		}
+	}
+	return t.flush() && t.version == version
+}
+
+// audit rebuilds the ledger if the hypothesis has changed, because a test proves
+// nothing if the path that it relied on was blocked. It reports whether the ledger
+// was already sound.
+func (t *tester) audit() bool {
+	if t.audited == t.version {
+		return true
+	}
+	t.audited = t.version
+	t.ledger.clear()
+	var failed []experiment
+	for _, test := range t.sent {
+		test.e.Unpack(t.row)
+		if t.ledger.credit(t.row, int(test.tone)) != t.Ask(test.e) {
+			failed = append(failed, test.e)
+		}
+	}
+	for _, e := range failed {
+		t.absorb(e, true)
+	}
+	return false
+}
+
+// goals calls try for each rival value on each pattern, until it reports false.
+func (t *tester) goals(w int, patterns [][]int, try func(g goal) bool) bool {
+	var hidden map[[2]int]bool // pairs of values that no context tells apart
+	for _, pattern := range patterns {
+		c := t.ledger.claim(w, pattern, t.eval(w, pattern))
+		for rival := range c.rivals {
+			g := goal{w, pattern, c.value, rival, &c.rivals[rival]}
+			if rival == c.value {
+				continue
+			}
+			if pair := [2]int{c.value, rival}; g.tests == 0 && t.Values > 2 {
+				if _, known := hidden[pair]; !known {
+					if hidden == nil {
+						hidden = map[[2]int]bool{}
+					}
+					hidden[pair] = !t.distinguishes(w, c.value, rival)
+				}
+				if hidden[pair] {
+					continue
+				}
+			}
+			if !try(g) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (t *tester) distinguishes(w, a, b int) bool {
+	p := t.finder
+	p.reset()
+	p.prefer, p.spare, p.maxPins = t.filling, nil, t.Wires
+	return p.find(w, a, b)
+}
+
+// glance tries the core of a gate with the other wires all alike, which shows any
+// missing input of an AND or OR. Like the other checks, it reports false as soon
+// as the hypothesis has changed.
+func (t *tester) glance(w int) bool {
+	s := t.shapeOf(w)
+	t.finder.seed = uint64(w) * 0xd1342543de82ef95 // one path for all, so that the tests differ little
+	once := func(g goal) bool { return g.tests > 0 || t.try(g, 0, none) != failed }
+	if t.Values > 2 && len(t.inputs[w]) > 0 {
+		return t.goals(w, s.core, once) && t.goals(w, s.rest, once)
+	}
+	return t.goals(w, s.core, func(g goal) bool {
+		for tone := range t.Values {
+			if g.tonedBy(tone) == nil && t.try(g, tone, none) == failed {
+				return false
+			}
+		}
+		return true
+	}) && t.goals(w, s.rest[:min(len(s.rest), 1)], once)
+}
+
+// vary tries the core of a gate until each other wire has had each value that it
+// can. The wires beside one path have set values, so this takes several paths.
+func (t *tester) vary(w int) bool {
+	return t.goals(w, t.shapeOf(w).core, func(g goal) bool {
+		for tone := range t.Values {
+			if !t.varyTone(g, tone) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func (t *tester) varyTone(g goal, tone int) bool {
+	if t.possible[tone] == nil {
+		t.Hold(t.bytes + int64(t.Values)*int64(t.Wires)*int64(t.Wires)/8)
+		t.possible[tone] = t.possibleSides(t.connected(), tone)
+	}
+	t.finder.seed = t.Rand().Uint64()
+	if g.tonedBy(tone) == nil {
+		if result := t.try(g, tone, none); result != passed || g.tonedBy(tone) == nil {
+			return result != failed
+		}
+	}
+	possible, seen := t.possible[tone][g.wire], g.tonedBy(tone)
+	if possible == nil { // the wire was found during this sweep
+		return true
+	}
+	for i := range t.wanted {
+		t.wanted[i] = possible[i] &^ seen[i] &^ t.descendants[g.wire][i]
+	}
+	t.wanted.Set(g.wire, false)
+	for _, v := range t.inputs[g.wire] {
+		t.wanted.Set(v, false)
+	}
+	for i := range t.wanted {
+		for t.wanted[i] != 0 {
+			v := 64*i + bits.TrailingZeros64(t.wanted[i])
+			t.finder.seed = t.Rand().Uint64()
+			if t.try(g, tone, v) == failed {
+				return false
+			}
+			t.wanted.Set(v, false)
+			for j, word := range seen {
+				t.wanted[j] &^= word
+			}
+		}
+	}
+	return true
+}
+
+// sweepAtRandom tries each gate with random fillings, which show the inputs of a
+// parity and those that matter only in some mixed combination.
+func (t *tester) sweepAtRandom() bool {
+	t.plan()
+	return t.sweep(func(w int) bool {
+		core, rest, restCount := t.quotas(w)
+		fill := func(quota int) func(g goal) bool {
+			return func(g goal) bool {
+				for tries := g.random; tries < quota && g.random < quota; tries++ {
+					t.finder.seed = t.Rand().Uint64()
+					switch t.try(g, noTone, none) {
+					case failed:
+						t.surprised(w, g.random, quota)
+						return false
+					case blocked:
+						return true
+					}
+				}
+				return true
+			}
+		}
+		s := t.shapeOf(w)
+		return t.goals(w, s.core, fill(core)) && t.goals(w, s.rest[:restCount], fill(rest))
+	})
+}
+
+// An outcome is what came of an attempt to test a goal.
+type outcome int
+
+const (
+	passed  outcome = iota // or is still in the batch
+	blocked                // no context was found
+	failed                 // some test of the batch failed, and the hypothesis has changed
+)
+
+const none = -1
+
+// try makes a test for a goal. The wire must, unless it is none, carry the tone.
+func (t *tester) try(g goal, tone, must int) outcome {
+	if tone == noTone {
+		t.randomize(t.filling)
+	} else if t.filled != tone+1 {
+		for v := range t.filling {
+			t.filling[v] = tone
+		}
+	}
+	t.filled = tone + 1
+	if !t.findContext(g, tone, must) {
+		return blocked
+	}
+	p := t.finder
+	if t.Capped() {
+		t.fillRoom(must != none)
+	} else {
+		copy(t.row, t.filling)
+	}
+	for _, v := range p.pins {
+		t.row[v] = p.value[0][v]
+	}
+	for _, v := range p.path {
+		t.row[v] = free
+	}
+
+	e := t.pack(t.row)
+	predicted := t.ledger.credit(t.row, tone)
+	if answer, known := t.Known(e); known && answer == predicted && tone == noTone {
+		return passed // a small circuit has few tests, and they repeat
+	}
+	t.sent = append(t.sent, test{experiment([]byte(e)), int32(tone), int32(predicted)})
+	t.hold(int64(len(e) + 24))
+	if len(t.sent)-t.settled > min(t.streak/8, maxBatch) && !t.flush() {
+		return failed
+	}
+	return passed
+}
+
+const maxBatch = 256
+
+func (t *tester) findContext(g goal, tone, must int) bool {
+	p := t.finder
+	p.reset()
+	p.prefer, p.spare = t.filling, nil
+	for i, v := range t.inputs[g.wire] {
+		p.pin(v, g.pattern[i])
+	}
+	if must != none {
+		p.pin(must, tone)
+		p.spare = t.wanted
+	}
+	if t.Capped() {
+		return t.findSmallContext(g)
+	}
+	p.maxPins = t.Wires
+	return p.find(g.wire, g.value, g.rival)
+}
+
+// flush asks the batch and learns from its failures. It reports whether there
+// were none.
+func (t *tester) flush() bool {
+	batch := t.sent[t.settled:]
+	t.settled = len(t.sent)
+	experiments := make([]experiment, len(batch))
+	for i, test := range batch {
+		experiments[i] = test.e
+	}
+	var answers []int
+	t.Testing(func() { answers = t.AskAll(nil, experiments) })
+	t.streak += len(batch)
+	ok := true
+	for i, test := range batch {
+		if answers[i] != int(test.predicted) {
+			ok, t.streak = false, 0
+			t.absorb(test.e, true)
+		}
+	}
+	return ok
+}
+
+// randomize fills a slice with values. Half the time one value is favored, since
+// the terms of real gates mostly want their inputs alike.
+func (t *tester) randomize(values []int) {
+	rng := t.Rand()
+	favorite, pull := rng.IntN(t.Values), []int{0, 0, 0, 1, 1, 2}[rng.IntN(6)]
+	if t.Capped() && rng.IntN(3) == 0 {
+		pull = math.MaxInt8
+	}
+	for start := 0; start < len(values); start += 64 {
+		noisy := ^uint64(0) // the wires that do not simply take the favorite
+		for range min(pull, 16) {
+			noisy &= rng.Uint64()
+		}
+		chunk := values[start:min(start+64, len(values))]
+		if t.Values == 2 {
+			noisy &= rng.Uint64()
+			for i := range chunk {
+				chunk[i] = favorite ^ int(noisy>>(i&63)&1)
+			}
+			continue
+		}
+		for i := range chunk {
+			if chunk[i] = favorite; noisy>>i&1 != 0 {
+				chunk[i] = rng.IntN(t.Values)
+			}
+		}
+	}
+}
