@@ -1,0 +1,174 @@
+package abelian
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A check that buys a guarantee is run only within these bounds on its queries
+// and on their total length.
+const (
+	maxCheckQueries = 1 << 21
+	maxCheckBits    = 1 << 33
+)
+
+// checks run the random tests that need no chart.
+type checks struct {
+	*Run
+	group *Group
+	vars  int
+	exact int // models that have had an exact check
+	arena packed.Arena
+}
+
+func withinBounds(queries float64, vars int) bool {
+	return queries <= maxCheckQueries && queries*float64(vars) <= maxCheckBits
+}
+
+func (c *checks) affords(queries float64) bool {
+	return withinBounds(queries, c.vars) && c.Affords(queries)
+}
+
+// testsFor returns how many tests the next model must pass, if a wrong one
+// would fail each with at least the given probability.
+func (c *checks) testsFor(probability float64) float64 {
+	return session.SampleSize(probability, c.PromiseDelta(), c.exact+1)
+}
+
+// errorRate bounds from below the share of inputs on which the target differs
+// from a wrong model that computes in the given factors. The two together are a
+// program over the product, and every sum that it reaches has a share of at
+// least 2^(1-D), for the Davenport constant D (Olson; Chang, Chen, Qu, Wang and
+// Zhang).
+func (g *Group) errorRate(vars int, model []factor) float64 {
+	return math.Ldexp(1, -min(vars, davenport(slices.Concat(g.factors, model))-1))
+}
+
+// refute is the equivalence query for a model with no certificate. It runs
+// enough uniform tests for a promise, if they are affordable.
+func (c *checks) refute(h *semigroup.Program, model []factor) (packed.Bits, bool) {
+	var tests session.Tests[packed.Bits]
+	count := c.testsFor(c.group.errorRate(c.vars, model))
+	if c.affords(count) || c.affords(math.Ldexp(1, c.vars)) {
+		tests.Cost = count
+	}
+	passed := false
+	if c.affords(count) {
+		tests.Search = func() (packed.Bits, bool) {
+			c.exact++
+			q, found := c.firstError(h, c.uniform(int(count)))
+			passed = !found
+			return q, found
+		}
+	}
+	q, _, found := c.Refute(h, tests)
+	if passed && !found {
+		c.Promise(c.PromiseDelta())
+	}
+	return q, found
+}
+
+// firstError caches tests only where they are likely to repeat.
+func (c *checks) firstError(h session.Model[packed.Bits, bool], tests iter.Seq[packed.Bits]) (packed.Bits, bool) {
+	if c.vars <= 24 {
+		return c.FirstError(h, tests)
+	}
+	return c.FirstErrorOnce(h, tests)
+}
+
+func (c *checks) uniform(count int) iter.Seq[packed.Bits] {
+	return func(yield func(packed.Bits) bool) {
+		x := packed.NewVector(c.vars)
+		for range count {
+			if x.Randomize(c.vars, c.Rand()); !yield(c.arena.Pack(x)) {
+				return
+			}
+		}
+	}
+}
+
+// guidedCount returns how many tests look for errors that no promise covers.
+func (c *checks) guidedCount() int {
+	return min(max(256, 16*c.group.order), max(256, int(maxCheckBits/16/int64(c.vars+64))))
+}
+
+// scatter fills x with the i-th test of a series. Half are uniform, and the rest
+// have few ones or few zeros.
+func (c *checks) scatter(x packed.Vector, i int) {
+	rng := c.Rand()
+	if i%2 == 0 || c.vars == 0 {
+		x.Randomize(c.vars, rng)
+		return
+	}
+	clear(x)
+	for range 1 << rng.IntN(bits.Len(uint(c.vars))) {
+		x.Set(rng.IntN(c.vars), true)
+	}
+	if i%8 == 7 {
+		for j := range x {
+			x[j] = ^x[j]
+		}
+		x.Trim(c.vars)
+	}
+}
+
+// findOrigin returns two inputs with different answers, or ends the run if it
+// finds none. The origin should have the rarer answer, which makes every variable
+// that matters show at once, and few ones, which keeps queries short.
+func (c *checks) findOrigin() (origin, other packed.Bits, found bool) {
+	atZero := c.Ask("")
+	h := c.group.Constant(c.vars, atZero)
+	c.Propose(h)
+	if q, found := c.FirstError(h, c.uniform(3)); found {
+		return "", q, true
+	}
+	for q, answer := range c.Hints() {
+		if answer != atZero && (!found || len(q) < len(origin)) {
+			origin, found = q, true
+		}
+	}
+	if !found && !c.HasTeacher() {
+		x := packed.NewVector(c.vars)
+		origin, found = c.firstError(h, func(yield func(packed.Bits) bool) {
+			for i := range c.guidedCount() {
+				if c.scatter(x, i); !yield(c.arena.Pack(x)) {
+					return
+				}
+			}
+		})
+	}
+	if !found {
+		origin, found = c.refute(h, nil)
+	}
+	if found && len(origin) > maxOriginBytes {
+		if q, ok := c.FirstError(h, c.light(4*c.group.order)); ok {
+			origin = q
+		}
+	}
+	return origin, "", found
+}
+
+// A longer origin is worth some queries to replace.
+const maxOriginBytes = 256
+
+// light yields inputs with just enough ones to reach any sum.
+func (c *checks) light(count int) iter.Seq[packed.Bits] {
+	return func(yield func(packed.Bits) bool) {
+		ones := make([]int, 4*c.group.bits())
+		for range count {
+			for i := range ones {
+				ones[i] = c.Rand().IntN(c.vars)
+			}
+			slices.Sort(ones)
+			if !yield(c.arena.PackOnes(slices.Compact(ones))) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,214 @@
+package abelian
+
+import (
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A pool is a set of variables to draw from.
+type pool struct {
+	list  []int
+	index []int32 // of each variable in list, or -1
+}
+
+func newPool(vars int) pool {
+	p := pool{make([]int, vars), make([]int32, vars)}
+	for v := range vars {
+		p.list[v], p.index[v] = v, int32(v)
+	}
+	return p
+}
+
+func (p *pool) has(v int) bool { return p.index[v] >= 0 }
+
+func (p *pool) swap(i, j int) {
+	p.list[i], p.list[j] = p.list[j], p.list[i]
+	p.index[p.list[i]], p.index[p.list[j]] = int32(i), int32(j)
+}
+
+func (p *pool) remove(v int) {
+	last := len(p.list) - 1
+	p.swap(int(p.index[v]), last)
+	p.list, p.index[v] = p.list[:last], -1
+}
+
+// draw returns count random variables, valid until the pool is next used.
+func (p *pool) draw(rng *rand.Rand, count int) []int {
+	for i := range count {
+		p.swap(i, i+rng.IntN(len(p.list)-i))
+	}
+	return p.list[:count]
+}
+
+// An explorer chooses between two ways to find the variables that matter. If
+// they are few it tests random groups of unseen variables and bisects. If they
+// are many it sweeps: it classifies every variable in turn.
+type explorer struct {
+	leads []packed.Bits // on which the model was wrong, and may still be
+
+	size        float64 // of a group, kept near the size that holds one variable that matters
+	discoveries int
+	cursor      int // variables before this one have been seen
+	batch       int // how many to sweep next
+}
+
+const (
+	sweepSize = 4  // groups of at most this size give way to a sweep
+	fewUnseen = 32 // and so do this few variables
+	minBatch  = 16
+	maxMisses = 8 // of the largest groups, before exploring ends
+)
+
+func newExplorer(vars int, lead packed.Bits) explorer {
+	return explorer{leads: []packed.Bits{lead}, size: float64(vars), batch: minBatch}
+}
+
+// explore corrects the model until errors are no longer easy to find.
+func (l *learner) explore() {
+	for misses := 0; ; l.progress() {
+		unseen, last := len(l.unseen.list), len(l.leads)-1
+		switch {
+		case unseen > 0 && (l.size <= sweepSize || unseen <= fewUnseen):
+			l.sweep()
+		case last >= 0:
+			if q := l.leads[last]; l.wrong(l.locate(q)) {
+				l.correct(q)
+				l.checkDensity()
+				misses = 0
+			} else {
+				l.leads = l.leads[:last]
+			}
+		case unseen == 0 || misses == maxMisses:
+			return
+		default:
+			largest := 0.75 * float64(unseen)
+			l.size = min(l.size, largest)
+			if l.testGroup(int(l.size)) {
+				l.size *= 0.6
+			} else if l.size == largest {
+				misses++
+			} else {
+				l.size *= 1.4
+			}
+		}
+	}
+}
+
+// testGroup flips some unseen variables at a rare sum, where any change is
+// likeliest to show.
+func (l *learner) testGroup(size int) (found bool) {
+	p := l.steer(l.rareSum(), l.unseen.draw(l.Rand(), size))
+	if found = l.wrong(p); found {
+		l.leads = append(l.leads, l.query(p.core, p.rest...))
+	}
+	return found
+}
+
+func (l *learner) rareSum() element { return l.pick(l.chart.rareSums) }
+
+func (l *learner) pick(s *set) element { return s.list[l.Rand().IntN(len(s.list))] }
+
+// checkDensity tries a small group now and then, so that a target in which most
+// variables matter is soon swept.
+func (l *learner) checkDensity() {
+	l.discoveries++
+	if bits.OnesCount(uint(l.discoveries)) == 1 && len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize) {
+		l.size = sweepSize
+	}
+}
+
+// correct learns something from an input on which the model is wrong.
+func (l *learner) correct(q packed.Bits) {
+	p := l.locate(q)
+
+	// While the core keeps the predicted sum fixed, the answer changes only at
+	// a variable whose coefficient is wrong.
+	total := l.total(p)
+	prefix := func(length int) point { return l.steer(total, p.rest[:length]) }
+	if !l.wrong(prefix(len(p.rest))) {
+		// So two subsets of the core have the same sum only in the model.
+		prefix = func(length int) point { return point{p.core, p.rest[:length]} }
+		if l.wrong(prefix(0)) {
+			l.sample([]subset{p.core})
+			l.settle(l.refit(nil))
+			return
+		}
+	}
+	right, wrong := 0, len(p.rest)
+	for wrong-right > 1 {
+		if middle := (right + wrong) / 2; l.wrong(prefix(middle)) {
+			wrong = middle
+		} else {
+			right = middle
+		}
+	}
+	if shorter := prefix(wrong); wrong < len(p.rest) {
+		l.leads = append(l.leads, l.query(shorter.core, shorter.rest...))
+	}
+
+	v := p.rest[right]
+	if l.unseen.has(v) {
+		chart := l.chart
+		if l.classify([]int{v}); l.coefficients[v] != 0 || l.chart != chart {
+			return
+		}
+	}
+	l.join(v)
+}
+
+// sweep classifies the next batch of variables, and tests the result: a wrong
+// chart gives every variable some coefficient all the same.
+func (l *learner) sweep() {
+	var batch []int
+	for ; l.cursor < l.vars && len(batch) < l.batch; l.cursor++ {
+		if l.unseen.has(l.cursor) {
+			batch = append(batch, l.cursor)
+		}
+	}
+	chart := l.chart
+	l.classify(batch)
+	for !l.certain {
+		q, found := l.FirstError(l, l.batchTests(batch))
+		if !found {
+			break
+		}
+		for l.wrong(l.locate(q)) {
+			l.correct(q)
+		}
+	}
+
+	matter := 0
+	for _, v := range batch {
+		if l.coefficients[v] != 0 {
+			matter++
+		}
+	}
+	switch {
+	case sweepSize*matter < len(batch):
+		l.size, l.batch = 4*sweepSize, minBatch
+	case l.chart == chart:
+		l.batch = min(4*l.batch, 1<<14)
+	}
+}
+
+// batchTests flips small random groups of a batch's variables.
+func (l *learner) batchTests(batch []int) func(func(packed.Bits) bool) {
+	return func(yield func(packed.Bits) bool) {
+		var outside []int
+		for _, v := range batch {
+			if _, in := l.position[v]; !in {
+				outside = append(outside, v)
+			}
+		}
+		rng := l.Rand()
+		for i := range min(len(outside), 2*bits.Len(uint(len(outside)))) {
+			rng.Shuffle(len(outside), func(a, b int) { outside[a], outside[b] = outside[b], outside[a] })
+			p := l.steer(l.rareSum(), outside[:min(len(outside), 2<<(i%4))])
+			if !yield(l.query(p.core, p.rest...)) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,131 @@
+package abelian
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/fault"
+)
+
+// A run may take maxSteps steps of search, which is about half a minute. A first
+// attempt gets firstSteps beyond what it needs to read the samples.
+const (
+	maxSteps   = 4e9
+	firstSteps = 1 << 17
+)
+
+// A fitter finds the coefficients of the core. The search is exponential, so it
+// first tries assumptions that hold for the targets on which that would hurt.
+type fitter struct {
+	*searcher
+	spent int64
+
+	// Samples only accumulate, so a refuted assumption stays refuted.
+	severalSums  [accepted + 1]bool // have this label
+	severalKinds int                // more coefficients than this differ
+
+	twins *twins // nil until a search needs their help
+}
+
+// fit returns the chart of some coefficients that explain the samples.
+func (f *fitter) fit() *chart {
+	for {
+		f.preferred = f.solve()
+		rare, before := f.rarer(), f.counts
+		c := newChart(f.core, f.preferred)
+		// A second sum with the rare label more likely means a wrong guess.
+		if f.severalSums[rare] || f.counts[rare] == before[rare] {
+			return c
+		}
+	}
+}
+
+// expectsOneSum reports whether one sum may account for every rarer answer, as
+// it does in a checksum.
+func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.rarer()] }
+
+func (f *fitter) solve() []element {
+	for round := 0; ; round++ {
+		budget := (firstSteps + f.passSteps()) << round
+		if f.expectsOneSum() {
+			solution, result := f.attempt(assumption{relations: f.oneSum()}, budget)
+			if result == stopped {
+				return solution
+			}
+			f.severalSums[f.rarer()] = result == exhausted
+		}
+		for f.severalKinds < 3 {
+			solution, result := f.attempt(assumption{distinct: f.severalKinds + 1}, budget)
+			if result == stopped {
+				return solution
+			}
+			if result == overspent {
+				break
+			}
+			f.severalKinds++
+		}
+		if f.twins == nil && round == 4 {
+			f.twins = newTwins(f.core)
+		}
+		if f.twins != nil {
+			solution, result := f.attempt(assumption{relations: f.twins.relations}, budget)
+			if result == stopped {
+				return solution
+			}
+			f.twins.improve(result)
+		}
+		solution, result := f.attempt(assumption{}, budget)
+		if result == stopped {
+			return solution
+		}
+		if result == exhausted {
+			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; try a larger group, or raise Votes if the oracle is noisy",
+				f.group.monoid, f.variables))
+		}
+	}
+}
+
+// passSteps is ample for a search that seldom turns back.
+func (f *fitter) passSteps() int64 {
+	size := int64(len(f.variables))
+	return int64(len(f.samples))*(4+size/4) + 4*size*int64(f.group.order)
+}
+
+// oneSum returns the relations that hold if the samples with the rarer label
+// all have the same sum.
+func (f *fitter) oneSum() *lattice {
+	relations, rare := f.group.newLattice(), f.rarer()
+	first := slices.IndexFunc(f.samples, func(s sample) bool { return s.label == rare })
+	for _, s := range f.samples[first+1:] {
+		if s.label == rare {
+			f.Poll()
+			relations.equate(s.set, f.samples[first].set)
+		}
+	}
+	return relations
+}
+
+// attempt searches in the usual order and then briefly in several random ones,
+// since one early wrong choice can take the whole budget.
+func (f *fitter) attempt(a assumption, budget int64) (solution []element, result outcome) {
+	const restarts = 8
+	preferred := f.preferred
+	defer func() { f.preferred, f.shuffle = preferred, false }()
+	for i := range 1 + restarts {
+		if f.spent > maxSteps {
+			f.Fail(fault.Limit("gave up the search for a program over %v that gives the answers seen on variables %v; there may be none",
+				f.group.monoid, f.variables))
+		}
+		var steps int64
+		result, steps = f.search(a, min(budget, maxSteps-f.spent+1), func(coefficients []element) bool {
+			solution = slices.Clone(coefficients)
+			return true
+		})
+		if f.spent += steps; result != overspent {
+			break
+		}
+		if i == 0 {
+			f.preferred, f.shuffle, budget = nil, true, budget/restarts+f.passSteps()
+		}
+	}
+	return solution, result
+}

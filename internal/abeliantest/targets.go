@@ -1,0 +1,212 @@
+// Package abeliantest makes targets for the tests and benchmarks of the Abelian
+// learner. They do their own arithmetic, so they check the library's too.
+package abeliantest
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	ql "github.com/querylearn/querylearn"
+)
+
+// A Group is a product of cyclic groups of the given orders. Its elements are
+// numbered as [ql.Product] numbers them.
+type Group []int
+
+// Power returns the product of count cyclic groups of one order.
+func Power(order, count int) Group { return slices.Repeat(Group{order}, count) }
+
+// Order returns the number of elements.
+func (g Group) Order() int {
+	order := 1
+	for _, m := range g {
+		order *= m
+	}
+	return order
+}
+
+// Monoid returns the library's form of g.
+func (g Group) Monoid() ql.Monoid {
+	product := ql.Cyclic(1)
+	for _, m := range g {
+		product, _ = ql.Product(product, ql.Cyclic(m)) // small orders cannot overflow
+	}
+	return product
+}
+
+// Add returns a + b.
+func (g Group) Add(a, b int) (sum int) {
+	if slices.Max(g) == 2 {
+		return a ^ b
+	}
+	unit := 1
+	for _, m := range slices.Backward(g) {
+		sum += (a + b) % m * unit
+		a, b, unit = a/m, b/m, unit*m
+	}
+	return sum
+}
+
+// Negate returns -a.
+func (g Group) Negate(a int) (negative int) {
+	unit := 1
+	for _, m := range slices.Backward(g) {
+		negative += (m - a%m) % m * unit
+		a, unit = a/m, unit*m
+	}
+	return negative
+}
+
+// A Target accepts an input by the sum of the weights of its true variables.
+type Target struct {
+	Group   Group
+	Weights []int
+	Accepts []bool
+}
+
+// Sum returns the sum of the weights of the true variables.
+func (t Target) Sum(x ql.Bits) (sum int) {
+	for v := range x.Ones() {
+		if w := t.Weights[v]; w != 0 {
+			sum = t.Group.Add(sum, w)
+		}
+	}
+	return sum
+}
+
+// Eval reports whether t accepts x.
+func (t Target) Eval(x ql.Bits) bool { return t.Accepts[t.Sum(x)] }
+
+// Program returns the library's form of t.
+func (t Target) Program() ql.Program {
+	var code []ql.Instruction
+	for v, w := range t.Weights {
+		code = append(code, ql.Instruction{Var: v, One: w})
+	}
+	var accepting []int
+	for sum, accepted := range t.Accepts {
+		if accepted {
+			accepting = append(accepting, sum)
+		}
+	}
+	p, err := ql.NewProgram(len(t.Weights), t.Group.Monoid(), code, accepting...)
+	if err != nil {
+		panic(err)
+	}
+	return p
+}
+
+// Random draws every weight uniformly, and the given number of accepted sums.
+func Random(rng *rand.Rand, g Group, vars, accepted int) Target {
+	t := Target{g, make([]int, vars), make([]bool, g.Order())}
+	for v := range t.Weights {
+		t.Weights[v] = rng.IntN(g.Order())
+	}
+	for _, sum := range rng.Perm(g.Order())[:accepted] {
+		t.Accepts[sum] = true
+	}
+	return t
+}
+
+// Sparse is like [Random] with the given number of weights that are not zero.
+func Sparse(rng *rand.Rand, g Group, vars, relevant, accepted int) Target {
+	t := Random(rng, g, vars, accepted)
+	clear(t.Weights)
+	for _, v := range rng.Perm(vars)[:min(relevant, vars)] {
+		t.Weights[v] = 1 + rng.IntN(g.Order()-1)
+	}
+	return t
+}
+
+// And returns a conjunction of as many random literals as g can compute, but at
+// most limit.
+func And(rng *rand.Rand, g Group, vars, limit int) Target {
+	t := Random(rng, g, vars, 0)
+	clear(t.Weights)
+	variables, unit, goal := rng.Perm(vars)[:min(limit, vars)], 1, 0
+	for _, m := range slices.Backward(g) {
+		for left := m - 1; left > 0 && len(variables) > 0; left, variables = left-1, variables[1:] {
+			if t.Weights[variables[0]] = g.Negate(unit); rng.IntN(2) == 0 {
+				t.Weights[variables[0]], goal = unit, g.Add(goal, unit)
+			}
+		}
+		unit *= m
+	}
+	t.Accepts[goal] = true
+	return t
+}
+
+// Outliers is like [Random], but all except three weights are in a subgroup.
+func Outliers(rng *rand.Rand, g Group, vars, accepted int) Target {
+	t := Random(rng, g, vars, accepted)
+	last, prime := g[len(g)-1], 2
+	for last%prime != 0 {
+		prime++
+	}
+	for _, v := range rng.Perm(vars)[min(3, vars):] {
+		t.Weights[v] -= t.Weights[v] % prime
+	}
+	return t
+}
+
+// Periodic is like [Random], but adding some element never changes the answer.
+func Periodic(rng *rand.Rand, g Group, vars int) Target {
+	t := Random(rng, g, vars, g.Order()/2)
+	period := 1 + rng.IntN(g.Order()-1)
+	for sum := range t.Accepts {
+		for a := g.Add(sum, period); a != sum; a = g.Add(a, period) {
+			t.Accepts[a] = t.Accepts[sum]
+		}
+	}
+	return t
+}
+
+// Counter is like [Random] with every weight one.
+func Counter(rng *rand.Rand, g Group, vars, accepted int) Target {
+	t := Random(rng, g, vars, accepted)
+	t.Weights = slices.Repeat([]int{1}, vars)
+	return t
+}
+
+// Digits returns a rule on digits of the given number of bits, lowest bit first:
+// the sum of each digit times its weight must be residue modulo modulus.
+func Digits(modulus, residue, bits, digits int, weight func(position int) int) Target {
+	t := Target{Group: Group{modulus}, Accepts: make([]bool, modulus)}
+	t.Accepts[residue] = true
+	for i := range digits {
+		for bit := range bits {
+			t.Weights = append(t.Weights, weight(i)<<bit%modulus)
+		}
+	}
+	return t
+}
+
+// CRC returns the rule that a frame of the given number of bytes, each read from
+// its highest bit, leaves the given remainder on division by x^width + poly.
+func CRC(width, poly, remainder, bytes int) Target {
+	t := Target{Power(2, width), make([]int, 8*bytes), make([]bool, 1<<width)}
+	t.Accepts[remainder] = true
+	power := 1
+	for i := range t.Weights {
+		t.Weights[8*(bytes-1-i/8)+i%8] = power
+		if power <<= 1; power>>width != 0 {
+			power ^= 1<<width | poly
+		}
+	}
+	return t
+}
+
+// Accepted searches for an input that t accepts.
+func (t Target) Accepted(rng *rand.Rand) ql.Bits {
+	for {
+		var ones []int
+		for v := range t.Weights {
+			if rng.IntN(2) == 0 {
+				ones = append(ones, v)
+			}
+		}
+		if x := ql.NewBits(len(t.Weights), ones...); t.Eval(x) {
+			return x
+		}
+	}
+}
