@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/semigroup"
 	"github.com/querylearn/querylearn/internal/session"
@@ -62,7 +63,7 @@ func (c *checks) refute(h *semigroup.Program, model []factor) (packed.Bits, bool
 	if c.affords(count) {
 		tests.Search = func() (packed.Bits, bool) {
 			c.exact++
-			q, found := c.firstError(h, c.uniform(int(count)))
+			q, found := c.firstError(h, cube.Uniform(c.vars, int(count), c.Rand()))
 			passed = !found
 			return q, found
 		}
@@ -80,17 +81,6 @@ func (c *checks) firstError(h session.Model[packed.Bits, bool], tests iter.Seq[p
 		return c.FirstError(h, tests)
 	}
 	return c.FirstErrorOnce(h, tests)
-}
-
-func (c *checks) uniform(count int) iter.Seq[packed.Bits] {
-	return func(yield func(packed.Bits) bool) {
-		x := packed.NewVector(c.vars)
-		for range count {
-			if x.Randomize(c.vars, c.Rand()); !yield(c.arena.Pack(x)) {
-				return
-			}
-		}
-	}
 }
 
 // guidedCount returns how many tests look for errors that no promise covers.
@@ -125,7 +115,7 @@ func (c *checks) findOrigin() (origin, other packed.Bits, found bool) {
 	atZero := c.Ask("")
 	h := c.group.Constant(c.vars, atZero)
 	c.Propose(h)
-	if q, found := c.FirstError(h, c.uniform(3)); found {
+	if q, found := c.FirstError(h, cube.Uniform(c.vars, 3, c.Rand())); found {
 		return "", q, true
 	}
 	for q, answer := range c.Hints() {

@@ -114,7 +114,7 @@ func (l *learner) pick(s *set) element { return s.list[l.Rand().IntN(len(s.list)
 // variables matter is soon swept.
 func (l *learner) checkDensity() {
 	l.discoveries++
-	if bits.OnesCount(uint(l.discoveries)) == 1 && len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize) {
+	if bits.OnesCount(uint(l.discoveries)) == 1 && len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize-1) {
 		l.size = sweepSize
 	}
 }

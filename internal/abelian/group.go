@@ -195,15 +195,11 @@ func (g *Group) factorsOf(a element) (set factorSet) {
 // upToSymmetry lists at least one element from each orbit of the automorphisms
 // that fix the used factors. They can turn any element of the unused factors of
 // one order into a divisor of that order in the first of them.
-func (g *Group) upToSymmetry(used factorSet) []element {
-	inside, outside := []element{0}, []element{0}
+func (g *Group) upToSymmetry(used factorSet) (list []element) {
+	outside := []element{0}
 	var orders []int
 	for i, f := range g.factors {
-		if used>>i&1 != 0 {
-			for j := range (f.order - 1) * len(inside) {
-				inside = append(inside, inside[j]+f.unit)
-			}
-		} else if !slices.Contains(orders, f.order) {
+		if used>>i&1 == 0 && !slices.Contains(orders, f.order) {
 			orders = append(orders, f.order)
 			earlier := outside
 			for divisor := f.order / f.prime; divisor > 0; divisor /= f.prime {
@@ -214,13 +210,31 @@ func (g *Group) upToSymmetry(used factorSet) []element {
 		}
 	}
 	slices.Reverse(outside[1:]) // most elements have a high order
-	list := make([]element, 0, len(inside)*len(outside))
 	for _, a := range outside {
-		for _, b := range inside {
-			list = append(list, a+b)
+		first := len(list)
+		list = append(list, a)
+		for i, f := range g.factors {
+			if used>>i&1 != 0 {
+				for j := range (g.period(f, a) - 1) * (len(list) - first) {
+					list = append(list, list[first+j]+f.unit)
+				}
+			}
 		}
 	}
 	return list
+}
+
+// period returns the least step by which those automorphisms can change the digit
+// in a used factor f, next to a part a in the unused ones. They can add to an
+// unused generator any element whose order divides its own.
+func (g *Group) period(f factor, a element) int {
+	period := f.order
+	for _, unused := range g.factors {
+		if divisor := unused.digit(a); divisor != 0 && unused.prime == f.prime {
+			period = min(period, divisor*max(1, f.order/unused.order))
+		}
+	}
+	return period
 }
 
 // davenport bounds the Davenport constant of a product of factors: the least
