@@ -3,6 +3,8 @@ package querylearn
 import (
 	"fmt"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/semigroup"
@@ -126,3 +128,52 @@ func checkMonoids(a, b Monoid) (left, right *semigroup.Monoid, err error) {
 	}
 	return left, right, err
 }
+
+// Triangular returns the upper-triangular matrices of the given size over f,
+// singular ones included. The digits of an element in base f.Order(), least
+// significant first, are its entries on and above the diagonal, row by row.
+func Triangular(size int, f Field) (Monoid, error) {
+	return publishMonoid(semigroup.Triangular(size, f.arithmetic()))
+}
+
+// Syntactic returns the syntactic monoid of the language of a deterministic
+// automaton. That starts in state 0, goes from state s to next[s][i] on the i-th
+// rune of alphabet, and accepts in the final states. A word is in the language
+// if the product of the letters for its runes is one of the accepting elements.
+//
+// Each element is named by its shortest word. The automaton may have up to 8,192
+// states, and the limits of [Transformations] apply once it is minimal.
+func Syntactic(alphabet string, next [][]int, final ...int) (m Monoid, letters, accepting []int, err error) {
+	if !utf8.ValidString(alphabet) {
+		return nil, nil, nil, fault.Invalid("the alphabet %.40q is not UTF-8", alphabet)
+	}
+	symbols, seen := strings.Split(alphabet, ""), map[string]bool{}
+	for _, symbol := range symbols {
+		if seen[symbol] {
+			return nil, nil, nil, fault.Invalid("the alphabet has %q twice", symbol)
+		}
+		seen[symbol] = true
+	}
+	checked, letters, accepting, err := semigroup.Syntactic(symbols, next, final)
+	m, err = publishMonoid(checked, err)
+	return m, letters, accepting, err
+}
+
+// U1 returns 0 and 1 under multiplication, the least monoid that is not a group.
+// Programs over it compute conjunctions and disjunctions.
+func U1() Monoid {
+	m, _ := semigroup.BitVectors(1)
+	return m
+}
+
+// BitVectors returns the numbers below 2^n under bitwise AND (GT section 5).
+func BitVectors(n int) (Monoid, error) { return publishMonoid(semigroup.BitVectors(n)) }
+
+// U returns the syntactic monoid of the words over a and b that contain aa. Its
+// elements are, in order, 1, a, b, ab, ba and 0. Programs over it are as hard to
+// learn as DNF (GT section 4.2).
+func U() Monoid { return semigroup.U() }
+
+// BA2 returns the syntactic monoid of (ab)*, with the elements of [U]. Programs
+// over it are ORs of parities (GT section 4.2).
+func BA2() Monoid { return semigroup.BA2() }

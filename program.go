@@ -6,11 +6,11 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/querylearn/querylearn/internal/dot"
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/semigroup"
 )
 
@@ -58,9 +58,12 @@ func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Progr
 	return publishProgram(semigroup.NewProgram(vars, checked, copied, slices.Clone(accepting))), nil
 }
 
-type program struct{ core *semigroup.Program }
+type program struct {
+	core *semigroup.Program
+	last atomic.Pointer[orderedAutomaton]
+}
 
-func publishProgram(core *semigroup.Program) Program { return &program{core} }
+func publishProgram(core *semigroup.Program) Program { return &program{core: core} }
 
 func (p *program) Vars() int                  { return p.core.Vars }
 func (p *program) Monoid() Monoid             { return p.core.Monoid }
@@ -79,13 +82,6 @@ func (p *program) Instructions() []Instruction {
 
 func (p *program) compare(ctx context.Context, h Function) (Verdict[Bits, bool], bool, error) {
 	return compareFunctions(ctx, h, p)
-}
-
-func (p *program) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
-	if q, ok := other.(*program); ok {
-		return semigroup.Differ(ctx, p.core, q.core)
-	}
-	return "", false, false, nil
 }
 
 func (p *program) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {

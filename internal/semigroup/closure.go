@@ -1,27 +1,33 @@
 package semigroup
 
-// A closure is a submonoid that grows one generator at a time.
+import "context"
+
+// A closure is a submonoid that grows one generator at a time, until ctx ends.
 type closure struct {
+	ctx      context.Context
 	mul      func(a, b int) int
 	has      []bool
 	elements []int // the identity first
 	gens     []int
 }
 
-func newClosure(order, identity int, mul func(a, b int) int) *closure {
-	c := &closure{mul: mul, has: make([]bool, order), elements: []int{identity}}
+func newClosure(ctx context.Context, order, identity int, mul func(a, b int) int) *closure {
+	c := &closure{ctx: ctx, mul: mul, has: make([]bool, order), elements: []int{identity}}
 	c.has[identity] = true
 	return c
 }
 
 // add makes g a generator, unless it is a member already.
-func (c *closure) add(g int) (grew bool) {
-	if c.has[g] {
-		return false
+func (c *closure) add(g int) {
+	if c.has[g] || c.ctx.Err() != nil {
+		return
 	}
 	c.gens = append(c.gens, g)
 	old := len(c.elements)
 	for i := 0; i < len(c.elements); i++ {
+		if i%1024 == 1023 && c.ctx.Err() != nil {
+			return
+		}
 		gens := c.gens
 		if i < old {
 			gens = gens[len(gens)-1:]
@@ -33,5 +39,4 @@ func (c *closure) add(g int) (grew bool) {
 			}
 		}
 	}
-	return true
 }

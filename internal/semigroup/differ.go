@@ -134,7 +134,7 @@ func (s *pairSearch) byLayers(steps []jointStep) (at int, ok bool) {
 }
 
 // bySums serves Abelian groups, where a false variable changes nothing. The set
-// of pairs then only grows, and a step that once adds nothing to it never will.
+// of pairs then only grows, so each is multiplied by each element at most once.
 func (s *pairSearch) bySums(steps []jointStep) (at int, ok bool) {
 	if s.differs(s.trails[0]) {
 		return 0, true
@@ -158,4 +158,38 @@ func (s *pairSearch) bySums(steps []jointStep) (at int, ok bool) {
 		tried[step.one] = end
 	}
 	return -1, true
+}
+
+// Support gives up if it would compare more steps than this.
+const maxSupportSteps = 1 << 23
+
+// Support returns the variables on which a program over a commutative monoid
+// depends. Those that emit the same elements stand or fall together. It reports
+// ok as false for other monoids, or if it gave up.
+func (p *Program) Support(ctx context.Context) (vars []int, ok bool, err error) {
+	if !p.Monoid.IsCommutative() {
+		return nil, false, nil
+	}
+	vars = []int{}
+	matters := map[pair]bool{}
+	for i, in := range p.steps {
+		found, known := matters[pair{in.Zero, in.One}]
+		if !known {
+			if len(matters) > maxSupportSteps/len(p.steps) {
+				return nil, false, nil
+			}
+			zero := *p
+			zero.steps = slices.Concat(p.steps[:i], p.steps[i+1:])
+			one := zero
+			zero.start, one.start = p.Monoid.mul(p.start, in.Zero), p.Monoid.mul(p.start, in.One)
+			if _, found, ok, err = Differ(ctx, &zero, &one); !ok {
+				return nil, false, err
+			}
+			matters[pair{in.Zero, in.One}] = found
+		}
+		if found {
+			vars = append(vars, in.Var)
+		}
+	}
+	return vars, true, ctx.Err()
 }

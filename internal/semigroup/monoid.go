@@ -5,6 +5,7 @@ package semigroup
 import (
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // A law is the product of one family of monoids.
@@ -29,6 +30,7 @@ type Monoid struct {
 	generators  func() []int
 	commutative func() bool
 	group       func() bool
+	varieties   atomic.Pointer[Varieties]
 }
 
 func newMonoid(title string, order, identity int, l law) *Monoid {

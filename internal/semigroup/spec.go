@@ -1,22 +1,42 @@
 package semigroup
 
-import "github.com/querylearn/querylearn/internal/fault"
+import (
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/gf"
+)
 
 // A Spec says how to build a monoid again with the same numbering. It is the
 // saved form, so the meaning of a field never changes.
 type Spec struct {
 	Kind    string   `json:"kind"`
+	Title   string   `json:"title,omitempty"`   // of a table or transformations
 	N       int      `json:"n,omitempty"`       // the family's parameter, or the order for transformations
 	Rows    [][]int  `json:"rows,omitempty"`    // the table, or the generating maps
-	Names   []string `json:"names,omitempty"`   // of a table's elements
+	Names   []string `json:"names,omitempty"`   // of a table's elements, or of the generating maps
+	Field   int      `json:"field,omitempty"`   // the order of the field of a matrix's entries
+	Modulus []int    `json:"modulus,omitempty"` // that field's polynomial, unless it is prime
 	Factors []Spec   `json:"factors,omitempty"` // the two operands of a product
 }
 
 // Spec describes m.
-func (m *Monoid) Spec() Spec { return m.law.spec() }
+func (m *Monoid) Spec() Spec {
+	s := m.law.spec()
+	if s.Rows != nil {
+		s.Title = m.title // the other kinds name themselves
+	}
+	return s
+}
 
 // Build checks s and returns its monoid.
 func (s Spec) Build() (*Monoid, error) {
+	m, err := s.build()
+	if err == nil && s.Title != "" {
+		m.title = s.Title
+	}
+	return m, err
+}
+
+func (s Spec) build() (*Monoid, error) {
 	switch s.Kind {
 	case "table":
 		return FromRows(s.Rows, s.Names)
@@ -26,18 +46,37 @@ func (s Spec) Build() (*Monoid, error) {
 		return Dihedral(s.N)
 	case "symmetric":
 		return Symmetric(s.N)
-	case "transformations":
-		m, _, err := Transformations(s.Rows, s.N)
-		if err == nil && m.order != s.N {
-			return nil, fault.Invalid("the saved maps generate %d elements, not %d", m.order, s.N)
+	case "bitvectors":
+		return BitVectors(s.N)
+	case "triangular":
+		f, err := gf.New(s.Field, s.Modulus...)
+		if err != nil {
+			return nil, err
 		}
-		return m, err
+		return Triangular(s.N, f)
+	case "transformations":
+		return s.generate()
 	case "product":
 		return s.combine(Product)
 	case "wreath":
 		return s.combine(Wreath)
 	}
 	return nil, fault.Invalid("unknown kind of monoid %.40q", s.Kind)
+}
+
+func (s Spec) generate() (*Monoid, error) {
+	m, letters, err := Transformations(s.Rows, s.N)
+	switch {
+	case err != nil:
+		return nil, err
+	case m.order != s.N:
+		return nil, fault.Invalid("the saved maps generate %d elements, not %d", m.order, s.N)
+	case s.Names == nil:
+		return m, nil
+	case len(s.Names) != len(letters):
+		return nil, fault.Invalid("%d names given for %d generators", len(s.Names), len(letters))
+	}
+	return spelled(m, letters, s.Names), nil
 }
 
 func (s Spec) combine(op func(a, b *Monoid) (*Monoid, error)) (*Monoid, error) {

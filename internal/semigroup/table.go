@@ -2,6 +2,7 @@ package semigroup
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -131,7 +132,7 @@ func (t *table) findGenerators(identity int) []int {
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b int) int { return multiples[b] - multiples[a] })
-	c := newClosure(t.order, identity, t.mul)
+	c := newClosure(context.Background(), t.order, identity, t.mul)
 	for _, a := range candidates {
 		c.add(a)
 	}

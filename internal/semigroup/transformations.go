@@ -207,3 +207,10 @@ func (t *transformations[P]) spec() Spec {
 	}
 	return s
 }
+
+func (t *transformations[P]) apply(a, point int) int { return int(t.image(a)[point]) }
+
+// apply returns the image of a point. The monoid comes from [Transformations].
+func (m *Monoid) apply(a, point int) int {
+	return m.law.(interface{ apply(a, point int) int }).apply(a, point)
+}

@@ -1,0 +1,154 @@
+// Package monoidtest makes the monoids, programs and formulas that tests and
+// benchmarks share.
+package monoidtest
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	ql "github.com/querylearn/querylearn"
+)
+
+// Must unwraps a result that cannot fail.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Generate returns the monoid of some valid maps.
+func Generate(maps ...[]int) ql.Monoid {
+	m, _, err := ql.Transformations(maps...)
+	return Must(m, err)
+}
+
+// Map returns the map on n points that f defines.
+func Map(n int, f func(point int) int) []int {
+	images := make([]int, n)
+	for i := range images {
+		images[i] = f(i)
+	}
+	return images
+}
+
+// Move returns the map on n points that fixes all but one.
+func Move(n, from, to int) []int {
+	images := Map(n, func(i int) int { return i })
+	images[from] = to
+	return images
+}
+
+// Permutations generate the symmetric group on the first k of n points.
+func Permutations(k, n int) [][]int {
+	cycle := func(length int) []int {
+		return Map(n, func(i int) int {
+			if i < length {
+				return (i + 1) % length
+			}
+			return i
+		})
+	}
+	return [][]int{cycle(k), cycle(min(k, 2))}
+}
+
+// AllMaps generate the full transformation monoid.
+func AllMaps(n int) [][]int { return append(Permutations(n, n), Move(n, n-1, 0)) }
+
+// Catalan generates the monotone maps that raise no point.
+func Catalan(n int) (maps [][]int) {
+	for i := 1; i < n; i++ {
+		maps = append(maps, Move(n, i, i-1))
+	}
+	return maps
+}
+
+// Monotone generates the maps that preserve order.
+func Monotone(n int) [][]int {
+	maps := Catalan(n)
+	for i := 1; i < n; i++ {
+		maps = append(maps, Move(n, i-1, i))
+	}
+	return maps
+}
+
+// RandomMaps returns a few maps on a few points. Most are of special kinds, so
+// that every variety is often met.
+func RandomMaps(rng *rand.Rand) [][]int {
+	n, family := 2+rng.IntN(5), rng.IntN(5)
+	maps := make([][]int, 1+rng.IntN(3))
+	for k := range maps {
+		kind := family
+		if family == 4 {
+			kind = rng.IntN(4)
+		}
+		switch kind {
+		case 0:
+			maps[k] = Map(n, func(int) int { return rng.IntN(n) })
+		case 1:
+			maps[k] = rng.Perm(n)
+		case 2:
+			maps[k] = Map(n, func(i int) int { return rng.IntN(min(i+2, n)) })
+		case 3: // a partial injection, undefined where it gives 0
+			images := rng.Perm(n - 1)
+			maps[k] = Map(n, func(i int) int {
+				if i == 0 || rng.IntN(3) == 0 {
+					return 0
+				}
+				return images[i-1] + 1
+			})
+		}
+	}
+	return maps
+}
+
+// RandomProgram draws instructions uniformly and accepts about half the elements.
+func RandomProgram(rng *rand.Rand, vars int, m ql.Monoid, length int) ql.Program {
+	code := make([]ql.Instruction, length)
+	for i := range code {
+		code[i] = ql.Instruction{Var: rng.IntN(vars), Zero: rng.IntN(m.Order()), One: rng.IntN(m.Order())}
+	}
+	return Must(ql.NewProgram(vars, m, code, rng.Perm(m.Order())[:(m.Order()+1)/2]...))
+}
+
+// RandomDNF returns terms of the given number of different variables.
+func RandomDNF(rng *rand.Rand, vars, terms, width int) ql.DNF {
+	dnf := make(ql.DNF, terms)
+	for i := range dnf {
+		for _, v := range rng.Perm(vars)[:width] {
+			dnf[i] = append(dnf[i], ql.Literal{Var: v, Negated: rng.IntN(2) == 0})
+		}
+	}
+	return dnf
+}
+
+// RandomTree splits the leaves at random. No path tests a variable twice while
+// there are others, and sibling leaves differ.
+func RandomTree(rng *rand.Rand, vars, leaves int) *ql.Tree {
+	var grow func(leaves int, path []int) *ql.Tree
+	grow = func(leaves int, path []int) *ql.Tree {
+		if leaves == 1 {
+			return &ql.Tree{Value: rng.IntN(2) == 0}
+		}
+		t := &ql.Tree{Var: rng.IntN(vars)}
+		for len(path) < vars && slices.Contains(path, t.Var) {
+			t.Var = rng.IntN(vars)
+		}
+		path, left := append(path, t.Var), 1+rng.IntN(leaves-1)
+		t.Zero, t.One = grow(left, path), grow(leaves-left, path)
+		if leaves == 2 {
+			t.One.Value = !t.Zero.Value
+		}
+		return t
+	}
+	return grow(leaves, nil)
+}
+
+// RandomTerms returns monomials of degree 1 up to the given one.
+func RandomTerms(rng *rand.Rand, vars, modulus, count, degree int) []ql.Term {
+	terms := make([]ql.Term, count)
+	for i := range terms {
+		terms[i] = ql.Term{Coeff: 1 + rng.IntN(modulus-1), Vars: rng.Perm(vars)[:1+rng.IntN(degree)]}
+	}
+	return terms
+}

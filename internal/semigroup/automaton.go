@@ -1,0 +1,224 @@
+package semigroup
+
+// This file turns a program into a multiplicity automaton.
+//
+// The functions "the product so far is a", one for each element a, are kept
+// together as one automaton that has an extra index, the element, at one cut. An
+// instruction acts on that index alone as it crosses the instruction's variable.
+// Each crossing also reduces the cut it leaves to its rank, so no cut is wider
+// than the functions require. A program's prefixes are programs over the same
+// monoid, so those ranks stay polynomial whenever GT theorem 17 applies.
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/layered"
+)
+
+const maxChainBytes = 1 << 28
+
+// A link is the layer of one variable. Row 2s+b leads from state s of the cut
+// farther from the centre, on bit b, to the nearer cut.
+type link struct {
+	variable int
+	rows     gf.Matrix
+	bytes    int64
+}
+
+type chain struct {
+	ctx   context.Context
+	field *gf.Field
+	work  int64 // bytes of arithmetic left
+	bytes int64
+
+	// The centre faces along the order of the variables, or against it. It has
+	// a row for each state behind it, in which each of the elements has a block
+	// with an entry for each state ahead.
+	behind, ahead []link // stacks with the nearest link on top
+	backward      bool
+	centre        gf.Matrix
+	elements      []int
+	width         int
+}
+
+// Reads returns the variables that the program reads, in order of first use.
+func (p *Program) Reads() (vars []int) {
+	seen := map[int]bool{}
+	for _, in := range p.steps {
+		if !seen[in.Var] {
+			seen[in.Var], vars = true, append(vars, in.Var)
+		}
+	}
+	return vars
+}
+
+// Automaton returns the least automaton over a prime field whose value is 1 where
+// the program accepts and 0 elsewhere. The order must include [Program.Reads].
+// It gives up with ErrLimit after arithmetic on about the given number of bytes.
+func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work int64) (*layered.Automaton, error) {
+	one := f.VectorOf(1)
+	c := &chain{ctx: ctx, field: f, work: work, centre: gf.Matrix{one}, elements: []int{p.start}, width: 1}
+	position := map[int]int{}
+	for _, v := range p.Reads() {
+		position[v] = 0
+	}
+	for _, v := range order {
+		if _, read := position[v]; read {
+			position[v], c.ahead = len(c.ahead), append(c.ahead, link{variable: v, rows: gf.Matrix{one, one}})
+		}
+	}
+	slices.Reverse(c.ahead)
+	steps := p.steps
+	if p.Monoid.IsCommutative() {
+		steps = slices.SortedFunc(slices.Values(steps), func(a, b Instruction) int { return cmp.Compare(position[a.Var], position[b.Var]) })
+	}
+
+	for _, in := range steps {
+		passed := position[in.Var] < len(c.behind)
+		if c.backward {
+			passed = position[in.Var] >= len(c.ahead)
+		}
+		if passed {
+			c.turn()
+		}
+		for c.ahead[len(c.ahead)-1].variable != in.Var {
+			if err := c.cross(unchanged); err != nil {
+				return nil, err
+			}
+		}
+		emitted := [2]int{in.Zero, in.One}
+		if err := c.cross(func(a, bit int) int { return p.Monoid.mul(a, emitted[bit]) }); err != nil {
+			return nil, err
+		}
+	}
+
+	c.accept(p.Accepts)
+	// A pass to one end and one back make every cut minimal.
+	for pass := 0; pass < 2 || !c.backward; pass++ {
+		for len(c.ahead) > 0 {
+			if err := c.cross(unchanged); err != nil {
+				return nil, err
+			}
+		}
+		c.turn()
+	}
+	return c.finish(), nil
+}
+
+func unchanged(a, _ int) int { return a }
+
+// turn makes the centre face the other way.
+func (c *chain) turn() {
+	height := len(c.centre)
+	turned := c.field.NewMatrix(c.width, len(c.elements)*height)
+	for s, row := range c.centre {
+		for k, weight := range row.Nonzero() {
+			turned[k%c.width].Set(k/c.width*height+s, weight)
+		}
+	}
+	c.centre, c.width = turned, height
+	c.behind, c.ahead, c.backward = c.ahead, c.behind, !c.backward
+}
+
+// accept replaces the blocks of the accepted elements by their sum.
+func (c *chain) accept(accepts func(a int) bool) {
+	sums := c.field.NewMatrix(len(c.centre), c.width)
+	for s, row := range c.centre {
+		for k, weight := range row.Nonzero() {
+			if t := k % c.width; accepts(c.elements[k/c.width]) {
+				sums[s].Set(t, c.field.Add(sums[s].At(t), weight))
+			}
+		}
+	}
+	c.centre, c.elements = sums, []int{0}
+}
+
+// cross moves the centre over the next link. Element a becomes act(a, bit).
+func (c *chain) cross(act func(a, bit int) int) error {
+	f := c.field
+	next := c.ahead[len(c.ahead)-1]
+	width := len(next.rows) / 2
+	outward := [2]gf.Matrix{f.NewMatrix(c.width, width), f.NewMatrix(c.width, width)}
+	for i, row := range next.rows {
+		for t, weight := range row.Nonzero() {
+			outward[i%2][t].Set(i/2, weight)
+		}
+	}
+
+	var elements []int
+	var centre gf.Matrix
+	blocks := map[int]int{}
+	basis, block := f.NewBasis(), f.NewVector(width)
+	crossed := link{variable: next.variable, rows: make(gf.Matrix, 2*len(c.centre))}
+	for i := range crossed.rows {
+		from, bit := c.centre[i/2], i%2
+		row := f.NewVector(len(elements) * width)
+		for k := from.Next(0); k >= 0; {
+			old := k / c.width
+			block.Clear()
+			for ; k >= 0 && k < (old+1)*c.width; k = from.Next(k + 1) {
+				block.AddScaled(from.At(k), outward[bit][k-old*c.width])
+				c.work -= callBytes + f.Bytes(1, width)
+			}
+			if block.IsZero() {
+				continue
+			}
+			a := act(c.elements[old], bit)
+			at, known := blocks[a]
+			if !known {
+				at = len(elements) * width
+				blocks[a], elements = at, append(elements, a)
+				row = row.Resize(at + width)
+			}
+			for t, weight := range block.Nonzero() {
+				row.Set(at+t, f.Add(row.At(at+t), weight))
+			}
+		}
+		if basis.Insert(row) {
+			centre = append(centre, row)
+			crossed.rows[i] = f.NewVector(len(centre))
+			crossed.rows[i].Set(len(centre)-1, 1)
+		} else {
+			crossed.rows[i], _ = basis.Express(row)
+		}
+		if err := c.spend(f.Bytes(len(centre), row.Len())); err != nil {
+			return err
+		}
+	}
+	crossed.bytes = f.Bytes(len(crossed.rows), len(centre))
+	c.bytes += crossed.bytes - next.bytes
+	c.behind, c.ahead = append(c.behind, crossed), c.ahead[:len(c.ahead)-1]
+	c.centre, c.elements, c.width = centre, elements, width
+	return nil
+}
+
+// A call of a vector's method costs about as much as arithmetic on this many bytes.
+const callBytes = 64
+
+// spend accounts for reducing a row against a centre of the given size.
+func (c *chain) spend(centre int64) error {
+	if c.work -= callBytes + centre; c.work < 0 || c.bytes+3*centre > maxChainBytes {
+		return fault.Limit("the automaton over GF(%d) is too large to compute: a cut has reached %d states", c.field.Order(), len(c.centre))
+	}
+	return c.ctx.Err()
+}
+
+// finish expects the centre at the end of the order, facing back.
+func (c *chain) finish() *layered.Automaton {
+	if c.width == 0 || c.centre[0].IsZero() {
+		return layered.New(c.field, nil, []int{0})
+	}
+	layers := make([]*layered.Layer, len(c.ahead))
+	for k, l := range c.ahead {
+		width := c.width
+		if k+1 < len(c.ahead) {
+			width = len(c.ahead[k+1].rows) / 2
+		}
+		layers[k] = layered.NewLayer(l.variable, len(l.rows)/2, width, func(state, bit int) gf.Vector { return l.rows[2*state+bit] })
+	}
+	return layered.New(c.field, layers, c.centre[0].Ints())
+}

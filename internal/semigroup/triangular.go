@@ -1,0 +1,118 @@
+package semigroup
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/gf"
+)
+
+// triangular numbers a matrix by its entries on and above the diagonal, row by
+// row, as digits of which the first is least significant.
+type triangular struct {
+	size  int
+	field *gf.Field
+}
+
+// Larger matrices cannot be indexed over any field.
+const maxMatrix = 10
+
+type matrix [maxMatrix][maxMatrix]int32
+
+// Triangular returns the upper-triangular matrices, singular ones included.
+func Triangular(size int, f *gf.Field) (*Monoid, error) {
+	if size < 1 {
+		return nil, fault.Invalid("a matrix cannot have %d rows", size)
+	}
+	title := fmt.Sprintf("T%d(F%d)", size, f.Order())
+	if size > maxMatrix {
+		return nil, tooLarge(title)
+	}
+	order, ok := power(f.Order(), size*(size+1)/2)
+	if !ok {
+		return nil, tooLarge(title)
+	}
+	t := triangular{size, f}
+	return newMonoid(title, order, t.elementary(0, 0, 1), t), nil
+}
+
+func (t triangular) unpack(a int, x *matrix) {
+	for i := range t.size {
+		for j := i; j < t.size; j++ {
+			x[i][j], a = int32(a%t.field.Order()), a/t.field.Order()
+		}
+	}
+}
+
+func (t triangular) pack(entry func(i, j int) int) (a int) {
+	for i := t.size - 1; i >= 0; i-- {
+		for j := t.size - 1; j >= i; j-- {
+			a = a*t.field.Order() + entry(i, j)
+		}
+	}
+	return a
+}
+
+// elementary returns the identity matrix with one entry replaced.
+func (t triangular) elementary(row, column, value int) int {
+	return t.pack(func(i, j int) int {
+		switch {
+		case i == row && j == column:
+			return value
+		case i == j:
+			return 1
+		}
+		return 0
+	})
+}
+
+func (t triangular) mul(a, b int) int {
+	var x, y matrix
+	t.unpack(a, &x)
+	t.unpack(b, &y)
+	return t.pack(func(i, j int) (sum int) {
+		for k := i; k <= j; k++ {
+			sum = t.field.Add(sum, t.field.Mul(int(x[i][k]), int(y[k][j])))
+		}
+		return sum
+	})
+}
+
+// generators leaves out the other entries above the diagonal, which are
+// commutators of these and their conjugates.
+func (t triangular) generators() (gens []int) {
+	root := primitiveRoot(t.field)
+	for i := range t.size {
+		gens = append(gens, t.elementary(i, i, 0), t.elementary(i, i, root))
+		if i > 0 {
+			gens = append(gens, t.elementary(i-1, i, 1))
+		}
+	}
+	return gens
+}
+
+func primitiveRoot(f *gf.Field) int {
+	units := f.Order() - 1
+	factors := gf.Factor(units)
+	root := 1
+	for slices.ContainsFunc(factors, func(p gf.Power) bool { return f.Pow(root, units/p.Prime) == 1 }) {
+		root++
+	}
+	return root
+}
+
+func (t triangular) name(a int) string {
+	var x matrix
+	t.unpack(a, &x)
+	rows := make([]string, t.size)
+	for i := range rows {
+		rows[i] = strings.Trim(fmt.Sprint(x[i][:t.size]), "[]")
+	}
+	return "[" + strings.Join(rows, "; ") + "]"
+}
+
+func (t triangular) spec() Spec {
+	return Spec{Kind: "triangular", N: t.size, Field: t.field.Order(), Modulus: t.field.Modulus()}
+}

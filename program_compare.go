@@ -1,0 +1,131 @@
+package querylearn
+
+// This file compares programs by the methods that suit them better than SAT,
+// which is poor at counting.
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/layered"
+	"github.com/querylearn/querylearn/internal/logic"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/semigroup"
+)
+
+const (
+	programSamples     = 512     // random inputs tried before any exact method
+	maxEnumeratedSteps = 1 << 26 // instructions run to try every input
+	maxCompareWork     = 1 << 34 // spent on an automaton; some seconds
+)
+
+// An orderedAutomaton is a program's automaton, or nil if that was too large.
+type orderedAutomaton struct {
+	prime   int
+	order   []int
+	machine *layered.Automaton
+}
+
+func (p *program) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
+	if q, ok := other.(*program); ok {
+		if x, found, ok, err := semigroup.Differ(ctx, p.core, q.core); ok || err != nil {
+			return x, found, ok, err
+		}
+	}
+	if x, found, ok := p.differByTrial(ctx, other); ok || ctx.Err() != nil {
+		return x, found, ok, ctx.Err()
+	}
+	if a, ok := other.(*bitAutomaton); ok {
+		return p.differFromAutomaton(ctx, a)
+	}
+
+	machine := p.automaton(ctx, p.field(ctx, nil), p.core.Reads())
+	if machine == nil {
+		return "", false, false, ctx.Err()
+	}
+	a := &bitAutomaton{p.Vars(), machine}
+	if q, ok := other.(*program); ok {
+		return q.differFromAutomaton(ctx, a)
+	}
+	return a.differ(ctx, other)
+}
+
+// differByTrial tries random inputs, and then all of them if they are few.
+func (p *program) differByTrial(ctx context.Context, other Function) (x packed.Bits, found, ok bool) {
+	differs := func(x packed.Bits) bool { return p.core.Eval(x) != other.Eval(Bits{p.Vars(), x}) }
+	sample, rng := bitsDomain(p.Vars()).Sample, rand.New(rand.NewPCG(1, 2))
+	for i := 0; i < programSamples && ctx.Err() == nil; i++ {
+		if x := packed.Bits(sample(rng)); differs(x) {
+			return x, true, true
+		}
+	}
+	const cost = 256 // of the other function's Eval, in instructions
+	if p.Vars() > 30 || len(p.core.Code)+cost > maxEnumeratedSteps>>p.Vars() {
+		return "", false, false
+	}
+	var arena packed.Arena
+	for i := 0; i < 1<<p.Vars() && ctx.Err() == nil; i++ {
+		if x := arena.PackWord(uint64(i)); differs(x) {
+			return x, true, true
+		}
+	}
+	return "", false, ctx.Err() == nil
+}
+
+func (p *program) differFromAutomaton(ctx context.Context, a *bitAutomaton) (x packed.Bits, found, ok bool, err error) {
+	order := layered.Interleave(a.machine.Order(), slices.Sorted(slices.Values(p.core.Reads())))
+	if machine := p.automaton(ctx, p.field(ctx, a.machine.Field), order); machine != nil {
+		if x, found, ok, err := a.differ(ctx, &bitAutomaton{a.vars, machine}); ok || err != nil {
+			return x, found, ok, err
+		}
+	}
+	g := logic.New(ctx, a.vars)
+	out, err := lower(g, p)
+	if err != nil {
+		return "", false, false, err
+	}
+	d := a.machine.DifferFromCone(ctx, a.vars, g.Cone(out))
+	return d.Input, d.Found, d.Decided, ctx.Err()
+}
+
+func (p *program) support(ctx context.Context) (vars []int, ok bool, err error) {
+	if vars, ok, err := p.core.Support(ctx); ok || err != nil {
+		return vars, ok, err
+	}
+	if machine := p.automaton(ctx, p.field(ctx, nil), p.core.Reads()); machine != nil {
+		vars, ok = machine.Support(ctx)
+	}
+	return vars, ok, ctx.Err()
+}
+
+// field returns a field for which GT theorem 17 bounds the program's automaton,
+// or nil. It is the preferred one, which may be nil, if every field will do.
+func (p *program) field(ctx context.Context, preferred *gf.Field) *gf.Field {
+	v, err := p.core.Monoid.Varieties(ctx)
+	switch {
+	case err != nil || v.LGpCom == semigroup.None:
+		return nil
+	case v.LGpCom == semigroup.Every && preferred != nil:
+		return preferred
+	}
+	return gf.Prime(v.LGpCom.Least())
+}
+
+// automaton returns nil if field is, or if the automaton is too large. It keeps
+// the last one, since a teacher is asked about much the same order many times.
+func (p *program) automaton(ctx context.Context, field *gf.Field, order []int) *layered.Automaton {
+	if field == nil {
+		return nil
+	}
+	if last := p.last.Load(); last != nil && last.prime == field.Order() && slices.Equal(last.order, order) {
+		return last.machine
+	}
+	machine, err := p.core.Automaton(ctx, field, order, maxCompareWork)
+	if err == nil || errors.Is(err, ErrLimit) {
+		p.last.Store(&orderedAutomaton{field.Order(), order, machine})
+	}
+	return machine
+}
