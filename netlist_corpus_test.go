@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -63,16 +62,6 @@ func TestReadNetlistMatchesCorpusIndex(t *testing.T) {
 	}
 }
 
-// abcProves checks that ABC finds two files equivalent, matching wires by name.
-func abcProves(t *testing.T, a, b string) {
-	t.Helper()
-	abc := testenv.Tool(t, "berkeley-abc", "abc", "yosys-abc")
-	out, err := exec.Command(abc, "-c", "cec "+a+" "+b).CombinedOutput()
-	if err != nil || !bytes.Contains(out, []byte("Networks are equivalent")) {
-		t.Errorf("cec %s %s: %v\n%s", a, b, err, out)
-	}
-}
-
 func netlistFunctions(t *testing.T, n *ql.Netlist) []ql.Function {
 	t.Helper()
 	var fs []ql.Function
@@ -107,7 +96,7 @@ func TestABCProvesRewrittenCorpus(t *testing.T) {
 			if err := os.WriteFile(written, text.Bytes(), 0o666); err != nil {
 				t.Fatal(err)
 			}
-			abcProves(t, path, written)
+			testenv.ProveEquivalent(t, path, written)
 		}
 	}
 }

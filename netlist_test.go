@@ -277,7 +277,7 @@ func TestWrittenNamesStayText(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				abcProves(t, written, rewritten)
+				testenv.ProveEquivalent(t, written, rewritten)
 			})
 		}
 	}

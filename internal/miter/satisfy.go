@@ -4,14 +4,18 @@ import (
 	"context"
 	"math/bits"
 	"math/rand/v2"
+	"time"
 
 	"github.com/querylearn/querylearn/internal/logic"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
-// Satisfy looks for inputs of g that make the goal true. It is exact and
-// deterministic. Random simulation comes first, since it finds most answers far
-// sooner than the solver and they are more varied.
+// Satisfy looks for inputs of g that make the goal true. It is exact.
+//
+// Random simulation comes first, since it finds most answers far sooner than the
+// solver and they are more varied. A goal that then holds out against the solver
+// is simplified by merging equal nodes. Only for such a goal can the choice of
+// inputs depend on timing.
 func Satisfy(ctx context.Context, g *logic.Graph, goal logic.Lit) (inputs packed.Vector, found bool, err error) {
 	if err := g.Err(); err != nil || goal == logic.False {
 		return nil, false, err
@@ -19,8 +23,13 @@ func Satisfy(ctx context.Context, g *logic.Graph, goal logic.Lit) (inputs packed
 	if inputs, found, err = simulate(ctx, g, goal); found || err != nil {
 		return inputs, found, err
 	}
-	return NewSolver(g).Solve(ctx, goal)
+	if inputs, found, decided, err := NewSolver(g).solveWithin(ctx, directPatience, goal); decided || err != nil {
+		return inputs, found, err
+	}
+	return sweep(ctx, g, goal)
 }
+
+const directPatience = time.Second
 
 const simulationRounds = 16
 

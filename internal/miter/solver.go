@@ -3,6 +3,7 @@
 package miter
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"time"
@@ -51,6 +52,14 @@ func (s *Solver) Solve(ctx context.Context, goals ...logic.Lit) (inputs packed.V
 		inputs.Set(i, v != z.LitNull && s.sat.Value(v))
 	}
 	return inputs, true, nil
+}
+
+// solveWithin is Solve with a time limit, past which it has not decided.
+func (s *Solver) solveWithin(ctx context.Context, patience time.Duration, goals ...logic.Lit) (inputs packed.Vector, found, decided bool, err error) {
+	limited, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	inputs, found, err = s.Solve(limited, goals...)
+	return inputs, found, err == nil, cmp.Or(s.graph.Err(), ctx.Err())
 }
 
 // wait runs the solver until it is done or ctx ends. Polling leaves the search

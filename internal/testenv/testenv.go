@@ -2,6 +2,7 @@
 package testenv
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +35,17 @@ func Tool(t testing.TB, names ...string) string {
 	}
 	t.Skipf("needs %s", names[0])
 	return ""
+}
+
+// ProveEquivalent checks that ABC finds two netlist files equivalent, matching
+// their wires by name.
+func ProveEquivalent(t testing.TB, a, b string) {
+	t.Helper()
+	abc := Tool(t, "berkeley-abc", "abc", "yosys-abc")
+	out, err := exec.Command(abc, "-c", `cec "`+a+`" "`+b+`"`).CombinedOutput()
+	if err != nil || !bytes.Contains(out, []byte("Networks are equivalent")) {
+		t.Errorf("cec %s %s: %v\n%s", a, b, err, out)
+	}
 }
 
 // Trials returns how many seeded cases a property test runs: quick of them, or
