@@ -1,15 +1,19 @@
 package gf
 
-// A Basis is a growing list of independent vectors, kept in echelon form. The
-// vectors may differ in length. Its methods share scratch space, and neither
-// keep nor change their arguments.
+// A Basis is a growing list of independent vectors, in terms of which it can
+// express others. The vectors may differ in length. Its methods share scratch
+// space, and neither keep nor change their arguments.
 type Basis struct {
 	f       *Field
-	rows    Matrix // row i is 1 at pivot i and 0 at earlier pivots
-	pivots  []int
-	history Matrix // row i in terms of the inserted vectors
+	echelon Echelon
 	rest    Vector // what the last reduction left
 	factors Vector // the multiple of each row that it added
+
+	// History i gives row i in terms of the inserted vectors. Many bases never
+	// need that, so it first holds the factors of the row's reduction, and
+	// scales lists the scales of the last rows, for which it still does.
+	history Matrix
+	scales  []int
 }
 
 // NewBasis returns a basis of the zero space.
@@ -18,42 +22,35 @@ func (f *Field) NewBasis() *Basis {
 }
 
 // Rank returns the number of vectors in the basis.
-func (b *Basis) Rank() int { return len(b.rows) }
+func (b *Basis) Rank() int { return b.echelon.Rank() }
 
 // Pivots returns one column for each vector of the basis, in order of insertion.
 // The first k vectors are independent on the first k of these columns. The
 // caller must not change the result.
-func (b *Basis) Pivots() []int { return b.pivots }
+func (b *Basis) Pivots() []int { return b.echelon.Pivots() }
 
-// reduce subtracts rows from a copy of v, and reports whether nothing is left.
-func (b *Basis) reduce(v Vector) bool {
-	b.rest = b.rest.Resize(max(v.n, b.rest.n))
-	b.rest.Copy(v)
-	for i, row := range b.rows {
-		c := b.f.Neg(b.rest.At(b.pivots[i]))
-		b.factors.Set(i, c)
-		b.rest.AddScaled(c, row)
+// Contains reports whether v is in the span.
+func (b *Basis) Contains(v Vector) bool {
+	if v.n > b.rest.n {
+		b.rest = b.rest.Resize(v.n)
 	}
+	b.rest.Copy(v)
+	b.echelon.Reduce(b.rest, b.factors)
 	return b.rest.IsZero()
 }
 
-// Contains reports whether v is in the span.
-func (b *Basis) Contains(v Vector) bool { return b.reduce(v) }
-
 // Insert adds v to the basis unless it is in the span, and reports whether it did.
 func (b *Basis) Insert(v Vector) bool {
-	if b.reduce(v) {
+	if b.Contains(v) {
 		return false
 	}
-	pivot := b.rest.Next(0)
-	scale := b.f.Inv(b.rest.At(pivot))
-	row, history := b.rest.Clone(), b.f.NewVector(b.Rank()+1)
-	history.AddProduct(b.factors, b.history)
-	history.Set(b.Rank(), 1)
-	row.Scale(scale)
-	history.Scale(scale)
-	b.rows, b.history, b.pivots = append(b.rows, row), append(b.history, history), append(b.pivots, pivot)
-	b.factors = b.factors.Append(0)
+	if b.Rank() == b.factors.n {
+		// Growing in steps makes neighbouring rows of the history equally long,
+		// so that they can be added in batches.
+		b.factors = b.factors.Resize(b.Rank() + 2*batch)
+	}
+	b.scales = append(b.scales, b.echelon.Extend(b.rest.Clone()))
+	b.history = append(b.history, b.factors.Clone())
 	return true
 }
 
@@ -61,11 +58,25 @@ func (b *Basis) Insert(v Vector) bool {
 // and returns a new vector of their coefficients. It reports false if v is
 // outside the span.
 func (b *Basis) Express(v Vector) (Vector, bool) {
-	if !b.reduce(v) {
+	if !b.Contains(v) {
 		return Vector{}, false
 	}
-	coefficients := b.f.NewVector(b.Rank())
+	b.completeHistory()
+	coefficients := b.f.NewVector(b.factors.n)
 	coefficients.AddProduct(b.factors, b.history)
 	coefficients.Scale(b.f.Neg(1))
-	return coefficients, true
+	return coefficients.Resize(b.Rank()), true
+}
+
+func (b *Basis) completeHistory() {
+	first := b.Rank() - len(b.scales)
+	for k, scale := range b.scales {
+		i := first + k
+		row := b.f.NewVector(b.history[i].n)
+		row.AddProduct(b.history[i], b.history[:i])
+		row.Set(i, 1)
+		row.Scale(scale)
+		b.history[i] = row
+	}
+	b.scales = b.scales[:0]
 }

@@ -41,11 +41,16 @@ func newField(order, char int, ext *extension) *Field {
 }
 
 // Prime returns the field of order p, for which [IsPrime] must hold.
-func Prime(p int) *Field {
-	if p == 2 {
+func Prime(p int) *Field { return Residues(p) }
+
+// Residues returns the integers modulo m, which is at most [MaxPrime]. Unless m
+// is prime they are no field: vectors and matrices work, but only units have an
+// inverse, and there are no bases.
+func Residues(m int) *Field {
+	if m == 2 {
 		return Two
 	}
-	return newField(p, p, nil)
+	return newField(m, m, nil)
 }
 
 // New returns the field of the given order. The optional modulus lists the

@@ -17,11 +17,27 @@ func (f *Field) NewMatrix(rows, columns int) Matrix {
 // AddProduct adds x times m to v: row i, scaled by entry i of x, for each i that
 // both have. No row is longer than v, and v shares no storage with x or m.
 func (v Vector) AddProduct(x Vector, m Matrix) {
-	for i, c := range x.Nonzero() {
-		if i >= len(m) {
-			break
+	m = m[:min(len(m), x.n)]
+	if v.f.laneShift == 0 {
+		for start := 0; start < len(m); start += 64 {
+			rows := m[start:min(start+64, len(m))]
+			xorSelected(v.words, rows, x.words[start>>6]&(^uint64(0)>>(64-len(rows))), 0)
 		}
-		v.AddScaled(c, m[i])
+		return
+	}
+	first := x.Next(0)
+	switch {
+	case first < 0 || first >= len(m):
+	case v.f.ext != nil || len(m) < batch/2 || x.Next(first+1) < 0:
+		for i := first; i >= 0 && i < len(m); i = x.Next(i + 1) {
+			v.AddScaled(x.At(i), m[i])
+		}
+	default:
+		s := startSum(v)
+		for i := first; i < len(m); i++ {
+			s.add(x.At(i), m[i].words, 0)
+		}
+		s.finish(v)
 	}
 }
 

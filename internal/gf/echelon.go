@@ -1,0 +1,103 @@
+package gf
+
+import "math/bits"
+
+// An Echelon is a basis in echelon form. It only ever grows, and a copy keeps
+// the rows that it had, so a copy is a snapshot that costs nothing and that other
+// goroutines may read. Only the latest copy may be extended. The zero Echelon is
+// empty.
+type Echelon struct {
+	rows   Matrix // row i starts with a 1 at pivot i, and is 0 at earlier pivots
+	pivots []int
+
+	// Over F2, rows are added 64 at a time. Row i is added if an odd number of
+	// the pivots of its block in triggers[i] are ones.
+	triggers []uint64
+}
+
+// Rank returns the number of rows.
+func (e *Echelon) Rank() int { return len(e.rows) }
+
+// Pivots returns the first nonzero column of each row. As a set they depend only
+// on the span. The caller must not change the result.
+func (e *Echelon) Pivots() []int { return e.pivots }
+
+// Reduce adds multiples of the rows to v, which is at least as long, until it is
+// zero at every pivot. That leaves it all zero if it was in the span. Entry i of
+// factors becomes the multiple of row i; it must have room for them all.
+func (e *Echelon) Reduce(v, factors Vector) {
+	switch f := v.f; {
+	case f.laneShift == 0:
+		e.reduceBits(v.words, factors.words)
+	case f.ext != nil || len(e.rows) < batch/2:
+		for i, row := range e.rows {
+			c := f.Neg(v.At(e.pivots[i]))
+			factors.Set(i, c)
+			v.AddScaled(c, row)
+		}
+	default:
+		s := startSum(v)
+		for i, pivot := range e.pivots {
+			if s.waiting == batch {
+				s.flush()
+			}
+			c := f.Neg(s.at(pivot))
+			factors.Set(i, c)
+			s.add(c, e.rows[i].words, pivot)
+		}
+		s.finish(v)
+	}
+}
+
+func (e *Echelon) reduceBits(v, factors []uint64) {
+	for start := 0; start < len(e.rows); start += 64 {
+		end := min(start+64, len(e.rows))
+		pivots, triggers := e.pivots[start:end], e.triggers[start:end]
+		var ones, mask uint64
+		first := pivots[0]
+		for i := len(pivots) - 1; i >= 0; i-- {
+			ones = ones<<1 | v[pivots[i]>>6]>>(pivots[i]&63)&1
+			first = min(first, pivots[i])
+		}
+		if ones != 0 {
+			for i := len(triggers) - 1; i >= 0; i-- {
+				mask = mask<<1 | uint64(bits.OnesCount64(ones&triggers[i])&1)
+			}
+		}
+		factors[start>>6] = mask
+		xorSelected(v, e.rows[start:end], mask, first>>6)
+	}
+}
+
+// Extend adds what [Echelon.Reduce] left of a vector outside the span, and keeps
+// it. It returns the factor by which it scaled the vector.
+func (e *Echelon) Extend(rest Vector) (scale int) {
+	pivot := rest.Next(0)
+	scale = rest.f.Inv(rest.At(pivot))
+	rest.Scale(scale)
+	if rest.f.laneShift == 0 {
+		start := len(e.rows) &^ 63
+		trigger := uint64(1) << (len(e.rows) & 63)
+		for i := start; i < len(e.rows); i++ {
+			if row := e.rows[i].words; pivot>>6 < len(row) {
+				trigger ^= e.triggers[i] & -(row[pivot>>6] >> (pivot & 63) & 1)
+			}
+		}
+		e.triggers = append(e.triggers, trigger)
+	}
+	e.rows, e.pivots = append(e.rows, rest), append(e.pivots, pivot)
+	return scale
+}
+
+// Solve changes x at the pivots so that its dot product with row i is entry i of
+// products, or zero if there is no such entry.
+func (e *Echelon) Solve(x, products Vector) {
+	f := x.f
+	for i := len(e.rows) - 1; i >= 0; i-- {
+		gap := f.Neg(e.rows[i].Dot(x))
+		if i < products.n {
+			gap = f.Add(gap, products.At(i))
+		}
+		x.Set(e.pivots[i], f.Add(x.At(e.pivots[i]), gap))
+	}
+}

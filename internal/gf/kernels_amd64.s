@@ -1,0 +1,183 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Four words taken from offset 32-8k mask the first k words of a register.
+DATA masks<>+0(SB)/8, $-1
+DATA masks<>+8(SB)/8, $-1
+DATA masks<>+16(SB)/8, $-1
+DATA masks<>+24(SB)/8, $-1
+GLOBL masks<>(SB), RODATA|NOPTR, $64
+
+#define LOAD(offset, Y) VMOVDQU offset(DI)(AX*8), Y
+#define XOR(offset, Y) VPXOR offset(DX)(AX*8), Y, Y
+#define STORE(offset, Y) VMOVDQU Y, offset(DI)(AX*8)
+
+#define EACH1(op) op(0, Y0)
+#define EACH2(op) EACH1(op); op(32, Y1)
+#define EACH4(op) EACH2(op); op(64, Y2); op(96, Y3)
+#define EACH8(op) EACH4(op); op(128, Y4); op(160, Y5); op(192, Y6); op(224, Y7)
+
+// STRIPS adds every row to strips of the given number of words, held in
+// registers, for as long as v has that many left.
+#define STRIPS(words, each, strip, row, done) \
+strip: \
+	LEAQ words(AX), R9; \
+	CMPQ R9, CX; \
+	JGT  done; \
+	each(LOAD); \
+	XORQ BX, BX; \
+row: \
+	MOVQ (SI)(BX*8), DX; \
+	each(XOR); \
+	INCQ BX; \
+	CMPQ BX, R8; \
+	JLT  row; \
+	each(STORE); \
+	MOVQ R9, AX; \
+	JMP  strip; \
+done:
+
+// func xorRowsAVX2(v []uint64, rows []*uint64, from int)
+TEXT ·xorRowsAVX2(SB), NOSPLIT, $0-56
+	MOVQ v_base+0(FP), DI
+	MOVQ v_len+8(FP), CX
+	MOVQ rows_base+24(FP), SI
+	MOVQ rows_len+32(FP), R8
+	MOVQ from+48(FP), AX
+	STRIPS(32, EACH8, strip32, row32, done32)
+	STRIPS(16, EACH4, strip16, row16, done16)
+	STRIPS(8, EACH2, strip8, row8, done8)
+	STRIPS(4, EACH1, strip4, row4, done4)
+
+	MOVQ    AX, R9
+	SUBQ    CX, R9
+	JEQ     done
+	LEAQ    masks<>(SB), R10
+	VMOVDQU 32(R10)(R9*8), Y2
+	VPMASKMOVQ (DI)(AX*8), Y2, Y0
+	XORQ    BX, BX
+
+tail:
+	MOVQ  (SI)(BX*8), DX
+	VPMASKMOVQ (DX)(AX*8), Y2, Y1
+	VPXOR Y1, Y0, Y0
+	INCQ  BX
+	CMPQ  BX, R8
+	JLT   tail
+	VPMASKMOVQ Y0, Y2, (DI)(AX*8)
+
+done:
+	VZEROUPPER
+	RET
+
+// BATCH spreads the rows at AX over eight general registers, and the factors at
+// CX over eight vector registers.
+#define BATCH(F0, F1, F2, F3, F4, F5, F6, F7) \
+	MOVQ 0(AX), BX; VPBROADCASTD 0(CX), F0; \
+	MOVQ 8(AX), DX; VPBROADCASTD 4(CX), F1; \
+	MOVQ 16(AX), SI; VPBROADCASTD 8(CX), F2; \
+	MOVQ 24(AX), R8; VPBROADCASTD 12(CX), F3; \
+	MOVQ 32(AX), R9; VPBROADCASTD 16(CX), F4; \
+	MOVQ 40(AX), R10; VPBROADCASTD 20(CX), F5; \
+	MOVQ 48(AX), R11; VPBROADCASTD 24(CX), F6; \
+	MOVQ 56(AX), R12; VPBROADCASTD 28(CX), F7
+
+// PAIR adds the scaled entries of word AX of two rows to S, using A and B.
+#define PAIR(widen, mul, add, row0, factor0, row1, factor1, A, B, S) \
+	widen (row0)(AX*8), A; \
+	widen (row1)(AX*8), B; \
+	mul   factor0, A, A; \
+	mul   factor1, B, B; \
+	add   A, B, B; \
+	add   B, S, S
+
+// WORDS adds the batch to the sum at DI, whose entries take 32 bytes a word.
+#define WORDS(widen, mul, add) \
+	MOVQ AX, R13; \
+	SHLQ $5, R13; \
+	ADDQ R13, DI; \
+word: \
+	VMOVDQU (DI), Y0; \
+	PAIR(widen, mul, add, BX, Y4, DX, Y5, Y1, Y2, Y0); \
+	PAIR(widen, mul, add, SI, Y6, R8, Y7, Y1, Y2, Y0); \
+	PAIR(widen, mul, add, R9, Y8, R10, Y9, Y1, Y2, Y0); \
+	PAIR(widen, mul, add, R11, Y10, R12, Y11, Y1, Y2, Y0); \
+	VMOVDQU Y0, (DI); \
+	ADDQ $32, DI; \
+	INCQ AX; \
+	CMPQ AX, CX; \
+	JLT  word
+
+// func addBatch8AVX2(wide *uint64, rows *[8]*uint64, factors *[8]uint32, from, to int)
+TEXT ·addBatch8AVX2(SB), NOSPLIT, $0-40
+	MOVQ wide+0(FP), DI
+	MOVQ rows+8(FP), AX
+	MOVQ factors+16(FP), CX
+	BATCH(Y4, Y5, Y6, Y7, Y8, Y9, Y10, Y11)
+	MOVQ from+24(FP), AX
+	MOVQ to+32(FP), CX
+	WORDS(VPMOVZXBD, VPMADDWD, VPADDD)
+	VZEROUPPER
+	RET
+
+// func addBatch16AVX2(wide *uint64, rows *[8]*uint64, factors *[8]uint32, from, to int)
+TEXT ·addBatch16AVX2(SB), NOSPLIT, $0-40
+	MOVQ wide+0(FP), DI
+	MOVQ rows+8(FP), AX
+	MOVQ factors+16(FP), CX
+	BATCH(Y4, Y5, Y6, Y7, Y8, Y9, Y10, Y11)
+	MOVQ from+24(FP), AX
+	MOVQ to+32(FP), CX
+	WORDS(VPMOVZXWQ, VPMULUDQ, VPADDQ)
+	VZEROUPPER
+	RET
+
+// CARRIED is PAIR for entries of 32 bits. It then subtracts the carry, in C,
+// wherever S has passed 2^63.
+#define CARRIED(row0, factor0, row1, factor1, A, B, S, C) \
+	PAIR(VPMOVZXDQ, VPMULUDQ, VPADDQ, row0, factor0, row1, factor1, A, B, S); \
+	VPSUBQ    C, S, A; \
+	VBLENDVPD S, A, S, S
+
+// func addBatch32AVX2(wide *uint64, rows *[8]*uint64, factors *[8]uint32, from, to int, carry uint64)
+TEXT ·addBatch32AVX2(SB), NOSPLIT, $0-48
+	MOVQ wide+0(FP), DI
+	MOVQ rows+8(FP), AX
+	MOVQ factors+16(FP), CX
+	BATCH(Y4, Y5, Y6, Y7, Y8, Y9, Y10, Y11)
+	MOVQ carry+40(FP), AX
+	VMOVQ AX, X3
+	VPBROADCASTQ X3, Y3
+	MOVQ from+24(FP), AX
+	MOVQ to+32(FP), CX
+	MOVQ AX, R13
+	SHLQ $4, R13
+	ADDQ R13, DI
+	DECQ CX
+
+twoWords:
+	CMPQ    AX, CX
+	JGE     lastWord
+	VMOVDQU (DI), Y0
+	CARRIED(BX, Y4, DX, Y5, Y1, Y2, Y0, Y3)
+	CARRIED(SI, Y6, R8, Y7, Y1, Y2, Y0, Y3)
+	CARRIED(R9, Y8, R10, Y9, Y1, Y2, Y0, Y3)
+	CARRIED(R11, Y10, R12, Y11, Y1, Y2, Y0, Y3)
+	VMOVDQU Y0, (DI)
+	ADDQ    $32, DI
+	ADDQ    $2, AX
+	JMP     twoWords
+
+lastWord:
+	JGT     done
+	VMOVDQU (DI), X0
+	CARRIED(BX, X4, DX, X5, X1, X2, X0, X3)
+	CARRIED(SI, X6, R8, X7, X1, X2, X0, X3)
+	CARRIED(R9, X8, R10, X9, X1, X2, X0, X3)
+	CARRIED(R11, X10, R12, X11, X1, X2, X0, X3)
+	VMOVDQU X0, (DI)
+
+done:
+	VZEROUPPER
+	RET
