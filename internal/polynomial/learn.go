@@ -18,6 +18,9 @@ type Class struct {
 	Degree  int  // at most Vars
 	Bounded bool // the caller promised Degree; otherwise it is Vars
 	Certain bool // no chance of error is allowed
+
+	// Advice ends an error. It says what the caller promised and how to relax it.
+	Advice string
 }
 
 // Check returns the first test of a hypothesis. A polynomial of degree d that is
@@ -242,8 +245,7 @@ func (l *learner) dropExcess(ones []int) []int {
 			return subset
 		}
 	}
-	l.Fail(fault.Promise("as a polynomial modulo %d, the target has a degree above %d; raise the degree or try another prime",
-		l.class.Field.Order(), l.class.Degree))
+	l.Fail(fault.Promise("modulo %d the target has a term of over %d variables, %s", l.class.Field.Order(), l.class.Degree, l.class.Advice))
 	return nil
 }
 

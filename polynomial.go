@@ -1,0 +1,87 @@
+package querylearn
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/cube"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/poly"
+	"github.com/querylearn/querylearn/internal/polynomial"
+)
+
+// NewPolynomialLearner learns whether a polynomial of at most the given degree,
+// modulo a prime, falls in some accepting set, from queries alone (GT section
+// 3.3). The model has one rule: the unique polynomial that is 1 where the target
+// accepts and 0 elsewhere. Its degree is at most D = degree×(prime-1). Programs
+// over p-groups have this form; [NewProgramLearner] works out their degree.
+//
+// The result is [Promised], unless that would take over five million tests. A
+// degree of zero means unknown, and the result is then [Unrefuted]. A target that
+// is seen to have a term of degree above D gives [ErrPromise].
+//
+// Each term of the model costs about log2(vars) queries for each of its variables,
+// and less if they recur. Where terms turn out dense, it asks every assignment of
+// weight at most D to their variables instead. The closing check takes about
+// 2^D×ln(1/Delta) tests. Sampling is uniform.
+func NewPolynomialLearner(vars, prime, degree int) *Learner[Bits, bool, DecisionList] {
+	return polynomialLearner(func() (polynomial.Class, error) { return polynomialClass(vars, prime, degree) })
+}
+
+// NewCertainPolynomialLearner is [NewPolynomialLearner] with no chance of error:
+// the result is [Promised] with a Delta of zero. It asks every assignment of weight
+// at most degree×(prime-1), which [Learner.Plan] counts. The degree must not be zero.
+func NewCertainPolynomialLearner(vars, prime, degree int) *Learner[Bits, bool, DecisionList] {
+	return polynomialLearner(func() (polynomial.Class, error) {
+		class, err := polynomialClass(vars, prime, degree)
+		if class.Certain = true; err == nil && degree == 0 {
+			err = fault.Invalid("certainty needs a bound on the degree")
+		}
+		return class, err
+	})
+}
+
+func polynomialClass(vars, prime, degree int) (class polynomial.Class, err error) {
+	switch {
+	case !gf.IsPrime(prime):
+		return class, fault.Invalid("%d is not a prime below 2^31", prime)
+	case degree < 0:
+		return class, fault.Invalid("the degree is %d", degree)
+	}
+	class = polynomial.Class{Field: gf.Prime(prime), Vars: vars, Degree: vars, Bounded: degree > 0,
+		Advice: fmt.Sprintf("too many for degree %d; raise it, pass 0, or check the prime", degree)}
+	if degree > 0 && degree <= vars/(prime-1) {
+		class.Degree = degree * (prime - 1)
+	}
+	return class, checkVars(vars)
+}
+
+func polynomialLearner(validate func() (polynomial.Class, error)) *Learner[Bits, bool, DecisionList] {
+	return &Learner[Bits, bool, DecisionList]{choose: func(context.Context, abilities) (s strategy[Bits, bool, DecisionList], err error) {
+		class, err := validate()
+		if err != nil {
+			return s, err
+		}
+		prime := class.Field.Order()
+		s.domain = bitsDomain(class.Vars)
+		s.plan = func(delta float64) Plan {
+			kind, queries := "sparse", math.Inf(1)
+			if class.Dense(delta) {
+				kind, queries = "dense", class.Check(delta).Size()+cube.SkewedTests
+			}
+			return checkedPlan(fmt.Sprintf("%s interpolation of a polynomial modulo %d", kind, prime), queries, class.Bounded, class.Check(delta))
+		}
+		publish := func(p *polynomial.Polynomial) DecisionList {
+			rule := poly.Rule{Value: true}
+			for coeff, vars := range p.Terms {
+				rule.Terms = append(rule.Terms, poly.Term{Coeff: coeff, Vars: slices.Clone(vars)})
+			}
+			return newDecisionList(poly.NewList(class.Vars, prime, rule))
+		}
+		s.run = newRunner(polynomial.Zero(class.Field), publish, func(r *polynomial.Run) { polynomial.Learn(r, class) })
+		return s, nil
+	}}
+}
