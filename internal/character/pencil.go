@@ -88,9 +88,13 @@ func (p *pencil) findRank(spare int) bool {
 		matrix = append(matrix, p.hankel(p.field, p.fresh(), rows[old:], p.columns)...)
 
 		span, independent := p.independentRows(matrix)
-		if rank := span.Rank(); rank+spare > size {
-			size = rank + spare
-			if rank+2 >= len(rows) {
+		// The more lines were wasted on the way, the rarer any missing one may be.
+		rank, used := span.Rank(), 0
+		if rank > 0 {
+			used = 1 + max(independent[rank-1], slices.Max(span.Pivots()))
+		}
+		if wanted := used + (used - rank) + spare; wanted > size {
+			if size = wanted; rank+2 >= len(rows) {
 				size += rank / 8
 			}
 			continue
@@ -158,10 +162,11 @@ func (p *pencil) separate(blocks []block, i int) (next []block, ok bool) {
 	}
 	// The columns with the variable false, and with it true.
 	sides := [2]gf.Matrix{p.u.NewMatrix(len(p.rows), 0), p.u.NewMatrix(len(p.rows), 0)}
-	for have := 0; len(blocks) > 0; have, count = count, min(count+2, len(p.columns)) {
-		if have == count {
+	for have := 0; len(blocks) > 0; have, count = count, count+2+count/16 {
+		if count > 16*len(p.rows)+64 {
 			return nil, false
 		}
+		p.addColumns(count)
 		var columns []packed.Vector
 		for _, x := range p.columns[have:count] {
 			columns = append(columns, flipped(x, variable))
@@ -193,6 +198,18 @@ func (p *pencil) separate(blocks []block, i int) (next []block, ok bool) {
 		blocks = waiting
 	}
 	return next, true
+}
+
+// addColumns adds random columns until there are count.
+func (p *pencil) addColumns(count int) {
+	old := len(p.columns)
+	if old >= count {
+		return
+	}
+	for right := p.mask(p.right); len(p.columns) < count; {
+		p.columns = append(p.columns, p.randomPoint(right))
+	}
+	p.matrix = beside(p.matrix, p.hankel(p.u.Field, p.fresh(), p.rows, p.columns[old:]))
 }
 
 // product returns a×b, where b is not empty.

@@ -75,7 +75,7 @@ func (l *learner) fitWalsh(last *sum) ([]term, bool) {
 }
 
 func (w *walsh) solve() ([]term, bool) {
-	all := len(w.pivots)
+	all, peeled := len(w.pivots), 0
 	for k, d, buckets := 2, 0, 0; k <= maxHashBits; {
 		if k > 0 {
 			d, buckets = max(d, 2*k+4), buckets+1<<k
@@ -96,8 +96,13 @@ func (w *walsh) solve() ([]term, bool) {
 			w.complete(r)
 		}
 
-		var spikes []spike
-		if spikes, k = w.peel(); k > 0 {
+		spikes, next := w.peel()
+		if next > 0 && len(spikes) <= peeled {
+			// Characters that span few dimensions can leave buckets empty and yet
+			// crowd the rest.
+			next = max(next, k+1)
+		}
+		if k, peeled = next, len(spikes); k > 0 {
 			continue
 		}
 		if rank := w.rank(spikes); d < all && d < rank+spareDirections {

@@ -214,7 +214,7 @@ const maxSubcube = 8
 
 // settle turns a small set with a residual into terms.
 func (l *learner) settle(ones []int) {
-	suspect := len(ones) > l.class.Degree
+	suspect := len(ones) > l.prior.highest
 	for len(ones) > l.class.Degree {
 		ones = l.dropExcess(ones)
 	}
