@@ -61,7 +61,7 @@ func (j *Judge[M]) NextDelta() float64 {
 
 // SkewedTests is the number of tests that [Judge.Verify] adds to its check, to
 // look for a broken promise.
-const SkewedTests = 8
+const SkewedTests = 4
 
 // Verify is [session.Run.Refute] with a [Check] of the given weight, which must
 // follow from the caller's promise. A hypothesis that passes is promised. Gambled

@@ -46,11 +46,12 @@ type Run = session.Run[packed.Bits, bool, *Polynomial]
 // is the target less h, is not zero, and narrows each down to a term.
 type learner struct {
 	*Run
-	class Class
-	judge cube.Judge[*Polynomial]
-	h     *Polynomial
-	prior *prior
-	arena packed.Arena
+	class    Class
+	judge    cube.Judge[*Polynomial]
+	h        *Polynomial
+	prior    *prior
+	evidence evidence
+	arena    packed.Arena
 
 	proposed int // the terms of the last proposal
 
@@ -109,6 +110,17 @@ func (l *learner) residuals(sets ...[]int) []int {
 	return values
 }
 
+// probe is residuals for a hunt, which keeps the evidence.
+func (l *learner) probe(sets [][]int) []int {
+	values := l.residuals(sets...)
+	for i, c := range values {
+		if c == 0 {
+			l.evidence.note(l.arena.PackOnes(sets[i]))
+		}
+	}
+	return values
+}
+
 func (l *learner) ask(sets [][]int) []bool {
 	queries := make([]packed.Bits, len(sets))
 	for i, ones := range sets {
@@ -132,6 +144,7 @@ func (l *learner) residual(ones []int, answer bool) int {
 func (l *learner) add(coeff int, vars []int) {
 	l.h.add(coeff, vars)
 	l.prior.observe(vars)
+	l.evidence.subtract(vars)
 	if l.h.terms > l.proposed+l.proposed/4 {
 		l.proposed = l.h.terms
 		l.Hold(bytesPerTerm * int64(l.h.terms))
@@ -165,17 +178,7 @@ func (l *learner) interpolate(vars []int, degree int) {
 func (l *learner) hunt() {
 	for l.prior.resume(); !l.prior.exhausted(); {
 		before := l.Asked()
-		width := l.prior.width(l.h.terms)
-		sets := make([][]int, 3*width-2)
-		for i := range sets {
-			sets[i] = l.prior.sample(l.Rand())
-		}
-		var hits [][]int
-		for i, c := range l.residuals(sets...) {
-			if l.prior.record(c != 0, len(sets)); c != 0 {
-				hits = append(hits, sets[i])
-			}
-		}
+		hits := l.findHits()
 		known := len(l.prior.known)
 		l.extract(hits)
 		if len(l.prior.known) == known {
@@ -184,6 +187,28 @@ func (l *learner) hunt() {
 			l.interpolateIfDense()
 		}
 	}
+}
+
+// findHits returns sets with a residual, as many as are worth searching together.
+// There may be none.
+func (l *learner) findHits() (hits [][]int) {
+	width := l.prior.width(l.h.terms)
+	leads := l.evidence.take(width)
+	for i, c := range l.residuals(leads...) {
+		if c != 0 {
+			hits = append(hits, leads[i])
+		}
+	}
+	sets := make([][]int, max(3*(width-len(hits))-2, 0))
+	for i := range sets {
+		sets[i] = l.prior.sample(l.Rand())
+	}
+	for i, c := range l.probe(sets) {
+		if l.prior.record(c != 0, len(sets)); c != 0 {
+			hits = append(hits, sets[i])
+		}
+	}
+	return hits
 }
 
 // interpolateIfDense asks all small sets of the known variables, once that looks

@@ -3,6 +3,7 @@ package polynomial
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
 )
@@ -53,6 +54,7 @@ func (p *prior) observe(term []int) {
 	p.degrees[len(term)]++
 	p.slots = fading*p.slots + float64(len(term))
 	p.reused = fading*p.reused + float64(p.countKnown(term))
+	p.thicken(1 / (p.remaining() + 1)) // there is one term fewer
 	for _, variable := range term {
 		if !p.isKnown.At(variable) {
 			p.isKnown.Flip(variable)
@@ -68,7 +70,7 @@ func (p *prior) countKnown(vars []int) (count int) {
 	return count
 }
 
-// meanDegree is the likely degree of the next term.
+// meanDegree is the expected degree of the next term.
 func (p *prior) meanDegree() float64 {
 	terms := 0.0
 	for _, count := range p.degrees {
@@ -90,15 +92,25 @@ func (p *prior) sample(rng *rand.Rand) []int {
 	return ones
 }
 
-// record adapts the density to the outcome of one of a batch of samples.
+// record adapts the density to the outcome of one of a batch of samples. The step
+// is the logarithm of a change in the terms per sample.
 func (p *prior) record(hit bool, batch int) {
-	step := 0.3 * hitRate
-	if p.misses++; hit {
-		step, p.misses = -0.3*(1-hitRate), 0
-	} else if p.misses > 8 || len(p.known) == 0 {
+	const gain, patience = 0.4, 14
+	step := gain * hitRate
+	p.misses++
+	switch {
+	case hit:
+		step, p.misses = -gain*(1-hitRate), 0
+	case len(p.known) == 0 && p.remaining() > 1e4:
+		step = 2
+	case len(p.known) == 0 || p.misses > patience:
 		step = 0.7
 	}
-	p.density = min(p.density*math.Exp(step/p.meanDegree()/math.Sqrt(float64(batch))), maxDensity)
+	p.thicken(step / math.Sqrt(float64(batch)))
+}
+
+func (p *prior) thicken(step float64) {
+	p.density = min(p.density*math.Exp(step/p.meanDegree()), maxDensity)
 }
 
 // resume restarts a hunt after a term was found by other means.
@@ -115,30 +127,23 @@ func (p *prior) width(found int) int {
 	return int(max(1, min(float64(found)/4, p.remaining()/20, 64)))
 }
 
-// lineUp puts a set in random order, known variables first. It returns the place
-// of each, and for each prefix the chance that it has a given variable of a term.
-func (p *prior) lineUp(set []int, rng *rand.Rand) (place []int, share []float64) {
+// weight returns the chance that a given variable of the next term is this one.
+func (p *prior) weight(variable int) float64 {
 	const inertia = 8 // imagined slots that were filled uniformly
 	known := float64(len(p.known))
 	reuse := (p.reused + inertia*known/float64(p.vars)) / (p.slots + inertia)
-	place, share = make([]int, len(set)), make([]float64, 1, len(set)+1)
-	order := rng.Perm(len(set))
-	for _, wanted := range []bool{true, false} {
-		weight := reuse / known
-		if !wanted {
-			weight = (1 - reuse) / (float64(p.vars) - known)
-		}
-		for _, i := range order {
-			if p.isKnown.At(set[i]) == wanted {
-				place[i] = len(share) - 1
-				share = append(share, share[place[i]]+weight)
-			}
-		}
+	if p.isKnown.At(variable) {
+		return reuse / known
 	}
-	for i := range share {
-		share[i] /= share[len(set)]
+	return (1 - reuse) / (float64(p.vars) - known)
+}
+
+// likelyDegree returns the commonest degree of late, or zero.
+func (p *prior) likelyDegree() int {
+	if len(p.degrees) == 0 {
+		return 0
 	}
-	return place, share
+	return slices.Index(p.degrees, slices.Max(p.degrees))
 }
 
 // oddsWithin returns a function of the share of a prefix. It is in proportion to

@@ -1,8 +1,11 @@
 package polynomial
 
 import (
+	"cmp"
 	"slices"
 	"sort"
+
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // A search narrows a set with a residual down to a term. It lines the set up and
@@ -12,7 +15,7 @@ import (
 type search struct {
 	set   []int     // increasing
 	place []int     // of each member of set in the line, or -1 once it is kept
-	share []float64 // of each prefix in the prior weight of the set
+	share []float64 // for each prefix, the chance that it has a given variable of the term
 	kept  int
 
 	// With the kept variables, prefix high has a residual and prefix low has
@@ -25,17 +28,21 @@ type search struct {
 func (l *learner) narrow(sets [][]int) [][]int {
 	searches := make([]*search, len(sets))
 	for i, set := range sets {
-		place, share := l.prior.lineUp(set, l.Rand())
-		searches[i] = &search{set: set, place: place, share: share, low: 0, high: len(set)}
+		searches[i] = &search{set: set, place: l.Rand().Perm(len(set)), low: 0, high: len(set)}
+		l.lineUp(searches[i], 1)
 	}
 	var found [][]int
 	for {
 		searches = slices.DeleteFunc(searches, func(s *search) bool {
-			done := s.advance()
-			if done {
+			if s.high > 0 && s.high == s.low+1 {
+				s.place[slices.Index(s.place, s.low)] = -1
+				s.low, s.high, s.kept = -1, s.low, s.kept+1
+				l.lineUp(s, s.share[s.high])
+			}
+			if s.high == 0 {
 				found = append(found, s.prefix(0))
 			}
-			return done
+			return s.high == 0
 		})
 		if len(searches) == 0 {
 			return found
@@ -45,7 +52,7 @@ func (l *learner) narrow(sets [][]int) [][]int {
 			cuts[i] = s.cut(l.prior)
 			queries[i] = s.prefix(cuts[i])
 		}
-		for i, c := range l.residuals(queries...) {
+		for i, c := range l.probe(queries) {
 			if c != 0 {
 				searches[i].high = cuts[i]
 			} else {
@@ -55,14 +62,39 @@ func (l *learner) narrow(sets [][]int) [][]int {
 	}
 }
 
-// advance keeps a variable if the bisection has ended, and reports whether the
-// search has.
-func (s *search) advance() bool {
-	if s.high > 0 && s.high == s.low+1 {
-		s.place[slices.Index(s.place, s.low)] = -1
-		s.low, s.high, s.kept = -1, s.low, s.kept+1
+// blankOdds scales the chance of a term for each blank that would hold it.
+const blankOdds = 0.25
+
+// lineUp sorts prefix high, likeliest variable first, and divides the given share
+// among its members.
+func (l *learner) lineUp(s *search, share float64) {
+	type candidate struct {
+		index  int
+		weight float64
 	}
-	return s.high == 0
+	line, total := make([]candidate, s.high), 0.0
+	var blanks []packed.Bits
+	if l.prior.likelyDegree() == s.kept+1 {
+		blanks = l.evidence.around(s.prefix(0))
+	}
+	for i, place := range s.place {
+		if place < 0 || place >= s.high {
+			continue
+		}
+		weight := l.prior.weight(s.set[i])
+		for j, against := 0, 0; j < len(blanks) && against < 3; j++ {
+			if blanks[j].At(s.set[i]) {
+				weight, against = weight*blankOdds, against+1
+			}
+		}
+		line[place], total = candidate{i, weight}, total+weight
+	}
+	slices.SortStableFunc(line, func(a, b candidate) int { return cmp.Compare(b.weight, a.weight) })
+	s.share = append(s.share[:0], 0)
+	for place, c := range line {
+		s.place[c.index] = place
+		s.share = append(s.share, s.share[place]+share*c.weight/total)
+	}
 }
 
 // prefix returns the kept variables and the first length of the line.
