@@ -33,7 +33,7 @@ func (m *Monoid) Sylow(ctx context.Context, p int) (Sylow, error) {
 		}
 		s.Exponent *= order / gf.GCD(order, s.Exponent)
 	}
-	whole := newClosure(m.order, m.identity, m.mul)
+	whole := newClosure(ctx, m.order, m.identity, m.mul)
 	for g := 0; len(whole.elements)*s.Index < m.order && ctx.Err() == nil; g++ {
 		whole.add(m.Power(g, s.Index))
 	}
@@ -51,7 +51,7 @@ func (m *Monoid) jenningsDegree(ctx context.Context, whole *closure, p int) (deg
 	for n := 1; len(series[n].elements) > 1 && ctx.Err() == nil; n++ {
 		last, next := series[n], series[n]
 		if sources := [2]*closure{last, series[n/p+1]}; sources != from {
-			from, next = sources, newClosure(m.order, m.identity, m.mul)
+			from, next = sources, newClosure(ctx, m.order, m.identity, m.mul)
 			for i := 0; i < len(last.elements) && ctx.Err() == nil; i++ {
 				for a, j := last.elements[i], 0; j < len(whole.gens); j++ {
 					next.add(m.mul(m.Inverse(m.mul(whole.gens[j], a)), m.mul(a, whole.gens[j])))
