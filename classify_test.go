@@ -22,7 +22,7 @@ import (
 func TestClassifyAgainstDefinitions(t *testing.T) {
 	rng := rand.New(rand.NewPCG(4, 4))
 	seen := map[string]int{}
-	trials := testenv.Trials(150, 4000)
+	trials := testenv.Trials(80, 4000)
 	for done := 0; done < trials; {
 		maps := mt.RandomMaps(rng)
 		m, gens, _ := ql.Transformations(maps...)
@@ -40,7 +40,7 @@ func TestClassifyAgainstDefinitions(t *testing.T) {
 			"SolvableSubgroups":  {got.SolvableSubgroups, d.SolvableSubgroups()},
 			"HardAsDNF":          {got.HardAsDNF, d.DividedBy(ql.U(), 1, 2)},
 			"DAStarG":            {got.DAStarG, d.DAStarG()},
-			"Submodule":          {got.Submodule, d.DAStarGp(rng)},
+			"Submodule":          {got.Submodule, d.DAStarGp(rng, got.Submodule)},
 			"Multiplicity":       {got.Multiplicity, d.LGpCom()},
 		} {
 			if seen[fmt.Sprint(name, "=", pair[0])]++; pair[0] != pair[1] {

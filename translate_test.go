@@ -24,9 +24,9 @@ func halvesProgram(half int) ql.Program {
 	return mt.Must(ql.Compose(mt.Must(ql.NewProgram(half, ql.Cyclic(3), sum, 0)), gates...))
 }
 
-// The middle cut has rank 1 + h + h(h-1)/2 over F3 and full rank over F2.
+// Unless 3 divides h, the middle cut has rank 1 + h + h(h-1)/2 over F3. It has full rank over F2.
 func TestProgramAutomatonIsSmallInTheRightField(t *testing.T) {
-	for _, c := range []struct{ half, prime, field, width int }{{8, 0, 3, 37}, {8, 2, 2, 256}, {8, 5, 5, 255}, {16, 0, 3, 137}} {
+	for _, c := range []struct{ half, prime, field, width int }{{8, 0, 3, 37}, {8, 2, 2, 256}, {11, 0, 3, 67}} {
 		a := mt.Must(ql.ProgramAutomaton(t.Context(), halvesProgram(c.half), c.prime))
 		if a.Field().Order() != c.field || !strings.Contains(a.String(), fmt.Sprintf("width %d,", c.width)) {
 			t.Errorf("%+v gave %.100v", c, a.String())

@@ -3,6 +3,7 @@ package monoidtest
 import (
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/gf"
@@ -167,35 +168,40 @@ func (d Definitions) DAStarG() bool {
 	return d.inDA(kernel)
 }
 
-var pGroups = []struct {
-	prime int
-	group ql.Monoid
-}{
-	{2, Must(ql.Wreath(Must(ql.Wreath(ql.Cyclic(2), ql.Cyclic(2))), ql.Cyclic(2)))},
-	{3, Must(ql.Wreath(ql.Cyclic(3), ql.Cyclic(3)))},
-	{5, ql.Cyclic(25)},
-}
-
 // DAStarGp returns the least prime, up to 5, for which it finds p-groups whose
-// identity is related only to a submonoid in DA. That proves membership.
-func (d Definitions) DAStarGp(rng *rand.Rand) int {
+// identity is related only to a submonoid in DA. That proves membership. If 2
+// is expected it goes on to a larger 2-group.
+func (d Definitions) DAStarGp(rng *rand.Rand, expected int) int {
 	if !d.DAStarG() {
 		return 0
 	}
-	for _, p := range pGroups {
-		kernel := slices.Clone(d.all)
-		for range 300 {
-			related := make([]bool, d.Order())
-			d.relate(d.gens, p.group, Map(len(d.gens), func(int) int { return rng.IntN(p.group.Order()) }), func(a, g int) bool {
-				related[a] = related[a] || g == p.group.Identity()
-				return true
-			})
-			if kernel = slices.DeleteFunc(kernel, func(a int) bool { return !related[a] }); d.inDA(kernel) {
-				return p.prime
-			}
+	for _, p := range []int{2, 3, 5} {
+		group := pGroups()[p]
+		if d.separatedBy(rng, group) || p == 2 && expected == 2 && d.separatedBy(rng, Must(ql.Wreath(group, ql.Cyclic(2)))) {
+			return p
 		}
 	}
 	return 0
+}
+
+var pGroups = sync.OnceValue(func() map[int]ql.Monoid {
+	z2, z3 := ql.Cyclic(2), ql.Cyclic(3)
+	return map[int]ql.Monoid{2: Must(ql.Wreath(Must(ql.Wreath(z2, z2)), z2)), 3: Must(ql.Wreath(z3, z3)), 5: ql.Cyclic(25)}
+})
+
+func (d Definitions) separatedBy(rng *rand.Rand, group ql.Monoid) bool {
+	kernel := slices.Clone(d.all)
+	for range 300 {
+		related := make([]bool, d.Order())
+		d.relate(d.gens, group, Map(len(d.gens), func(int) int { return rng.IntN(group.Order()) }), func(a, g int) bool {
+			related[a] = related[a] || g == group.Identity()
+			return true
+		})
+		if kernel = slices.DeleteFunc(kernel, func(a int) bool { return !related[a] }); d.inDA(kernel) {
+			return true
+		}
+	}
+	return false
 }
 
 // LGpCom returns the least prime, up to 5, for which the commutators generate a

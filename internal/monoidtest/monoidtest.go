@@ -3,6 +3,8 @@
 package monoidtest
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -151,4 +153,90 @@ func RandomTerms(rng *rand.Rand, vars, modulus, count, degree int) []ql.Term {
 		terms[i] = ql.Term{Coeff: 1 + rng.IntN(modulus-1), Vars: rng.Perm(vars)[:1+rng.IntN(degree)]}
 	}
 	return terms
+}
+
+// UnambiguousDNF returns terms of which no two hold together. Each starts from
+// three literals and then contradicts the earlier terms one by one.
+func UnambiguousDNF(rng *rand.Rand, vars, terms int) (dnf ql.DNF) {
+draw:
+	for len(dnf) < terms {
+		term := RandomDNF(rng, vars, 1, 3)[0]
+		for _, earlier := range dnf {
+			var free []ql.Literal
+			clash := false
+			for _, l := range earlier {
+				opposite := ql.Literal{Var: l.Var, Negated: !l.Negated}
+				if clash = clash || slices.Contains(term, opposite); !slices.Contains(term, l) {
+					free = append(free, opposite)
+				}
+			}
+			if len(free) == 0 {
+				continue draw
+			}
+			if !clash {
+				term = append(term, free[rng.IntN(len(free))])
+			}
+		}
+		dnf = append(dnf, term)
+	}
+	return dnf
+}
+
+// SumOfProducts returns a ΣΠΣ circuit modulo 2: a sum of products of affine
+// forms, each of which has about half of the variables.
+func SumOfProducts(rng *rand.Rand, vars, products, degree int) ql.Program {
+	sum := ql.Polynomial{Modulus: 2, Accepting: []int{1}}
+	var forms []ql.Program
+	for range products {
+		sum.Terms = append(sum.Terms, ql.Term{Coeff: 1, Vars: Map(degree, func(i int) int { return len(forms) + i })})
+		for range degree {
+			var code []ql.Instruction
+			for v := range vars {
+				if rng.IntN(2) == 0 {
+					code = append(code, ql.Instruction{Var: v, One: 1})
+				}
+			}
+			forms = append(forms, Must(ql.NewProgram(vars, ql.Cyclic(2), code, rng.IntN(2))))
+		}
+	}
+	return Must(ql.Compose(Must(sum.ProgramOverMatrices(len(forms))), forms...))
+}
+
+// A Class is a family of functions with small automata modulo a prime.
+type Class struct {
+	Name   string
+	Prime  int
+	Random func(rng *rand.Rand, vars int) ql.Program
+}
+
+// AutomatonClasses returns the classes of GT theorem 19, and DNF with
+// logarithmically many terms. Size is the number of terms or leaves where that
+// may be large.
+func AutomatonClasses(size int) []Class {
+	polynomial := func(p, terms int) func(*rand.Rand, int) ql.Program {
+		return func(rng *rand.Rand, vars int) ql.Program {
+			nonzero := Map(p-1, func(i int) int { return i + 1 })
+			return Must(ql.Polynomial{Modulus: p, Terms: RandomTerms(rng, vars, p, terms, 6), Accepting: nonzero}.ProgramOverMatrices(vars))
+		}
+	}
+	dnf := func(terms int) func(*rand.Rand, int) ql.Program {
+		return func(rng *rand.Rand, vars int) ql.Program {
+			return Must(RandomDNF(rng, vars, terms, vars/4).ProgramOverBitVectors(vars))
+		}
+	}
+	// The square of a polynomial modulo 3 is 0 or 1, and has about size terms.
+	root := int(math.Sqrt(float64(2 * size)))
+	return []Class{
+		{fmt.Sprintf("polynomial over F2, %d terms", size), 2, polynomial(2, size)},
+		{fmt.Sprintf("polynomial over F3, the square of %d terms", root), 3, polynomial(3, root)},
+		{fmt.Sprintf("unambiguous DNF, %d terms", size), 2, func(rng *rand.Rand, vars int) ql.Program {
+			return Must(UnambiguousDNF(rng, vars, size).ProgramOverU(vars))
+		}},
+		{fmt.Sprintf("decision tree, %d leaves", size), 2, func(rng *rand.Rand, vars int) ql.Program {
+			return Must(RandomTree(rng, vars, size).Program(vars))
+		}},
+		{"4-term DNF", 2, dnf(4)},
+		{"6-term DNF", 2, dnf(6)},
+		{"ΣΠΣ over F2, 5 products of degree 3", 2, func(rng *rand.Rand, vars int) ql.Program { return SumOfProducts(rng, vars, 5, 3) }},
+	}
 }

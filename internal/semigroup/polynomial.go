@@ -18,8 +18,8 @@ type registers struct {
 }
 
 func newRegisters(modulus, degree int) (registers, error) {
-	if order, ok := power(modulus, degree*(degree+1)/2); degree > maxDigits || !ok || order > MaxTranslated {
-		return registers{}, fault.Limit("degree %d modulo %d needs a group of more than %d elements", degree, modulus, MaxTranslated)
+	if order, ok := power(modulus, degree*(degree+1)/2); degree > maxDigits || !ok || order > MaxEnumerated {
+		return registers{}, fault.Limit("degree %d modulo %d needs a group of more than %d elements", degree, modulus, MaxEnumerated)
 	}
 	points, _ := power(modulus, degree)
 	return registers{modulus, degree, points}, nil

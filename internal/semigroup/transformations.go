@@ -11,8 +11,8 @@ import (
 
 const (
 	// MaxEnumerated is the greatest order of a monoid of transformations. It
-	// admits all maps on eight points.
-	MaxEnumerated = 1 << 24
+	// admits S10, and is reached in about a second.
+	MaxEnumerated = 1 << 22
 
 	maxImageBytes = 1 << 28
 )

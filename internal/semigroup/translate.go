@@ -173,7 +173,7 @@ func generated(title string, points int, maps ...func(point int) int) (*Monoid, 
 			generators[i][point] = f(point)
 		}
 	}
-	m, elements, err := Transformations(generators, MaxTranslated)
+	m, elements, err := Transformations(generators, MaxEnumerated)
 	if err != nil {
 		return nil, nil, fmt.Errorf("%w (the %s)", err, title)
 	}
