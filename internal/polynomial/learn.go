@@ -240,6 +240,9 @@ const maxSubcube = 8
 // settle turns a small set with a residual into terms.
 func (l *learner) settle(ones []int) {
 	suspect := len(ones) > l.prior.highest
+	if suspect && len(l.prior.known) > 0 {
+		l.prior.crowded()
+	}
 	for len(ones) > l.class.Degree {
 		ones = l.dropExcess(ones)
 	}

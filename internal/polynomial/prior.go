@@ -54,7 +54,6 @@ func (p *prior) observe(term []int) {
 	p.degrees[len(term)]++
 	p.slots = fading*p.slots + float64(len(term))
 	p.reused = fading*p.reused + float64(p.countKnown(term))
-	p.thicken(1 / (p.remaining() + 1)) // there is one term fewer
 	for _, variable := range term {
 		if !p.isKnown.At(variable) {
 			p.isKnown.Flip(variable)
@@ -108,6 +107,10 @@ func (p *prior) record(hit bool, batch int) {
 	}
 	p.thicken(step / math.Sqrt(float64(batch)))
 }
+
+// crowded notes a search in which terms interfered. The rate of hits hardly shows
+// that: modulo 2 it never exceeds a half.
+func (p *prior) crowded() { p.thicken(-0.5) }
 
 func (p *prior) thicken(step float64) {
 	p.density = min(p.density*math.Exp(step/p.meanDegree()), maxDensity)
