@@ -31,13 +31,21 @@ type Class struct {
 // Bounded reports whether the caller promised a size.
 func (c Class) Bounded() bool { return !math.IsInf(c.Terms, 1) }
 
-// weight returns a w for which every nonzero sum of the given number of
-// characters is nonzero on a point with at most w ones, and on a fraction 2^-w of
-// all points. If one value of a variable makes the sum zero, subtracting a
-// multiple of that from the other cancels all terms with the commonest root.
+// weight returns the most variables whose AND can be a sum of the given number of
+// characters. No larger subcube then has just one point on which such a sum is not
+// zero. So unless the sum is zero everywhere, it is nonzero on a point with at most
+// w ones, and on a fraction 2^-w of all points.
 func (c Class) weight(terms float64) (w int) {
-	for ; terms >= 2 && w < c.Relevant; w++ {
-		terms -= math.Ceil(terms / float64(c.Roots))
+	for needed := 1.0; w < c.Relevant; w++ {
+		// Subtracting a multiple of the zero half from the other leaves a smaller
+		// AND, and cancels all terms with the commonest root at that variable.
+		needed += math.Ceil(needed / float64(c.Roots-1))
+		if w+1 == 3 && c.Prime == 2 && c.Roots == 3 {
+			needed++ // by exhaustive search
+		}
+		if needed > terms {
+			break
+		}
 	}
 	return w
 }

@@ -226,7 +226,17 @@ func (l *learner) interpolateIfDense() {
 
 // extract corrects h at least once, given sets on which the residual is not zero.
 func (l *learner) extract(sets [][]int) {
-	for _, ones := range l.narrow(sets) {
+	sets = l.narrow(sets)
+	var subcubes [][]int
+	for _, ones := range sets {
+		if l.doubtful(ones) {
+			for subset := range cube.Ball(ones, len(ones)) {
+				subcubes = append(subcubes, slices.Clone(subset))
+			}
+		}
+	}
+	l.ask(subcubes) // together, ahead of need
+	for _, ones := range sets {
 		// An earlier search of this batch may have found the same term.
 		if l.residuals(ones)[0] != 0 {
 			l.settle(ones)
@@ -237,10 +247,17 @@ func (l *learner) extract(sets [][]int) {
 // A set of at most this many variables can be interpolated in full.
 const maxSubcube = 8
 
+// doubtful reports whether the result of a search should be interpolated rather
+// than taken for a term. A set of mostly new variables seldom holds more than one.
+// If it does, a later search undoes the mistake, which costs less than checking all.
+func (l *learner) doubtful(ones []int) bool {
+	return len(ones) <= min(maxSubcube, l.class.Degree) && (len(ones) > l.prior.highest || l.prior.countKnown(ones) > 1)
+}
+
 // settle turns a small set with a residual into terms.
 func (l *learner) settle(ones []int) {
-	suspect := len(ones) > l.prior.highest
-	if suspect && len(l.prior.known) > 0 {
+	size := len(ones)
+	if size > l.prior.highest && len(l.prior.known) > 0 {
 		l.prior.crowded()
 	}
 	for len(ones) > l.class.Degree {
@@ -249,9 +266,7 @@ func (l *learner) settle(ones []int) {
 	if len(ones) > maxSubcube {
 		ones = l.dropEach(ones)
 	}
-	// A set of mostly new variables is seldom more than one term. If it is, a
-	// later search undoes the mistake, which costs less than checking each set.
-	if len(ones) <= maxSubcube && (suspect || l.prior.countKnown(ones) > 1) {
+	if l.doubtful(ones) || len(ones) < size && len(ones) <= maxSubcube {
 		l.interpolate(ones, len(ones))
 	} else {
 		l.add(l.residuals(ones)[0], ones)

@@ -125,9 +125,11 @@ func (p *prior) exhausted() bool { return p.density == maxDensity && p.misses >=
 // remaining estimates the number of terms left.
 func (p *prior) remaining() float64 { return termsPerSample / math.Pow(p.density, p.meanDegree()) }
 
-// width returns how many searches may run together and seldom meet the same term.
+// width returns how many searches may run together. Two may meet the same term,
+// and the more terms have been found, the less that waste matters.
 func (p *prior) width(found int) int {
-	return int(max(1, min(float64(found)/4, p.remaining()/20, 64)))
+	termsPerSearch := max(min(1000/float64(found+1), 20), 2)
+	return int(max(1, min(float64(found)/4, p.remaining()/termsPerSearch, 128)))
 }
 
 // weight returns the chance that a given variable of the next term is this one.
