@@ -16,6 +16,7 @@ type table[V any] struct {
 	count    int
 	keys     packed.Arena
 	keyBytes int64
+	touched  uint64 // keeps the loads of prefetch alive
 }
 
 type entry[V any] struct {
@@ -34,27 +35,42 @@ func (t *table[V]) at(i int) *entry[V] { return &t.chunks[uint(i)/chunkSize][uin
 
 func (t *table[V]) bytes() int64 { return t.keyBytes + 24*int64(t.count) + 8*int64(len(t.slots)) }
 
+func (t *table[V]) hash(query string) uint32 { return uint32(maphash.String(t.seed, query)) }
+
+// prefetch loads the slots of some hashes. In a large table each is a cache miss,
+// and the processor overlaps misses only if no branch waits on them.
+func (t *table[V]) prefetch(hashes []uint32) {
+	mask, sum := uint32(len(t.slots)-1), uint64(0)
+	for _, hash := range hashes {
+		sum += t.slots[hash&mask]
+	}
+	t.touched = sum
+}
+
 // probe returns the number of the query, or -1 and the slot where it belongs.
-func (t *table[V]) probe(query string) (index int, slot, hash uint32) {
-	hash = uint32(maphash.String(t.seed, query))
+func (t *table[V]) probe(query string, hash uint32) (index int, slot uint32) {
 	mask := uint32(len(t.slots) - 1)
 	for slot = hash & mask; t.slots[slot] != 0; slot = (slot + 1) & mask {
 		if s := t.slots[slot]; uint32(s>>32) == hash && t.at(int(uint32(s))-1).query == query {
-			return int(uint32(s)) - 1, slot, hash
+			return int(uint32(s)) - 1, slot
 		}
 	}
-	return -1, slot, hash
+	return -1, slot
 }
 
 // find returns the number of the query, or -1.
 func (t *table[V]) find(query string) int {
-	index, _, _ := t.probe(query)
+	index, _ := t.probe(query, t.hash(query))
 	return index
 }
 
 // intern returns the number of the query, adding it with a zero value if new.
 func (t *table[V]) intern(query string) (index int, added bool) {
-	index, slot, hash := t.probe(query)
+	return t.internHashed(query, t.hash(query))
+}
+
+func (t *table[V]) internHashed(query string, hash uint32) (index int, added bool) {
+	index, slot := t.probe(query, hash)
 	if index >= 0 {
 		return index, false
 	}

@@ -18,6 +18,7 @@ type Session[Q ~string, A comparable] struct {
 	auditor  auditor
 
 	missing []string
+	hashes  []uint32
 	indexes []int
 	answers []A
 }
@@ -168,9 +169,13 @@ func (s *Session[Q, A]) AskAll(dst []A, qs []Q) []A {
 	for len(qs) > 0 {
 		piece := qs[:min(len(qs), maxPiece)]
 		qs = qs[len(piece):]
-		s.missing, s.indexes = s.missing[:0], s.indexes[:0]
+		s.missing, s.indexes, s.hashes = s.missing[:0], s.indexes[:0], s.hashes[:0]
 		for _, q := range piece {
-			index, added := s.cache.intern(string(q))
+			s.hashes = append(s.hashes, s.cache.hash(string(q)))
+		}
+		s.cache.prefetch(s.hashes)
+		for i, q := range piece {
+			index, added := s.cache.internHashed(string(q), s.hashes[i])
 			if added {
 				s.missing = append(s.missing, string(q))
 			}
@@ -186,7 +191,7 @@ func (s *Session[Q, A]) AskAll(dst []A, qs []Q) []A {
 }
 
 // maxPiece bounds the work done between two looks at the limits.
-const maxPiece = 1 << 14
+const maxPiece = 1 << 12
 
 // fill gets the answers that the newest entries of the cache await.
 func (s *Session[Q, A]) fill() {
