@@ -52,12 +52,7 @@ func (l *learner) admitWithRecords(v int, open []*cohort) []*cohort {
 			}
 		}
 	}
-	// One rare answer relates the variable to the others, if one sum has them all.
-	enough := l.group.order
-	if l.fitter.expectsOneSum() {
-		enough = 1
-	}
-	l.admit(v, contexts, enough)
+	l.fitter.enlarge(v, contexts)
 	return open
 }
 

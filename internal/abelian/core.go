@@ -72,6 +72,11 @@ func newCore(r *Run, g *Group, vars int, origin packed.Vector) *core {
 	return c
 }
 
+func (c *core) holds(v int) bool {
+	_, in := c.position[v]
+	return in
+}
+
 // query encodes the point with the given core part and other variables.
 func (c *core) query(u subset, rest ...int) packed.Bits {
 	flips := append(c.flips[:0], rest...)
@@ -113,6 +118,15 @@ func (c *core) locate(q packed.Bits) (p point) {
 	return p
 }
 
+// signed converts between a variable's coefficient as seen from the origin and
+// as seen from the input of all zeros.
+func (c *core) signed(v int, a element) element {
+	if a != none && c.origin.At(v) {
+		return c.group.negative[a]
+	}
+	return a
+}
+
 // Queries wait to be sent together until they take this many bytes.
 const maxWaiting = 4 << 20
 
@@ -152,42 +166,33 @@ func (c *core) rarer() label {
 	return first
 }
 
-// admit adds a variable and samples it with subsets of the others: the given
-// ones, and then more until the rarer answer has come often enough or twice as
-// many as the group has elements.
-func (c *core) admit(v int, contexts []subset, enough int) {
+// admit adds a variable and samples it with the given subsets of the others. It
+// goes on to all subsets while those are about as few as the group's elements,
+// and after that to the smallest.
+func (c *core) admit(v int, contexts []subset) {
 	k := len(c.variables)
 	if k == maxCore {
 		c.Fail(fault.Limit("%d variables do not reach all the sums that the target tells apart; it may not be a program over %v",
 			maxCore, c.group.monoid))
 	}
 	c.variables, c.position[v], c.byWidth = append(c.variables, v), k, append(c.byWidth, nil)
-	rare := c.rarer()
-	enough += c.counts[rare]
-	ask := func() {
-		for i := range contexts {
-			contexts[i] = contexts[i].toggle(k)
-		}
-		c.sample(contexts)
-		contexts = contexts[:0]
-	}
 	if k <= c.group.bits() {
 		for u := range uint64(1) << k {
 			contexts = append(contexts, subset{u})
 		}
-		ask()
-		return
-	}
-	contexts = append(contexts, subset{})
-	for j := range k {
-		contexts = append(contexts, subset{}.toggle(j))
-	}
-	ask()
-	for asked := 0; asked < 2*c.group.order && c.counts[rare] < enough; {
-		for range max(8, c.group.order/16) {
-			contexts = append(contexts, randomSubset(c.Rand(), k, 1+asked%4/3))
-			asked++
+	} else {
+		contexts = append(contexts, subset{})
+		for j := range k {
+			contexts = append(contexts, subset{}.toggle(j))
 		}
-		ask()
 	}
+	for i := range contexts {
+		contexts[i] = contexts[i].toggle(k)
+	}
+	c.sample(contexts)
+}
+
+// tabulated reports whether every subset of the core has been sampled.
+func (c *core) tabulated() bool {
+	return len(c.variables) < 30 && len(c.samples) == 1<<len(c.variables)
 }

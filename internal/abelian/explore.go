@@ -1,8 +1,10 @@
 package abelian
 
 import (
+	"iter"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
 )
@@ -75,6 +77,7 @@ func (l *learner) explore() {
 		case last >= 0:
 			if q := l.leads[last]; l.wrong(l.locate(q)) {
 				l.correct(q)
+				l.discoveries++
 				l.checkDensity()
 				misses = 0
 			} else {
@@ -113,8 +116,7 @@ func (l *learner) pick(s *set) element { return s.list[l.Rand().IntN(len(s.list)
 // checkDensity tries a small group now and then, so that a target in which most
 // variables matter is soon swept.
 func (l *learner) checkDensity() {
-	l.discoveries++
-	if bits.OnesCount(uint(l.discoveries)) == 1 && len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize-1) {
+	if bits.OnesCount(uint(l.discoveries)) <= 1 && len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize-1) {
 		l.size = sweepSize
 	}
 }
@@ -193,19 +195,16 @@ func (l *learner) sweep() {
 	}
 }
 
-// batchTests flips small random groups of a batch's variables.
-func (l *learner) batchTests(batch []int) func(func(packed.Bits) bool) {
+// batchTests flips small groups of a batch's variables. The first groups keep
+// their order, so that neighbours join the core together.
+func (l *learner) batchTests(batch []int) iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
-		var outside []int
-		for _, v := range batch {
-			if _, in := l.position[v]; !in {
-				outside = append(outside, v)
-			}
-		}
-		rng := l.Rand()
+		outside := slices.DeleteFunc(slices.Clone(batch), l.holds)
 		for i := range min(len(outside), 2*bits.Len(uint(len(outside)))) {
-			rng.Shuffle(len(outside), func(a, b int) { outside[a], outside[b] = outside[b], outside[a] })
-			p := l.steer(l.rareSum(), outside[:min(len(outside), 2<<(i%4))])
+			if i >= 3 {
+				l.Rand().Shuffle(len(outside), func(a, b int) { outside[a], outside[b] = outside[b], outside[a] })
+			}
+			p := l.steer(l.rareSum(), outside[:min(len(outside), 2<<(i%4)-1)])
 			if !yield(l.query(p.core, p.rest...)) {
 				return
 			}

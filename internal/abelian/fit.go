@@ -26,6 +26,49 @@ type fitter struct {
 	twins *twins // nil until a search needs their help
 }
 
+// enlarge adds a variable to the core, with enough samples to fit it.
+func (f *fitter) enlarge(v int, contexts []subset) {
+	last := len(f.variables)
+	f.admit(v, contexts)
+	if k, ok := f.position[v-1]; ok && f.expectsOneSum() {
+		// The bits of a number double, and until they wrap no answer says so.
+		f.preferred = append(slices.Clip(f.preferred), f.signed(v, f.signed(v-1, f.group.times(2, f.preferred[k]))))
+	}
+	switch {
+	case f.tabulated():
+	case f.expectsOneSum():
+		f.seekRelations(3 * f.group.order)
+	default:
+		f.draw(2*f.group.order, func() subset { return randomSubset(f.Rand(), last, 1+f.Rand().IntN(4)/3).toggle(last) })
+	}
+}
+
+// draw samples count subsets and returns the samples that are new.
+func (f *fitter) draw(count int, next func() subset) []sample {
+	sets, before := make([]subset, count), len(f.samples)
+	for i := range sets {
+		sets[i] = next()
+	}
+	f.sample(sets)
+	return f.samples[before:]
+}
+
+// seekRelations samples until the rare answers, if they have one sum, leave the
+// search little to guess, or until patience draws in a row add nothing.
+func (f *fitter) seekRelations(patience int) {
+	order, size := f.group.order, len(f.variables)
+	relations, first := f.oneSum()
+	relations.widen(size)
+	chunk := max(8, order/16)
+	for idle := 0; idle < patience && relations.index() > float64(order) && !f.tabulated(); idle += chunk {
+		for _, s := range f.draw(chunk, func() subset { return randomSubset(f.Rand(), size, 1) }) {
+			if s.label == first.label && relations.equate(s.set, first.set) {
+				idle = 0
+			}
+		}
+	}
+}
+
 // fit returns the chart of some coefficients that explain the samples.
 func (f *fitter) fit() *chart {
 	for {
@@ -47,11 +90,16 @@ func (f *fitter) solve() []element {
 	for round := 0; ; round++ {
 		budget := (firstSteps + f.passSteps()) << round
 		if f.expectsOneSum() {
-			solution, result := f.attempt(assumption{relations: f.oneSum()}, budget)
+			relations, _ := f.oneSum()
+			solution, result := f.attempt(assumption{relations: relations}, budget)
 			if result == stopped {
 				return solution
 			}
 			f.severalSums[f.rarer()] = result == exhausted
+			if result == overspent && round < 3 {
+				f.seekRelations(f.group.order << (2 + round))
+				continue
+			}
 		}
 		for f.severalKinds < 3 {
 			solution, result := f.attempt(assumption{distinct: f.severalKinds + 1}, budget)
@@ -63,7 +111,7 @@ func (f *fitter) solve() []element {
 			}
 			f.severalKinds++
 		}
-		if f.twins == nil && round == 4 {
+		if f.twins == nil && (round >= 4 && !f.expectsOneSum() || round >= 8) {
 			f.twins = newTwins(f.core)
 		}
 		if f.twins != nil {
@@ -91,8 +139,8 @@ func (f *fitter) passSteps() int64 {
 }
 
 // oneSum returns the relations that hold if the samples with the rarer label
-// all have the same sum.
-func (f *fitter) oneSum() *lattice {
+// all have the same sum, and the first of those samples.
+func (f *fitter) oneSum() (*lattice, sample) {
 	relations, rare := f.group.newLattice(), f.rarer()
 	first := slices.IndexFunc(f.samples, func(s sample) bool { return s.label == rare })
 	for _, s := range f.samples[first+1:] {
@@ -101,7 +149,7 @@ func (f *fitter) oneSum() *lattice {
 			relations.equate(s.set, f.samples[first].set)
 		}
 	}
-	return relations
+	return relations, f.samples[first]
 }
 
 // attempt searches in the usual order and then briefly in several random ones,

@@ -46,15 +46,6 @@ func newGuesser(l *learner) *guesser {
 // variable's result, so that is one until guesses prove useless.
 func (g *guesser) width() int { return 1 + max(0, g.doubt-maxDoubt/2) }
 
-// signed converts between a variable's coefficient as seen from the origin and
-// as seen from the input of all zeros.
-func (l *learner) signed(v int, a element) element {
-	if a != none && l.origin.At(v) {
-		return l.group.negative[a]
-	}
-	return a
-}
-
 // weight returns a coefficient as seen from the input of all zeros, or none.
 func (g *guesser) weight(v int) element {
 	if v < 0 {

@@ -64,6 +64,7 @@ func Learn(r *Run, g *Group, vars int) {
 		explorer: newExplorer(vars, lead),
 	}
 	l.refit(nil)
+	l.checkDensity()
 	for {
 		l.explore()
 		q, found := l.verify()

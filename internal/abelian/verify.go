@@ -127,10 +127,8 @@ func (l *learner) guidedTests() iter.Seq[packed.Bits] {
 // spare returns the variables outside the core that matter.
 func (l *learner) spare() (variables []int) {
 	for v, a := range l.coefficients {
-		if a > 0 {
-			if _, in := l.position[v]; !in {
-				variables = append(variables, v)
-			}
+		if a > 0 && !l.holds(v) {
+			variables = append(variables, v)
 		}
 	}
 	return variables
