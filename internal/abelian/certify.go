@@ -11,7 +11,7 @@ import (
 // search finds no rival to it, or the answers show as many different sums as
 // the group has elements. It may meet an input on which the model is wrong.
 func (l *learner) certify() (q packed.Bits, found bool) {
-	const maxRecruits = 6
+	maxRecruits := min(6, 4096/l.group.order) // each takes a few queries for each element
 	for recruits := 0; !l.certain && l.chart.complete(); recruits++ {
 		result := l.searchRivals()
 		if result == exhausted {

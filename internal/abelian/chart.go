@@ -102,6 +102,9 @@ func (ch *chart) sum(u subset) element { return ch.group.sum(ch.coefficients, u)
 // consistent returns the shifts that explain the answers which a variable got
 // in some contexts.
 func (ch *chart) consistent(records []sample) []element {
+	if len(records) == 0 {
+		return ch.shifts
+	}
 	g := ch.group
 	var shifts []element
 	i := slices.IndexFunc(records, func(s sample) bool { return s.label == ch.rare })

@@ -3,6 +3,7 @@ package abelian
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
@@ -22,8 +23,8 @@ func (l *learner) classify(variables []int) {
 	l.settle([]*cohort{{variables: slices.Clone(variables), shifts: l.chart.shifts}})
 }
 
-// join moves a variable into the core, with the answers that it has given.
-func (l *learner) join(v int) { l.settle(l.refit(l.admitWithRecords(v, nil))) }
+// join moves a variable into the core.
+func (l *learner) join(v int) { l.settle(l.refit(nil, v)) }
 
 // settle classifies cohorts. A variable that no shift explains joins the core,
 // and then every cohort is looked at again.
@@ -33,53 +34,43 @@ func (l *learner) settle(open []*cohort) {
 		if open, misfit = l.narrow(open); len(open) == 0 {
 			return
 		}
-		open = l.refit(l.admitWithRecords(misfit, open))
+		open = l.refit(open, misfit)
 	}
 }
 
-// admitWithRecords takes v out of its cohort, which is settled or among the open
-// ones, and into the core. It returns the open cohorts.
-func (l *learner) admitWithRecords(v int, open []*cohort) []*cohort {
+// refit charts the core afresh, with any variables that join it. It returns the
+// open cohorts and the settled ones, all of which are open now.
+func (l *learner) refit(open []*cohort, joining ...int) []*cohort {
 	if l.certain {
-		l.broken()
+		l.Fail(fault.Promise("variables %v fix a program over %v that other answers contradict; %s", l.variables, l.group.monoid, advice))
 	}
-	var contexts []subset
-	for _, c := range slices.Concat(open, l.settled) {
-		if i := slices.Index(c.variables, v); i >= 0 {
-			c.variables = slices.Delete(c.variables, i, i+1)
-			for _, r := range c.records {
-				contexts = append(contexts, r.set)
+	open, l.settled = append(open, l.settled...), nil
+	for _, v := range joining {
+		var contexts []subset
+		for _, c := range open {
+			if slices.Contains(c.variables, v) {
+				for _, r := range c.records {
+					contexts = append(contexts, r.set)
+				}
 			}
 		}
-	}
-	l.fitter.enlarge(v, contexts)
-	return open
-}
-
-// refit charts the core afresh. It returns the open cohorts and the settled
-// ones, all of which are open now.
-func (l *learner) refit(open []*cohort) []*cohort {
-	if l.certain {
-		l.broken()
+		l.fitter.enlarge(v, contexts)
 	}
 	l.chart, l.guesser = l.fitter.fit(), nil
-	open = slices.DeleteFunc(append(open, l.settled...), func(c *cohort) bool { return len(c.variables) == 0 })
-	l.settled = nil
+	l.Hold(l.bytes())
+
 	for _, c := range open {
 		l.Poll()
-		c.shifts = l.chart.shifts
-		if len(c.records) > 0 {
-			c.shifts = l.chart.consistent(c.records)
-		}
+		c.variables, c.shifts = slices.DeleteFunc(c.variables, l.holds), l.chart.consistent(c.records)
 		for _, v := range c.variables {
 			l.coefficients[v] = none
 		}
 	}
 	for k, v := range l.variables {
 		l.coefficients[v] = l.chart.coefficients[k]
+		l.unseen.remove(v)
 	}
-	l.Hold(l.bytes())
-	return open
+	return slices.DeleteFunc(open, func(c *cohort) bool { return len(c.variables) == 0 })
 }
 
 // narrow asks about the cohorts in lock step until each has one shift left. If it

@@ -31,9 +31,10 @@ func (p *pool) swap(i, j int) {
 }
 
 func (p *pool) remove(v int) {
-	last := len(p.list) - 1
-	p.swap(int(p.index[v]), last)
-	p.list, p.index[v] = p.list[:last], -1
+	if last := len(p.list) - 1; p.has(v) {
+		p.swap(int(p.index[v]), last)
+		p.list, p.index[v] = p.list[:last], -1
+	}
 }
 
 // draw returns count random variables, valid until the pool is next used.

@@ -30,7 +30,7 @@ type fitter struct {
 func (f *fitter) enlarge(v int, contexts []subset) {
 	last := len(f.variables)
 	f.admit(v, contexts)
-	if k, ok := f.position[v-1]; ok && f.expectsOneSum() {
+	if k, ok := f.position[v-1]; ok && f.expectsOneSum() && len(f.preferred) == last {
 		// The bits of a number double, and until they wrap no answer says so.
 		f.preferred = append(slices.Clip(f.preferred), f.signed(v, f.signed(v-1, f.group.times(2, f.preferred[k]))))
 	}
@@ -69,7 +69,23 @@ func (f *fitter) seekRelations(patience int) {
 	}
 }
 
-// fit returns the chart of some coefficients that explain the samples.
+// addRelations helps a search that had too much to guess. It samples further, and
+// if that was tried it takes in a neighbouring variable, whose relations also
+// bind the others.
+func (f *fitter) addRelations(round int) {
+	v := f.variables[len(f.variables)-1]
+	if round == 0 || len(f.variables) == min(f.vars, maxCore) {
+		f.seekRelations(6 * f.group.order)
+		return
+	}
+	for f.holds(v) {
+		v = (v + 1) % f.vars
+	}
+	f.enlarge(v, nil)
+}
+
+// fit returns the chart of some coefficients that explain the samples. It may
+// enlarge the core.
 func (f *fitter) fit() *chart {
 	for {
 		f.preferred = f.solve()
@@ -96,8 +112,8 @@ func (f *fitter) solve() []element {
 				return solution
 			}
 			f.severalSums[f.rarer()] = result == exhausted
-			if result == overspent && round < 3 {
-				f.seekRelations(f.group.order << (2 + round))
+			if result == overspent && round < 6 {
+				f.addRelations(round)
 				continue
 			}
 		}
@@ -126,8 +142,8 @@ func (f *fitter) solve() []element {
 			return solution
 		}
 		if result == exhausted {
-			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; try a larger group, or raise Votes if the oracle is noisy",
-				f.group.monoid, f.variables))
+			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s",
+				f.group.monoid, f.variables, advice))
 		}
 	}
 }

@@ -11,7 +11,6 @@ package abelian
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/semigroup"
 	"github.com/querylearn/querylearn/internal/session"
@@ -75,11 +74,8 @@ func Learn(r *Run, g *Group, vars int) {
 	}
 }
 
-// broken ends a run whose answers contradict a certain chart.
-func (l *learner) broken() {
-	l.Fail(fault.Promise("variables %v fix a program over %v that other answers contradict; try a larger group, or raise Votes if the oracle is noisy",
-		l.variables, l.group.monoid))
-}
+// advice ends the message of a broken promise.
+const advice = "try another group, or raise Votes if the oracle is noisy"
 
 // bytes estimates the memory in use beside the cache.
 func (l *learner) bytes() int64 {

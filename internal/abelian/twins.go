@@ -90,8 +90,8 @@ func (t *twins) compare() {
 			}
 		}
 		if classes = next; singles+len(classes) > t.group.order {
-			t.Fail(fault.Promise("the answers tell apart more settings of variables %v than %v has elements; try a larger group, or raise Votes if the oracle is noisy",
-				t.variables[:t.head], t.group.monoid))
+			t.Fail(fault.Promise("the answers tell apart more settings of variables %v than %v has elements; %s",
+				t.variables[:t.head], t.group.monoid, advice))
 		}
 	}
 	t.relations = t.group.newLattice()

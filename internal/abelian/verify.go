@@ -89,7 +89,7 @@ func (l *learner) zeroContexts() (contexts []element) {
 func (l *learner) guidedTests() iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
 		x := packed.NewVector(l.vars)
-		for i := range l.checks.guidedCount() {
+		for i := range min(l.checks.guidedCount(), 4096) {
 			l.checks.scatter(x, i)
 			for _, v := range l.variables {
 				x.Set(v, false)
