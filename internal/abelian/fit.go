@@ -6,10 +6,10 @@ import (
 	"github.com/querylearn/querylearn/internal/fault"
 )
 
-// A run may take maxSteps steps of search, which is about half a minute. A first
+// A run may take maxSteps steps of search, which is about fifteen seconds. A first
 // attempt gets firstSteps beyond what it needs to read the samples.
 const (
-	maxSteps   = 4e9
+	maxSteps   = 3e9
 	firstSteps = 1 << 17
 )
 
@@ -22,6 +22,8 @@ type fitter struct {
 	// Samples only accumulate, so a refuted assumption stays refuted.
 	severalSums  [accepted + 1]bool // have this label
 	severalKinds int                // more coefficients than this differ
+
+	oneSums [accepted + 1]oneSum
 
 	twins *twins // nil until a search needs their help
 }
@@ -43,28 +45,23 @@ func (f *fitter) enlarge(v int, contexts []subset) {
 	}
 }
 
-// draw samples count subsets and returns the samples that are new.
-func (f *fitter) draw(count int, next func() subset) []sample {
-	sets, before := make([]subset, count), len(f.samples)
+func (f *fitter) draw(count int, next func() subset) {
+	sets := make([]subset, count)
 	for i := range sets {
 		sets[i] = next()
 	}
 	f.sample(sets)
-	return f.samples[before:]
 }
 
 // seekRelations samples until the rare answers, if they have one sum, leave the
 // search little to guess, or until patience draws in a row add nothing.
 func (f *fitter) seekRelations(patience int) {
 	order, size := f.group.order, len(f.variables)
-	relations, first := f.oneSum()
-	relations.widen(size)
-	chunk := max(8, order/16)
-	for idle := 0; idle < patience && relations.index() > float64(order) && !f.tabulated(); idle += chunk {
-		for _, s := range f.draw(chunk, func() subset { return randomSubset(f.Rand(), size, 1) }) {
-			if s.label == first.label && relations.equate(s.set, first.set) {
-				idle = 0
-			}
+	chunk, index := max(8, order/16), f.oneSumRelations().index()
+	for idle := 0; idle < patience && index > float64(order) && !f.tabulated(); idle += chunk {
+		f.draw(chunk, func() subset { return randomSubset(f.Rand(), size, 1) })
+		if now := f.oneSumRelations().index(); now < index {
+			index, idle = now, 0
 		}
 	}
 }
@@ -89,6 +86,7 @@ func (f *fitter) addRelations(round int) {
 func (f *fitter) fit() *chart {
 	for {
 		f.preferred = f.solve()
+		f.spent += 16*firstSteps + 4*f.passSteps() // for the chart and its tests
 		rare, before := f.rarer(), f.counts
 		c := newChart(f.core, f.preferred)
 		// A second sum with the rare label more likely means a wrong guess.
@@ -102,12 +100,13 @@ func (f *fitter) fit() *chart {
 // it does in a checksum.
 func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.rarer()] }
 
+// solve tries each assumption in turn, in rounds that double the budget.
 func (f *fitter) solve() []element {
+	const twinsRound = 4 // twins cost queries, so plain search comes first
 	for round := 0; ; round++ {
 		budget := (firstSteps + f.passSteps()) << round
 		if f.expectsOneSum() {
-			relations, _ := f.oneSum()
-			solution, result := f.attempt(assumption{relations: relations}, budget)
+			solution, result := f.attempt(assumption{relations: f.oneSumRelations()}, budget)
 			if result == stopped {
 				return solution
 			}
@@ -127,7 +126,7 @@ func (f *fitter) solve() []element {
 			}
 			f.severalKinds++
 		}
-		if f.twins == nil && (round >= 4 && !f.expectsOneSum() || round >= 8) {
+		if f.twins == nil && (round >= twinsRound && !f.expectsOneSum() || round >= 2*twinsRound) {
 			f.twins = newTwins(f.core)
 		}
 		if f.twins != nil {
@@ -135,7 +134,9 @@ func (f *fitter) solve() []element {
 			if result == stopped {
 				return solution
 			}
-			f.twins.improve(result)
+			if result == exhausted || round >= twinsRound {
+				f.twins.improve(result)
+			}
 		}
 		solution, result := f.attempt(assumption{}, budget)
 		if result == stopped {
@@ -154,18 +155,31 @@ func (f *fitter) passSteps() int64 {
 	return int64(len(f.samples))*(4+size/4) + 4*size*int64(f.group.order)
 }
 
-// oneSum returns the relations that hold if the samples with the rarer label
-// all have the same sum, and the first of those samples.
-func (f *fitter) oneSum() (*lattice, sample) {
-	relations, rare := f.group.newLattice(), f.rarer()
-	first := slices.IndexFunc(f.samples, func(s sample) bool { return s.label == rare })
-	for _, s := range f.samples[first+1:] {
-		if s.label == rare {
+// A oneSum holds the relations that follow if all the samples with one label have
+// the same sum.
+type oneSum struct {
+	relations *lattice
+	first     subset
+	read      int // samples
+}
+
+// oneSumRelations returns those for the rarer label.
+func (f *fitter) oneSumRelations() *lattice {
+	rare := f.rarer()
+	o := &f.oneSums[rare]
+	for _, s := range f.samples[o.read:] {
+		switch {
+		case s.label != rare:
+		case o.relations == nil:
+			o.relations, o.first = f.group.newLattice(), s.set
+		default:
 			f.Poll()
-			relations.equate(s.set, f.samples[first].set)
+			o.relations.equate(s.set, o.first)
 		}
 	}
-	return relations, f.samples[first]
+	o.read = len(f.samples)
+	o.relations.widen(len(f.variables))
+	return o.relations
 }
 
 // attempt searches in the usual order and then briefly in several random ones,

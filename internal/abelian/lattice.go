@@ -51,7 +51,7 @@ func (l *lattice) equate(a, b subset) (grew bool) {
 }
 
 // index returns the order of the largest group that the coefficients can
-// generate. It is exact up to 2^53.
+// generate. It is exact up to 2^53, and may be +Inf.
 func (l *lattice) index() float64 {
 	index := 1.0
 	for k, row := range l.rows {

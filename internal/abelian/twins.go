@@ -2,6 +2,7 @@ package abelian
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
@@ -17,59 +18,86 @@ type twins struct {
 
 	head     int // the variables of the core that rows may hold
 	rows     []subset
-	settings []packed.Vector // random inputs, kept so that their answers are reused
-	patience int             // settings in a row that must part no twins
+	seeds    []uint64 // of the settings, kept so that their answers are reused
+	patience int      // settings in a row that must part no twins
+	steady   int      // passes in a row that changed nothing
+	asked    int
 }
 
-// One pass asks at most about this many queries.
-const maxTwinQueries = 1 << 19
+const firstPatience = 16
 
 func newTwins(c *core) *twins {
-	t := &twins{core: c, head: min(len(c.variables), c.group.bits()), patience: 16}
+	t := &twins{core: c, head: min(len(c.variables), c.group.bits()), patience: firstPatience}
 	// By the birthday paradox, this many rows hold a few more pairs of twins than
 	// there are coefficients.
-	t.addRows(int(math.Sqrt(float64(2 * c.group.order * (t.head + 4)))))
-	t.compare()
+	t.rows = t.moreRows(t.head, int(math.Sqrt(float64(2*c.group.order*(t.head+4)))))
+	t.relate()
 	return t
 }
 
+// spentAll bounds the queries, which are wasted on a target outside the class.
+func (t *twins) spentAll() bool { return t.asked > min(1024*t.group.order, 1<<21) }
+
 // improve reacts to a search that failed under the relations.
 func (t *twins) improve(result outcome) {
-	switch {
-	case t.patience*len(t.rows) > maxTwinQueries:
+	if t.spentAll() || t.patience > 32*t.group.order {
 		return
-	case result == exhausted: // one of them is false
-		t.patience *= 3
-	default: // they are too few
-		t.head = min(len(t.variables), t.head+1)
-		t.addRows(len(t.rows) / 2)
 	}
-	t.compare()
+	if result == overspent { // they are too few
+		t.head = min(len(t.variables), t.head+1)
+		t.rows = t.moreRows(t.head, len(t.rows)*3/2)
+		t.relate()
+		return
+	}
+
+	// Either one of them is false, or the target needs a larger group.
+	before := t.relations.index()
+	t.patience *= 3
+	if t.relate(); t.relations.index() != before {
+		t.steady = 0
+	} else if t.steady++; t.steady == 2 {
+		head := max(t.head, min(len(t.variables), t.group.bits()+3))
+		t.classes(head, t.moreRows(head, 6*t.group.order), firstPatience)
+	}
 }
 
-func (t *twins) addRows(count int) {
-	known := map[subset]bool{}
-	for _, u := range t.rows {
+// moreRows returns the rows and random others, up to a total.
+func (t *twins) moreRows(head, total int) []subset {
+	rows, known := slices.Clone(t.rows), map[subset]bool{}
+	for _, u := range rows {
 		known[u] = true
 	}
-	total := len(t.rows) + count
-	if t.head < 30 {
-		total = min(total, 1<<t.head)
+	for len(rows) < min(total, 1<<min(head, 30)) {
+		if u := randomSubset(t.Rand(), head, 1); !known[u] {
+			rows, known[u] = append(rows, u), true
+		}
 	}
-	for len(t.rows) < total {
-		if u := randomSubset(t.Rand(), t.head, 1); !known[u] {
-			t.rows, known[u] = append(t.rows, u), true
+	return rows
+}
+
+func (t *twins) relate() {
+	classes := t.classes(t.head, t.rows, t.patience)
+	if t.relations != nil && t.spentAll() {
+		return // the pass was cut short
+	}
+	t.relations = t.group.newLattice()
+	t.relations.widen(t.head)
+	for _, class := range classes {
+		for _, u := range class[1:] {
+			t.Poll()
+			t.relations.equate(u, class[0])
 		}
 	}
 }
 
-// compare sorts the rows into classes by their answers, and relates the rows of
-// each class.
-func (t *twins) compare() {
-	classes, singles := [][]subset{t.rows}, 0
-	for i, quiet := 0, 0; quiet < t.patience && len(classes) > 0; i++ {
-		rest, rows := t.setting(i), slices.Concat(classes...)
+// classes sorts rows by their answers and returns the classes of two or more. It
+// ends the run if it tells apart more rows than the group has elements.
+func (t *twins) classes(head int, rows []subset, patience int) [][]subset {
+	classes, singles := [][]subset{rows}, 0
+	for i, quiet := 0, 0; quiet < patience && len(classes) > 0 && !t.spentAll(); i++ {
+		rest, rows, before := t.setting(i, head), slices.Concat(classes...), t.Asked()
 		answers := t.askEach(len(rows), func(j int) packed.Bits { return t.query(rows[j], rest...) })
+		t.asked += t.Asked() - before
 		var next [][]subset
 		quiet++
 		for _, class := range classes {
@@ -91,27 +119,21 @@ func (t *twins) compare() {
 		}
 		if classes = next; singles+len(classes) > t.group.order {
 			t.Fail(fault.Promise("the answers tell apart more settings of variables %v than %v has elements; %s",
-				t.variables[:t.head], t.group.monoid, advice))
+				t.variables[:head], t.group.monoid, advice))
 		}
 	}
-	t.relations = t.group.newLattice()
-	for _, class := range classes {
-		for _, u := range class[1:] {
-			t.Poll()
-			t.relations.equate(u, class[0])
-		}
-	}
+	return classes
 }
 
-// setting returns the variables outside the head that the i-th setting flips.
-func (t *twins) setting(i int) []int {
-	if i == len(t.settings) {
-		v := packed.NewVector(t.vars)
-		v.Randomize(t.vars, t.Rand())
-		t.settings = append(t.settings, v)
+// setting returns the variables outside a head that the i-th setting flips.
+func (t *twins) setting(i, head int) []int {
+	if i == len(t.seeds) {
+		t.seeds = append(t.seeds, t.Rand().Uint64())
 	}
-	for _, v := range t.variables[:t.head] {
-		t.settings[i].Set(v, false)
+	x := packed.NewVector(t.vars)
+	x.Randomize(t.vars, rand.New(rand.NewPCG(t.seeds[i], 0)))
+	for _, v := range t.variables[:head] {
+		x.Set(v, false)
 	}
-	return slices.Collect(t.settings[i].Ones())
+	return slices.Collect(x.Ones())
 }

@@ -1,0 +1,267 @@
+package querylearn_test
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"testing"
+
+	ql "github.com/querylearn/querylearn"
+	at "github.com/querylearn/querylearn/internal/abeliantest"
+	"github.com/querylearn/querylearn/internal/testenv"
+)
+
+// abelianTarget draws one of the kinds of target that have misled a learner.
+func abelianTarget(rng *rand.Rand, g at.Group, vars int) at.Target {
+	accepted := []int{1, 1 + rng.IntN(g.Order()-1), g.Order() / 2}[rng.IntN(3)]
+	switch rng.IntN(7) {
+	case 0:
+		return at.And(rng, g, vars, 1+rng.IntN(10))
+	case 1:
+		return at.Periodic(rng, g, vars)
+	case 2:
+		return at.Outliers(rng, g, vars, accepted)
+	case 3:
+		return at.Sparse(rng, g, vars, 1+rng.IntN(10), accepted)
+	case 4:
+		return at.Counter(rng, g, vars, accepted)
+	}
+	return at.Random(rng, g, vars, accepted)
+}
+
+func TestAbelianIsExactOnAllInputs(t *testing.T) {
+	groups := []at.Group{{2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}, {10}, {11}, {16}, {30}, {2, 2}, {4, 2}, {3, 3}, {2, 2, 2}, {2, 2, 3}, {2, 8}, at.Power(2, 5)}
+	claims := map[string]int{}
+	for seed := range testenv.Trials(300, 20000) {
+		rng := rand.New(rand.NewPCG(uint64(seed), 1))
+		g, vars := groups[seed%len(groups)], 1+rng.IntN(10)
+		target := abelianTarget(rng, g, vars)
+		l := ql.WithoutEnumeration(ql.NewAbelianLearner(vars, g.Monoid()))
+		l.Seed, l.Checks = uint64(seed), -1 // closing checks would hide a false certificate
+		res, err := l.Learn(t.Context(), ql.Func(target.Eval))
+		if err != nil {
+			t.Fatalf("seed %d: %v: %v", seed, target, err)
+		}
+		for i := range uint64(1) << vars {
+			if x := ql.BitsFromUint64(vars, i); res.Model.Eval(x) != target.Eval(x) {
+				t.Fatalf("seed %d: for %v learned, as %s with Delta %v, %v", seed, target, res.Guarantee, res.Delta, res.Model)
+			}
+		}
+		claims[fmt.Sprint(res.Guarantee, " ", res.Delta)]++
+	}
+	t.Log(claims)
+}
+
+// With more variables than tests can cover, a promise rests on the theory alone.
+func TestAbelianKeepsItsPromises(t *testing.T) {
+	groups := []at.Group{{2}, {4}, {5}, {6}, {8}, {10}, {11}, {12}, {2, 2}, {4, 2}, {3, 3}, {2, 2, 2}, {17}, {30}}
+	claims := map[string]int{}
+	for seed := range testenv.Trials(100, 3000) {
+		rng := rand.New(rand.NewPCG(uint64(seed), 2))
+		g, vars := groups[seed%len(groups)], 20+rng.IntN(80)
+		target := abelianTarget(rng, g, vars)
+		l := ql.NewAbelianLearner(vars, g.Monoid())
+		l.Seed, l.Checks, l.MaxQueries = uint64(seed), -1, 60_000
+		res, err := l.Learn(t.Context(), ql.Func(target.Eval))
+		if errors.Is(err, ql.ErrConstant) {
+			claims["constant"]++
+			continue
+		}
+		if err != nil {
+			t.Fatalf("seed %d: %v: %v", seed, target, err)
+		}
+		right := abelianEqual(t, res.Model, target)
+		if !right && res.Guarantee != ql.Unrefuted {
+			t.Fatalf("seed %d: for %v learned, as %s with Delta %v, %v", seed, target, res.Guarantee, res.Delta, res.Model)
+		}
+		claims[fmt.Sprint(res.Guarantee, " ", res.Delta, " ", right)]++
+	}
+	t.Log(claims)
+}
+
+func abelianEqual(t *testing.T, model ql.Program, target at.Target) bool {
+	t.Helper()
+	v, err := ql.Compare(t.Context(), model, target.Program())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v.Proved
+}
+
+// Variables that can be swapped may still need different coefficients, which the
+// last step of the paper's proof overlooks.
+func TestAbelianInterchangeableVariables(t *testing.T) {
+	for _, target := range []at.Target{
+		{Group: at.Group{2, 2}, Weights: []int{1, 2}, Accepts: []bool{false, false, false, true}},
+		{Group: at.Group{5}, Weights: []int{1, 2, 3}, Accepts: []bool{true, false, false, false, false}},
+	} {
+		l := ql.WithoutEnumeration(ql.NewAbelianLearner(len(target.Weights), target.Group.Monoid()))
+		if res, err := l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || !abelianEqual(t, res.Model, target) {
+			t.Errorf("%v: learned %v, %v", target, res.Model, err)
+		}
+	}
+}
+
+func TestAbelianGuaranteesAndCosts(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 3))
+	decimal := func(position int) int {
+		weight := 1
+		for range 19 - position {
+			weight = weight * 10 % 97
+		}
+		return weight
+	}
+	parity := at.Random(rng, at.Group{6}, 100, 0)
+	parity.Accepts = []bool{true, false, true, false, true, false}
+	for _, test := range []struct {
+		name      string
+		target    at.Target
+		guarantee ql.Guarantee
+		delta     float64
+		queries   int64
+	}{
+		{"dense", at.Random(rng, at.Group{30}, 2000, 15), ql.Promised, 0, 11_000},
+		{"dense in a large prime", at.Random(rng, at.Group{97}, 100, 48), ql.Promised, 0, 6000},
+		{"two sums", at.Random(rng, at.Group{60}, 60, 2), ql.Promised, 0, 15_000},
+		{"sparse", at.Sparse(rng, at.Group{7}, 10_000, 12, 3), ql.Promised, 1e-9, 600},
+		{"EAN-13", at.Digits(10, 0, 4, 13, func(i int) int { return 1 + i%2*2 }), ql.Promised, 0, 400},
+		{"modulo 97", at.Digits(97, 1, 4, 20, decimal), ql.Promised, 0, 4000},
+		{"sum of bytes", at.Digits(256, 255, 8, 32, func(int) int { return 1 }), ql.Promised, 0, 6000},
+		{"CRC-8", at.CRC(8, 7, 0x55, 32), ql.Promised, 0, 3000},
+		{"a quotient leaves room to hide an AND", parity, ql.Promised, 1e-9, 2000},
+		{"so much room that no check finds it", at.And(rng, at.Group{30}, 100, 4), ql.Unrefuted, 0, 2000},
+	} {
+		res, err := ql.NewAbelianLearner(len(test.target.Weights), test.target.Group.Monoid()).Learn(t.Context(), ql.Func(test.target.Eval))
+		if err != nil || res.Guarantee != test.guarantee || res.Delta != test.delta || res.Stats.Queries > test.queries {
+			t.Errorf("%s: %s with Delta %v after %d queries, error %v", test.name, res.Guarantee, res.Delta, res.Stats.Queries, err)
+		} else if !abelianEqual(t, res.Model, test.target) {
+			t.Errorf("%s: learned %v", test.name, res.Model)
+		}
+	}
+}
+
+func TestAbelianSkipsACheckBeyondItsBudget(t *testing.T) {
+	target := at.And(rand.New(rand.NewPCG(1, 4)), at.Power(2, 5), 100, 5)
+	target.Group, target.Accepts = at.Power(2, 6), append(target.Accepts, make([]bool, 32)...)
+	for budget, want := range map[int64]ql.Guarantee{0: ql.Promised, 5000: ql.Unrefuted} {
+		l := ql.NewAbelianLearner(100, target.Group.Monoid())
+		l.MaxQueries = budget
+		if res, err := l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || res.Guarantee != want {
+			t.Errorf("MaxQueries %d: %s, %v", budget, res.Guarantee, err)
+		}
+	}
+}
+
+func TestAbelianFindsALongAnd(t *testing.T) {
+	target := at.And(rand.New(rand.NewPCG(1, 5)), at.Group{30}, 60, 29)
+	l := ql.NewAbelianLearner(60, ql.Cyclic(30))
+	if _, err := l.Learn(t.Context(), ql.Func(target.Eval)); !errors.Is(err, ql.ErrConstant) {
+		t.Errorf("unaided: %v", err)
+	}
+	res, err := l.Learn(t.Context(), ql.Simulate(target.Program()))
+	if err != nil || res.Guarantee != ql.Proved || !abelianEqual(t, res.Model, target) {
+		t.Errorf("with a teacher: %s, %v", res.Guarantee, err)
+	}
+	var ones []int
+	for v, weight := range target.Weights {
+		if weight == 1 {
+			ones = append(ones, v)
+		}
+	}
+	l.Hints = []ql.Bits{ql.NewBits(60, ones...)}
+	if res, err = l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || !abelianEqual(t, res.Model, target) {
+		t.Errorf("with a hint: %v, %v", res.Model, err)
+	}
+}
+
+// abelianUnits are the units modulo 35, a group Z2×Z12 with scrambled numbers.
+type abelianUnits []int
+
+func (u abelianUnits) Order() int    { return len(u) }
+func (u abelianUnits) Identity() int { return len(u) - 1 }
+func (u abelianUnits) Mul(a, b int) (product int) {
+	for u[product] != u[a]*u[b]%35 {
+		product++
+	}
+	return product
+}
+
+func TestAbelianOverACallersGroup(t *testing.T) {
+	var units abelianUnits
+	for a := 34; a > 0; a-- {
+		if a%5 != 0 && a%7 != 0 {
+			units = append(units, a)
+		}
+	}
+	const vars = 40
+	smallProduct := func(x ql.Bits) bool {
+		product := 1
+		for v := range x.Ones() {
+			product = product * units[v*7%len(units)] % 35
+		}
+		return product < 12
+	}
+	res, err := ql.NewAbelianLearner(vars, units).Learn(t.Context(), ql.Func(smallProduct))
+	if err != nil || res.Guarantee != ql.Promised {
+		t.Fatal(res.Guarantee, err)
+	}
+	rng := rand.New(rand.NewPCG(1, 6))
+	for range 2000 {
+		if x := ql.BitsFromUint64(vars, rng.Uint64()); res.Model.Eval(x) != smallProduct(x) {
+			t.Fatalf("wrong on %v", x)
+		}
+	}
+}
+
+func TestAbelianBrokenPromise(t *testing.T) {
+	hash := func(x ql.Bits) uint32 { return crc32.ChecksumIEEE(x.AppendBytes(nil)) * 2654435761 >> 16 }
+	for _, g := range []at.Group{{1}, {2}, {6}, {30}, {97}, at.Power(2, 8)} {
+		inClass := at.Random(rand.New(rand.NewPCG(1, 7)), g, 200, (g.Order()+1)/2)
+		for name, f := range map[string]func(ql.Bits) bool{
+			"hash":          func(x ql.Bits) bool { return hash(x)%2 == 0 },
+			"noise":         func(x ql.Bits) bool { return inClass.Eval(x) != (hash(x)%20 == 0) },
+			"wrong modulus": at.Random(rand.New(rand.NewPCG(1, 8)), at.Group{101}, 200, 50).Eval,
+		} {
+			res, err := ql.NewAbelianLearner(200, g.Monoid()).Learn(t.Context(), ql.Func(f))
+			if !errors.Is(err, ql.ErrPromise) || res.Guarantee != ql.Partial || res.Model == nil {
+				t.Errorf("%s over %v: %s, %v", name, g, res.Guarantee, err)
+			}
+		}
+	}
+}
+
+func TestAbelianConstants(t *testing.T) {
+	for _, vars := range []int{0, 1, 100} {
+		for _, order := range []int{1, 6} {
+			for _, answer := range []bool{false, true} {
+				res, err := ql.NewAbelianLearner(vars, ql.Cyclic(order)).Learn(t.Context(), ql.Func(func(ql.Bits) bool { return answer }))
+				if err != nil || len(res.Model.Instructions()) != 0 || res.Model.Eval(ql.NewBits(vars)) != answer {
+					t.Errorf("%v on %d variables over Z%d: %v, %v", answer, vars, order, res.Model, err)
+				}
+			}
+		}
+	}
+}
+
+func TestAbelianRefusesBadArguments(t *testing.T) {
+	s3, err := ql.Symmetric(3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		vars  int
+		group ql.Monoid
+		want  error
+	}{
+		{-1, ql.Cyclic(2), ql.ErrInvalid},
+		{3, nil, ql.ErrInvalid},
+		{3, s3, ql.ErrInvalid},
+		{3, ql.U1(), ql.ErrInvalid},
+		{3, ql.Cyclic(1<<16 + 1), ql.ErrLimit},
+	} {
+		if _, err := ql.NewAbelianLearner(test.vars, test.group).Plan(t.Context(), ql.Func(func(ql.Bits) bool { return true })); !errors.Is(err, test.want) {
+			t.Errorf("%d variables over %v: %v", test.vars, test.group, err)
+		}
+	}
+}
