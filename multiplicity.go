@@ -1,6 +1,16 @@
 package querylearn
 
-import "iter"
+import (
+	"context"
+	"iter"
+	"math"
+
+	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/blackbox"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/layered"
+)
 
 // A Transition is a weighted edge of an [Automaton].
 type Transition struct {
@@ -19,4 +29,62 @@ type Automaton[Q, A comparable] interface {
 	VarOrder() []int                   // the order in which bits are read; nil for words
 	Final() []int                      // a copy; one weight for each state
 	Transitions() iter.Seq[Transition] // those of nonzero weight
+}
+
+// NewMultiplicityLearner learns a Boolean function as an automaton modulo a
+// prime, from queries and counterexamples (GT theorem 16). It promises nothing
+// about the target. Without a teacher it tests its own hypotheses and ends
+// [Unrefuted], or [Proved] if trying every input costs no more than the tests.
+// Sampling is uniform.
+//
+// It finds the variables that matter and chooses their order, and usually
+// spends some tens of queries on each node of the target's decision diagram in
+// that order. Whatever the target, it needs O(s²·log vars + vars²) queries and
+// counterexamples, its own tests aside, where s is the size of the smallest
+// automaton that reads the variables in the given order and whose value is
+// always 0 or 1. A target with no small automaton, such as a hash function,
+// ends in [ErrLimit].
+func NewMultiplicityLearner(vars, prime int) *Learner[Bits, bool, Automaton[Bits, bool]] {
+	type plan = strategy[Bits, bool, Automaton[Bits, bool]]
+	return &Learner[Bits, bool, Automaton[Bits, bool]]{choose: func(context.Context, abilities) (plan, error) {
+		if err := checkVars(vars); err != nil {
+			return plan{}, err
+		}
+		if !gf.IsPrime(prime) {
+			return plan{}, fault.Invalid("the modulus %d is not a prime below 2^31", prime)
+		}
+		field := gf.Prime(prime)
+		return plan{
+			domain: bitsDomain(vars),
+			plan: func(float64) Plan {
+				return Plan{Strategy: "multiplicity automaton over " + publicField(field).String(), Guarantee: Unrefuted, Queries: math.Inf(1)}
+			},
+			run: newRunner(layered.FromDiagram(field, bdd.Constant(false)),
+				func(m *layered.Automaton) Automaton[Bits, bool] { return newBitAutomaton(vars, m) },
+				func(r *blackbox.Run) { blackbox.Learn(r, vars, field) }),
+		}, nil
+	}}
+}
+
+// NewFunctionLearner learns a Boolean function about which nothing is known,
+// in as few queries as this package can. [LearnFunc] runs it. The strategy may
+// change between releases; in this one it is [NewMultiplicityLearner] modulo 2,
+// with that learner's guarantee and cost.
+func NewFunctionLearner(vars int) *Learner[Bits, bool, Function] {
+	return &Learner[Bits, bool, Function]{choose: func(ctx context.Context, can abilities) (strategy[Bits, bool, Function], error) {
+		return chooseFunction(ctx, NewMultiplicityLearner(vars, 2), can)
+	}}
+}
+
+// LearnFunc learns f, a function of the given number of bits that is cheap to
+// call. It tries every input of up to 24 bits, and otherwise tests to an Epsilon
+// of 1e-6. The choice of strategy may change between releases. For hints, see
+// [Learner.Hints].
+func LearnFunc(ctx context.Context, vars int, f func(Bits) bool, hints ...Bits) (Result[Function], error) {
+	if f == nil {
+		return Result[Function]{Guarantee: Partial}, fault.Invalid("the function is nil")
+	}
+	l := NewFunctionLearner(vars)
+	l.Epsilon, l.Hints, l.cheap = 1e-6, hints, true
+	return l.Learn(ctx, Func(f))
 }

@@ -210,25 +210,29 @@ func (b *Builder) Diagram(root Ref) *Diagram {
 	return d
 }
 
-// FromTable returns the reduced diagram whose value on the number i is
-// table[i], with the most significant variable first. The length of the table
-// is 2^vars. It calls poll often.
-func FromTable(vars int, table []bool, poll func()) *Diagram {
-	order := make([]int, vars)
-	for level := range order {
-		order[level] = vars - 1 - level
-	}
-	b := NewBuilder(order, len(table))
-	var build func(level int32, part []bool) Ref
-	build = func(level int32, part []bool) Ref {
-		if !slices.Contains(part, !part[0]) {
-			return Leaf(part[0])
+// FromTable returns the reduced diagram whose value on the number i is table[i],
+// for an order of all the variables, or nil if it has more than limit nodes. It
+// calls poll often.
+func FromTable(order []int, table []bool, limit int, poll func()) *Diagram {
+	b := NewBuilder(order, limit)
+	var build func(level, index int) Ref
+	build = func(level, index int) Ref {
+		bit := 1 << order[level]
+		switch left := len(order) - level; {
+		case left == 1:
+			return b.Node(int32(level), Leaf(table[index]), Leaf(table[index|bit]))
+		case left == 10:
+			if poll(); b.full {
+				return False
+			}
 		}
-		if len(part) >= 1<<10 {
-			poll()
-		}
-		half := len(part) / 2
-		return b.Node(level, build(level+1, part[:half]), build(level+1, part[half:]))
+		return b.Node(int32(level), build(level+1, index), build(level+1, index|bit))
 	}
-	return b.Diagram(build(0, table))
+	if len(order) == 0 {
+		return Constant(table[0])
+	}
+	if root := build(0, 0); !b.full {
+		return b.Diagram(root)
+	}
+	return nil
 }

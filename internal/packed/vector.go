@@ -76,3 +76,11 @@ func (v Vector) Trim(n int) {
 		v[n>>6] &= 1<<(n&63) - 1
 	}
 }
+
+// Blend sets v to in where the mask is true and to out elsewhere, and returns v.
+func (v Vector) Blend(mask, in, out Vector) Vector {
+	for i, m := range mask {
+		v[i] = in[i]&m | out[i]&^m
+	}
+	return v
+}

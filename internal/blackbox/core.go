@@ -1,0 +1,68 @@
+package blackbox
+
+import (
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/layered"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A Run is a session whose hypotheses are automata.
+type Run = session.Run[packed.Bits, bool, *layered.Automaton]
+
+// A core is what the learners of one run share.
+type core struct {
+	*Run
+	vars   int
+	field  *gf.Field
+	tester *tester
+
+	work, bytes int64
+
+	longestWait      int // the most tests that passed before one failed
+	wantsEnumeration bool
+	replayed         int // the cached answer that was checked last
+
+	arena              packed.Arena
+	requests           []packed.Bits
+	recipes            []recipe
+	predicted, answers []bool
+}
+
+// The limits on work and states are these for the default limit on queries, and
+// grow in proportion if the caller raises it.
+const (
+	defaultQueries = 10_000_000
+	maxWork        = 25e9 // a unit is about a nanosecond
+	maxStates      = 1 << 17
+)
+
+func (c *core) allowance() float64 { return max(1, float64(c.MaxQueries())/defaultQueries) }
+
+// spend counts work, and ends the run if there has been too much or the context
+// is done.
+func (c *core) spend(work int) {
+	c.Poll()
+	if c.work += int64(work); float64(c.work) > maxWork*c.allowance() {
+		c.Fail(fault.Limit("found no small automaton in %d queries; a hash or a multiplier has none, so choose a learner that suits the target, or raise MaxQueries to search for longer", c.Asked()))
+	}
+}
+
+// hold declares more memory.
+func (c *core) hold(bytes int64) {
+	c.bytes += bytes
+	c.Hold(c.bytes)
+}
+
+func (c *core) ask(x packed.Vector) bool { return c.Ask(c.arena.Pack(x)) }
+
+// request adds x to the next group of queries.
+func (c *core) request(x packed.Vector) { c.requests = append(c.requests, c.arena.Pack(x)) }
+
+// askRequested returns the answers to the group, until the next is asked.
+func (c *core) askRequested() []bool {
+	c.spend(200 * len(c.requests))
+	c.answers, c.requests = c.AskAll(c.answers[:0], c.requests), c.requests[:0]
+	return c.answers
+}

@@ -1,0 +1,174 @@
+package blackbox
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/layered"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A grower learns a deterministic automaton on a growing subcube. Each stage
+// frees a few variables, repairs the automaton until tests inside the subcube
+// pass, and then looks for a better order. The search for an order is thus
+// given a nearly exact function, and is not misled by a hypothesis's errors.
+type grower struct {
+	*core
+	*graph
+
+	// A direct grower has every variable free from the start, in the given
+	// order. That is the cheapest way to learn a narrow automaton.
+	direct bool
+
+	stage    stage
+	deferred deferral
+	surprise float64 // the mean number of errors found in recent stages
+
+	lastFreed int
+	gaps      [2]float64 // the logarithms of how far shrink has had to look
+
+	reordered bool  // the order is no longer that of the variables' numbers
+	unsifted  []int // the variables freed since the last search for an order
+	costs     struct{ sifted, fullySifted float64 }
+
+	provenInside, provenWhole []recipe
+
+	scratch packed.Vector
+	edges   []edge
+}
+
+type stage struct {
+	fresh    []int // the variables that it freed; none once it has settled
+	errors   int
+	sizeFrom int // when it began or last reordered
+}
+
+// A deferral is a counterexample that needs several variables freed. That gives
+// no clue to their order, so it waits a while for one that needs fewer.
+type deferral struct {
+	point     packed.Vector
+	variables []int
+	until     int // a number of queries asked
+}
+
+func newGrower(c *core, value, direct bool) *grower {
+	c.tester.recent = nil
+	l := &grower{core: c, graph: newGraph(c.vars, c.tester.base, value), direct: direct, scratch: packed.NewVector(c.vars)}
+	for variable := 0; direct && variable < c.vars; variable++ {
+		l.insert(variable, variable)
+	}
+	return l
+}
+
+// stateBytes is the memory that a state takes, in the graph and in hypotheses.
+func (l *grower) stateBytes() int64 { return 256 + 16*int64(len(l.base)) }
+
+func (l *grower) hypothesis() *layered.Automaton {
+	l.spend(2 * l.size())
+	return layered.FromDiagram(l.field, l.snapshot())
+}
+
+// correct repairs the automaton on a point of the subcube, which it keeps.
+func (l *grower) correct(x packed.Vector) {
+	l.repair(x, l.ask(x))
+}
+
+// wholeTrial tests the automaton on the whole cube.
+func (l *grower) wholeTrial() trial {
+	return trial{
+		cost: 500 + 60*len(l.order) + 100*len(l.base), proven: &l.provenWhole,
+		eval: l.eval, relevant: func(packed.Vector) bool { return true },
+		make: func(x packed.Vector, r *recipe) { l.tester.guided(x, l.graph, *r) },
+	}
+}
+
+// insideTrial tests the part of the subcube that the stage has added.
+func (l *grower) insideTrial() trial {
+	t := l.wholeTrial()
+	t.proven, t.relevant = &l.provenInside, l.contains
+	t.make = func(x packed.Vector, r *recipe) {
+		r[aspectOutside] = outsideBase
+		l.tester.guided(x, l.graph, *r)
+		if fresh := l.stage.fresh; l.Rand().IntN(4) > 0 {
+			variable := fresh[l.Rand().IntN(len(fresh))]
+			x.Set(variable, !l.base.At(variable))
+		}
+	}
+	return t
+}
+
+var (
+	pSettle0 = float64(0)
+	pSettle1 = float64(4)
+	pSettle2 = float64(3)
+	pDefer   = 20
+	pDeferS  = 2
+	pSiftMid = float64(2)
+)
+
+// step does a bounded amount of learning, and reports whether the run is done.
+func (l *grower) step() (done bool) {
+	switch d := l.deferred; {
+	case l.stage.fresh != nil:
+		l.settle()
+	case d.point != nil && (len(d.variables) <= pDeferS || l.Asked() >= d.until):
+		l.deferred = deferral{}
+		if l.eval(d.point) != l.ask(d.point) {
+			l.enlarge(d.point, d.variables)
+			l.stage = stage{fresh: d.variables, sizeFrom: l.size()}
+			l.correct(d.point)
+		}
+	case d.point != nil:
+		errors := l.search(l.wholeTrial(), d.until-l.Asked())
+		if l.learn(errors); len(errors) == 0 {
+			l.deferred.until = 0
+		}
+	default:
+		errors := l.refute(l.hypothesis(), l.wholeTrial(), l.size())
+		if len(errors) == 0 {
+			return true
+		}
+		l.learn(errors)
+		l.reorder()
+	}
+	return false
+}
+
+// learn corrects the counterexamples that survive a move into the subcube. Of
+// the others it defers the one that needs the fewest variables freed.
+func (l *grower) learn(errors []packed.Bits) {
+	for _, q := range errors {
+		x, d := q.Vector(l.vars), &l.deferred
+		if l.eval(x) == l.Ask(q) {
+			continue
+		}
+		if inside := slices.Clone(x).Blend(l.free(), x, l.base); l.ask(inside) != l.eval(inside) {
+			l.correct(inside)
+		} else if d.point == nil || len(d.variables) > pDeferS {
+			variables := l.shrink(x)
+			if until := l.Asked() + pDefer*(len(variables)-pDeferS); d.point == nil {
+				*d = deferral{x, variables, until}
+			} else if len(variables) < len(d.variables) {
+				*d = deferral{x, variables, min(until, d.until)}
+			}
+		}
+	}
+}
+
+// settle looks for errors inside the subcube, and ends the stage if they have
+// become rare.
+func (l *grower) settle() {
+	s := &l.stage
+	patience := pSettle0 + min(1+pSettle1*(l.surprise+float64(s.errors)), pSettle2*float64(l.width()))
+	errors := l.search(l.insideTrial(), int(patience))
+	if len(errors) == 0 {
+		l.surprise += (float64(s.errors) - l.surprise) / 3
+		l.reorder()
+		s.fresh = nil
+		return
+	}
+	s.errors++
+	if l.learn(errors); float64(l.size()) > pSiftMid*float64(s.sizeFrom)+20 {
+		l.reorder()
+		s.sizeFrom = l.size()
+	}
+}

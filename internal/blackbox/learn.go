@@ -1,0 +1,206 @@
+// Package blackbox learns a Boolean function about which nothing is known.
+//
+// Most of the work is done by a grower, which finds the variables that matter
+// and a good order for them, and learns a deterministic automaton. It has no
+// proved bound. Tablers, which have one, take turns with it: one in the given
+// order always gets a small share of the queries, and one in the grower's order
+// gets most of them while the grower's hypothesis is of low rank. The first
+// hypothesis to survive its tests is the result.
+package blackbox
+
+import (
+	"math"
+
+	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/layered"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+var pDirectWidth = 8
+var pRankWidth = 12
+
+const (
+	maxDirectVars = 256 // with more, most are likely to be irrelevant
+
+	// The fallback starts after this many queries, and four for each pair of
+	// variables.
+	fallbackDelay = 20_000
+
+	fallbackShare = 1.0 / 16 // for each query of the grower
+	lowRankShare  = 8.0
+)
+
+// A contender is a learner and the queries that it is owed.
+type contender struct {
+	learner interface {
+		step() (done bool)
+		hypothesis() *layered.Automaton
+	}
+	credit float64
+}
+
+// A race shares the queries of a run among its learners.
+type race struct {
+	*core
+	value  bool // at the base point
+	grower *grower
+
+	fallback, favourite contender
+	lowRank             bool
+	rankedAt            int // the grower's size when lowRank was worked out
+	proposedAt          int // a number of queries asked
+}
+
+// Learn learns a function of vars variables as an automaton over a prime field.
+func Learn(run *Run, vars int, field *gf.Field) {
+	r := &race{core: &core{Run: run, vars: vars, field: field}}
+	r.hold(8 * int64(vars))
+	r.tester = newTester(vars, r.Rand())
+	r.tester.base, r.value = r.findBase()
+	r.grower = newGrower(r.core, r.value, vars <= maxDirectVars)
+	defer func() {
+	}()
+	for done := false; !done && !r.wantsEnumeration; {
+		done = r.turn()
+		// If every input will be tried anyway, it is enough to find an order.
+		if r.Cheap() && r.Enumerates(0) && r.Asked() > min(1<<vars/16, 50_000) {
+			r.wantsEnumeration = true
+		}
+	}
+	if r.wantsEnumeration {
+		r.tabulate(r.grower.order)
+	}
+}
+
+// turn lets one learner take a step, and reports whether the run is done.
+func (r *race) turn() (done bool) {
+	retired := float64(r.grower.size()) > maxStates*r.allowance()
+	c, before := (*contender)(nil), r.Asked()
+	switch {
+	case r.fallback.credit > 0 || retired && !r.lowRank:
+		if c = &r.fallback; c.learner == nil {
+			c.learner = newTabler(r.core, r.allVars())
+		}
+	case r.favourite.credit > 0 || retired:
+		if c = &r.favourite; c.learner == nil {
+			c.learner = newTabler(r.core, layered.Interleave(r.grower.order, r.allVars()))
+		}
+	default:
+		return r.growerTurn()
+	}
+	if c.learner.step() {
+		return true
+	}
+	spent := float64(r.Asked() - before + 1)
+	if c.credit -= spent; c == &r.favourite {
+		r.payFallback(spent)
+	}
+	if r.lowRank && r.favourite.learner != nil {
+		r.Propose(r.favourite.learner.hypothesis())
+	} else if !retired {
+		r.Propose(r.grower.hypothesis())
+	}
+	return false
+}
+
+func (r *race) growerTurn() (done bool) {
+	l, before := r.grower, r.Asked()
+	if l.step() {
+		return true
+	}
+	if r.Asked()-r.proposedAt > l.size()/256 { // copying a large automaton is slow
+		r.Propose(l.hypothesis())
+		r.proposedAt = r.Asked()
+	}
+	spent := float64(r.Asked() - before)
+	r.payFallback(spent)
+	if r.lowRank {
+		r.favourite.credit += lowRankShare * spent
+	}
+	switch width := l.width(); {
+	case l.direct && width > pDirectWidth:
+		r.grower = newGrower(r.core, r.value, false)
+	case !l.direct && width >= pRankWidth && l.stage.fresh == nil && l.size() > r.rankedAt+r.rankedAt/4:
+		r.lowRank, r.rankedAt = l.isLowRank(), l.size()
+	}
+	return false
+}
+
+// payFallback keeps the cost of the whole run within a constant multiple of the
+// fallback's, which is polynomial whatever the other learners do.
+func (r *race) payFallback(spent float64) {
+	if float64(r.Asked()) > fallbackDelay+4*math.Pow(float64(r.vars), 2) {
+		r.fallback.credit += fallbackShare * spent
+	}
+}
+
+func (c *core) allVars() []int {
+	vars := make([]int, c.vars)
+	for i := range vars {
+		vars[i] = i
+	}
+	return vars
+}
+
+// tabulate asks every query, and proves the smaller of the diagrams for two
+// orders: one that starts from the given order, and the natural one for numbers.
+func (c *core) tabulate(order []int) {
+	table, natural := c.AllAnswers(), c.allVars()
+	order = layered.Interleave(order, natural)
+	for i := range natural {
+		natural[i] = c.vars - 1 - i
+	}
+	best := bdd.FromTable(natural, table, len(table), c.Poll)
+	if d := bdd.FromTable(order, table, best.Size(), c.Poll); d != nil {
+		best = d
+	}
+	c.Refute(layered.FromDiagram(c.field, best), session.Tests[packed.Bits]{})
+}
+
+var pBase = 6
+
+// maxBaseSamples is how long findBase looks for a second answer.
+const maxBaseSamples = 20_000
+
+// findBase returns a point with the rarer answer, since the target is likely to
+// be sensitive near it.
+func (c *core) findBase() (base packed.Vector, value bool) {
+	var first [2]packed.Bits
+	var counts [2]int
+	note := func(q packed.Bits, answer bool) {
+		i := bdd.Leaf(answer)
+		if counts[i]++; counts[i] == 1 {
+			first[i] = q
+		}
+	}
+	for q, answer := range c.Hints() {
+		c.tester.mistakes = append(c.tester.mistakes, q)
+		note(q, answer)
+	}
+	limit := min(maxBaseSamples, 1<<min(c.vars, 20)/4)
+	if c.HasTeacher() {
+		limit = 0
+	}
+	x := packed.NewVector(c.vars)
+	for asked := 0; asked < pBase || asked < limit && min(counts[0], counts[1]) == 0; {
+		var group []packed.Bits
+		for range max(pBase, min(asked/4, maxGroup)) {
+			switch asked++; {
+			case asked <= 2:
+				c.tester.fill(x, fillZeros+asked-1, 0)
+			case asked <= pBase:
+				c.tester.fill(x, fillUniform, 0)
+			default:
+				c.tester.fill(x, c.Rand().IntN(fills), c.Rand().IntN(3))
+			}
+			group = append(group, c.arena.Pack(x))
+		}
+		for i, answer := range c.AskAll(nil, group) {
+			note(group[i], answer)
+		}
+	}
+	value = counts[1] > 0 && (counts[0] == 0 || counts[1] < counts[0])
+	return first[bdd.Leaf(value)].Vector(c.vars), value
+}

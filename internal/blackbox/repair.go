@@ -1,0 +1,147 @@
+package blackbox
+
+// This file turns a counterexample inside the subcube into new states and edges.
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A claim is a known answer that the automaton must give, when it starts in a
+// state and reads the rest of a point of the subcube.
+type claim struct {
+	from   bdd.Ref
+	suffix packed.Vector // is never changed, since forks share it
+	answer bool
+}
+
+// repair makes the automaton give the answer on x, which is in the subcube and
+// which it keeps. Each step sorts a guessed edge or adds a state, so it ends.
+func (l *grower) repair(x packed.Vector, answer bool) {
+	for claims := []claim{{l.root, x, answer}}; len(claims) > 0; {
+		l.spend(4 * len(l.order))
+		c := claims[len(claims)-1]
+		if l.evalFrom(c.from, c.suffix) == c.answer {
+			claims = claims[:len(claims)-1]
+			continue
+		}
+		e := l.blame(c)
+		old := l.target(e)
+		if !l.states[e.source()].sorted[e.bit()] {
+			l.sort(e)
+			if l.target(e) != old {
+				l.tester.note(e.source())
+				continue
+			}
+		}
+		// The hypothesis must go on to tell the two states apart.
+		fresh := l.split(e, c.suffix, c.answer)
+		claims = append(claims, claim{old, c.suffix, !c.answer}, claim{fresh, c.suffix, c.answer})
+	}
+}
+
+// blame returns an edge on the path of a failing claim whose prefix and whose
+// target's access get different answers with the claim's suffix.
+//
+// The target gives the claimed answer after the access of the first state on
+// the path, and the leaf gives the other. Bisection finds where that changes.
+func (l *grower) blame(c claim) edge {
+	suspects := l.edges[:0]
+	for r := c.from; !r.IsLeaf(); {
+		e := l.taken(r, c.suffix)
+		if r = l.target(e); l.states[r].entry != e {
+			suspects = append(suspects, e)
+		}
+	}
+	l.edges = suspects
+	first, last := 0, len(suspects)-1
+	for stride := 0; first < last; stride = 2*stride + 1 {
+		i := (first + last) / 2
+		if c.from != l.root { // a split tends to run on through the next cuts
+			i = min(i, first+stride)
+		}
+		if l.ask(l.after(l.scratch, l.target(suspects[i]), c.suffix)) == c.answer {
+			first = i + 1
+		} else {
+			last = i
+		}
+	}
+	return suspects[first]
+}
+
+// sort sends edges that leave one level through the next cut's tree together,
+// and redirects them to where they arrive.
+func (l *grower) sort(edges ...edge) {
+	type descent struct {
+		edge
+		at branch
+	}
+	var few [2]descent
+	moving := few[:0]
+	for _, e := range edges {
+		moving = append(moving, descent{e, l.cuts[l.level(e.source())+1].tree})
+	}
+	for len(moving) > 0 {
+		still := moving[:0]
+		for _, d := range moving {
+			if d.at.isState() {
+				l.redirect(d.edge, d.at.state())
+				l.states[d.source()].sorted[d.bit()] = true
+			} else {
+				still = append(still, d)
+				l.request(l.through(l.scratch, d.edge, l.forks[d.at].suffix))
+			}
+		}
+		moving = still
+		for i, answer := range l.askRequested() {
+			moving[i].at = l.forks[moving[i].at].side[bdd.Leaf(answer)]
+		}
+	}
+}
+
+var pEager = float64(2)
+
+// split makes a new state of the prefix of e. With the suffix it has the given
+// answer, and the target of e has the other.
+func (l *grower) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
+	old := l.target(e)
+	l.hold(l.stateBytes())
+	fresh := l.addState(l.level(old), e, l.prefix(e))
+	l.graft(old, fresh, suffix, answer)
+	l.tester.note(fresh)
+
+	parents := l.states[old].parents
+	for _, parent := range parents {
+		l.request(l.through(l.scratch, parent, suffix))
+	}
+	kept := parents[:0]
+	for i, got := range l.askRequested() {
+		if parent := parents[i]; got == answer {
+			l.link(parent, fresh)
+		} else {
+			kept = append(kept, parent)
+		}
+	}
+	l.states[old].parents = kept
+
+	for bit, child := range l.nodes[old].Child {
+		l.link(edge(2*fresh)+edge(bit), child)
+	}
+	if pEager == 2 || pEager == 1 && !l.idle(old) {
+		l.sort(edge(2*fresh), edge(2*fresh+1))
+	}
+	return fresh
+}
+
+// sortDepartures sorts the guessed edges of a variable that has just been freed.
+func (l *grower) sortDepartures(variable int) {
+	edges := l.edges[:0]
+	for _, r := range l.cuts[l.levelOf[variable]].states {
+		if e := l.taken(r, l.base) ^ 1; l.states[l.target(e)].entry != e {
+			edges = append(edges, e)
+		}
+	}
+	l.sort(slices.Clip(edges)...)
+}

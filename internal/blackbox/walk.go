@@ -1,0 +1,92 @@
+package blackbox
+
+// This file writes paths of the automaton into points.
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A gait says how a walk chooses among edges.
+type gait int
+
+const (
+	walkRandom gait = iota
+	walkFollow      // keeps the bits that the point has
+	walkLong        // passes as many states that are not idle as it can
+	gaits
+)
+
+// measure brings the states' heights and depths up to date.
+func (g *graph) measure() {
+	if g.measured {
+		return
+	}
+	g.measured = true
+	step := func(r bdd.Ref) int32 { return int32(bdd.Leaf(!g.idle(r))) }
+	for level := range slices.Backward(g.order) {
+		for _, r := range g.cuts[level].states {
+			child := g.nodes[r].Child
+			g.states[r].height, g.states[r].depth = step(r)+max(g.states[child[0]].height, g.states[child[1]].height), 0
+		}
+	}
+	for level := range g.order {
+		for _, r := range g.cuts[level].states {
+			for _, child := range g.nodes[r].Child {
+				g.states[child].depth = max(g.states[child].depth, g.states[r].depth+step(r))
+			}
+		}
+	}
+}
+
+// separate overwrites bits of x so that two states of a cut differ on it. It
+// keeps the bits that make no difference to either.
+func (g *graph) separate(x packed.Vector, a, b bdd.Ref, rng *rand.Rand, how gait) {
+	for _, variable := range g.order[g.level(a):] {
+		as, bs := g.nodes[a].Child, g.nodes[b].Child
+		bit := x.Bit(variable)
+		if as[0] != as[1] || bs[0] != bs[1] {
+			coins := rng.Uint32()
+			if how != walkFollow {
+				bit = int(coins & 1)
+			}
+			height := func(bit int) int32 { return max(g.states[as[bit]].height, g.states[bs[bit]].height) }
+			if as[bit] == bs[bit] || how == walkLong && as[1-bit] != bs[1-bit] && height(1-bit) > height(bit) && coins&126 != 0 {
+				bit ^= 1
+			}
+			x.Set(variable, bit == 1)
+		}
+		if a, b = as[bit], bs[bit]; a == b {
+			return
+		}
+	}
+}
+
+// reach overwrites bits of x so that it leads to r. It keeps the bits that make
+// no difference.
+func (g *graph) reach(x packed.Vector, r bdd.Ref, rng *rand.Rand, how gait) {
+	for level := g.level(r) - 1; level >= 0; level-- {
+		parents, variable := g.states[r].parents, g.order[level]
+		e := parents[0]
+		if len(parents) > 1 {
+			coins := rng.Uint64()
+			pick := func() edge {
+				coins = coins*0x5851f42d4c957f2d + 1
+				return parents[coins>>32*uint64(len(parents))>>32]
+			}
+			e = pick()
+			for tries := 3; tries > 0 && how != walkRandom; tries-- {
+				if rival := pick(); how == walkFollow && e.bit() != x.Bit(variable) ||
+					how == walkLong && g.states[rival.source()].depth > g.states[e.source()].depth {
+					e = rival
+				}
+			}
+		}
+		if r = e.source(); !g.idle(r) {
+			x.Set(variable, e.bit() == 1)
+		}
+	}
+}
