@@ -1,6 +1,7 @@
 package querylearn
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -11,6 +12,8 @@ import (
 	"github.com/querylearn/querylearn/internal/dot"
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/logic"
+	"github.com/querylearn/querylearn/internal/nested"
+	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/poly"
 )
 
@@ -70,12 +73,18 @@ func checkRing(vars, modulus int) error {
 	return checkVars(vars)
 }
 
-type decisionList struct{ source *poly.List }
+type decisionList struct{ source nested.Model }
 
 func newDecisionList(l *poly.List) DecisionList { return &decisionList{l} }
+func publishList(m nested.Model) DecisionList   { return &decisionList{m} }
 
 // list returns the rules in the form that engines use.
-func (d *decisionList) list() *poly.List { return d.source }
+func (d *decisionList) list() *poly.List {
+	if h, lazy := d.source.(*nested.Hypothesis); lazy {
+		return h.List()
+	}
+	return d.source.(*poly.List)
+}
 
 func (d *decisionList) Vars() int                  { return d.source.Vars() }
 func (d *decisionList) Modulus() int               { return d.source.Modulus() }
@@ -85,6 +94,25 @@ func (d *decisionList) self() Function             { return d }
 
 func (d *decisionList) compare(ctx context.Context, h Function) (Verdict[Bits, bool], bool, error) {
 	return compareFunctions(ctx, h, d)
+}
+
+func (d *decisionList) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
+	twin, isList := other.(*decisionList)
+	if h, lazy := d.source.(*nested.Hypothesis); lazy {
+		guide := d.source
+		if isList {
+			guide = twin.source
+		}
+		eval := func(x packed.Bits) bool { return other.Eval(Bits{d.Vars(), x}) }
+		if x, found, err = h.Probe(ctx, eval, guide); found || err != nil {
+			return x, found, true, err
+		}
+	}
+	if !isList || twin.Modulus() != d.Modulus() {
+		return "", false, false, nil
+	}
+	x, found, err = nested.Differ(ctx, d.source, twin.source)
+	return x, found, true, err
 }
 
 func (d *decisionList) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
@@ -103,13 +131,18 @@ func (d *decisionList) Rules() []Rule {
 	return rules
 }
 
-// branches returns the rules that test something, and the value when none fires.
-func (d *decisionList) branches() (rules []poly.Rule, otherwise bool) {
-	rules = d.list().Rules()
-	if i := slices.IndexFunc(rules, func(r poly.Rule) bool { return r.Terms.AlwaysFires() }); i >= 0 {
-		return rules[:i], rules[i].Value
+// The learner's hypotheses are cheap to hand over, but the rules of an unfinished
+// one can have as many terms as its tables have entries.
+const (
+	maxShownTerms = 1 << 16
+	maxSavedTerms = 1 << 24
+)
+
+func (d *decisionList) checkSize(terms int) error {
+	if h, lazy := d.source.(*nested.Hypothesis); lazy && h.Exceeds(terms) {
+		return fault.Limit("the rules of this list have more than %d terms; it needs more examples to become short", terms)
 	}
-	return rules, false
+	return nil
 }
 
 func (d *decisionList) condition(r poly.Rule) string {
@@ -117,7 +150,10 @@ func (d *decisionList) condition(r poly.Rule) string {
 }
 
 func (d *decisionList) String() string {
-	rules, otherwise := d.branches()
+	if d.checkSize(maxShownTerms) != nil {
+		return fmt.Sprintf("decision list modulo %d on %d variables, with more than %d terms", d.Modulus(), d.Vars(), maxShownTerms)
+	}
+	rules, otherwise := d.list().Branches()
 	if len(rules) == 1 && rules[0].Value && !otherwise {
 		return d.condition(rules[0])
 	}
@@ -130,10 +166,10 @@ func (d *decisionList) String() string {
 
 func (d *decisionList) WriteDOT(w io.Writer, names ...string) error {
 	name, err := newNamer("x", d.Vars(), names)
-	if err != nil {
+	if err := cmp.Or(err, d.checkSize(maxSavedTerms)); err != nil {
 		return err
 	}
-	rules, otherwise := d.branches()
+	rules, otherwise := d.list().Branches()
 	out := dot.NewWriter(w)
 	for i, r := range rules {
 		// A line break after every few terms keeps a long rule narrow enough to draw.
@@ -172,6 +208,9 @@ type savedTerm struct {
 }
 
 func (d *decisionList) MarshalJSON() ([]byte, error) {
+	if err := d.checkSize(maxSavedTerms); err != nil {
+		return nil, err
+	}
 	saved := savedDecisionList{d.Vars(), d.Modulus(), []savedRule{}}
 	for _, r := range d.list().Rules() {
 		terms := make([]savedTerm, len(r.Terms))

@@ -51,6 +51,9 @@ func FromBits(bits packed.Vector, n int) Vector { return Vector{bits[:packed.Wor
 // Bits views a vector over [Two] as bits.
 func (v Vector) Bits() packed.Vector { return v.words }
 
+// Field returns the field of the entries.
+func (v Vector) Field() *Field { return v.f }
+
 // Len returns the number of entries.
 func (v Vector) Len() int { return v.n }
 
@@ -109,6 +112,34 @@ func (v Vector) Clear() { clear(v.words) }
 
 // Copy overwrites v with w, which is no longer.
 func (v Vector) Copy(w Vector) { clear(v.words[copy(v.words, w.words):]) }
+
+// SetBits overwrites v with zeros and ones, of which there are as many.
+func (v Vector) SetBits(ones packed.Vector) {
+	if v.f.laneShift == 0 {
+		copy(v.words, ones)
+		return
+	}
+	v.Clear()
+	for i := range ones.Ones() {
+		v.Set(i, 1)
+	}
+}
+
+// SetQuotients overwrites v with the entries of w, which is as long, taken as
+// integers, divided by the divisor, and reduced modulo the order of v.
+func (v Vector) SetQuotients(w Vector, divisor int) {
+	if w.f.laneShift == 0 && divisor == 1 {
+		v.SetBits(w.words)
+		return
+	}
+	for i := range w.n {
+		a := uint32(w.At(i))
+		if divisor > 1 {
+			a /= uint32(divisor)
+		}
+		v.Set(i, int(v.f.reduce(uint64(a))))
+	}
+}
 
 // Ints returns the entries.
 func (v Vector) Ints() []int {

@@ -41,6 +41,15 @@ func (l *List) Modulus() int { return l.modulus }
 // Rules returns the rules, which the caller must not change.
 func (l *List) Rules() []Rule { return l.rules }
 
+// Branches returns the rules before any that always fires, and the value when
+// none of them does.
+func (l *List) Branches() (rules []Rule, otherwise bool) {
+	if i := slices.IndexFunc(l.rules, func(r Rule) bool { return r.Terms.AlwaysFires() }); i >= 0 {
+		return l.rules[:i], l.rules[i].Value
+	}
+	return l.rules, false
+}
+
 // Depth returns how many rules x passes before one fires.
 func (l *List) Depth(x packed.Bits) int {
 	in := input{all: x}
@@ -61,19 +70,13 @@ func (l *List) Eval(x packed.Bits) bool {
 
 // Lower adds the list to g, where inputs[i] is variable i.
 func (l *List) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
-	return l.chain(g, func(i int) logic.Lit {
-		return g.OrAll(l.rules[i].Terms.Lower(g, inputs, l.modulus)...)
-	})
-}
-
-// chain adds the list to g, given the literal that says whether a rule fires.
-func (l *List) chain(g *logic.Graph, fires func(rule int) logic.Lit) logic.Lit {
+	fires := func(r Rule) logic.Lit { return g.OrAll(r.Terms.Lower(g, inputs, l.modulus)...) }
 	value := logic.False
-	for i, r := range slices.Backward(l.rules) {
+	for _, r := range slices.Backward(l.rules) {
 		if r.Value {
-			value = g.Or(fires(i), value)
+			value = g.Or(fires(r), value)
 		} else if value != logic.False {
-			value = g.And(fires(i).Not(), value)
+			value = g.And(fires(r).Not(), value)
 		}
 	}
 	return value

@@ -73,6 +73,40 @@ func (p Polynomial) Degree() int {
 // AlwaysFires reports whether a polynomial in normal form is a nonzero constant.
 func (p Polynomial) AlwaysFires() bool { return len(p) == 1 && len(p[0].Vars) == 0 }
 
+// AddScaled returns the normal form of p + c×q modulo m.
+func (p Polynomial) AddScaled(c int, q Polynomial, m int) Polynomial {
+	sum := slices.Clone(p)
+	for _, t := range q {
+		sum = append(sum, Term{int(int64(c) * int64(t.Coeff) % int64(m)), t.Vars})
+	}
+	return sum.Normalize(m)
+}
+
+// Times returns the normal form modulo m of p times a monomial.
+func (p Polynomial) Times(vars []int, m int) Polynomial {
+	product := make(Polynomial, len(p))
+	for i, t := range p {
+		product[i] = Term{t.Coeff, slices.Concat(t.Vars, vars)}
+	}
+	return product.Normalize(m)
+}
+
+// Equal reports whether two polynomials in normal form are the same.
+func (p Polynomial) Equal(q Polynomial) bool {
+	return slices.EqualFunc(p, q, func(s, t Term) bool { return s.Coeff == t.Coeff && slices.Equal(s.Vars, t.Vars) })
+}
+
+// Evaluator returns a function that gives the value modulo m of a polynomial in
+// normal form.
+func (p Polynomial) Evaluator(m int) func(packed.Bits) int {
+	c := compile(p)
+	return func(x packed.Bits) int {
+		in := input{all: x}
+		x.Unpack(in.head[:])
+		return int(c.sum(&in) % uint64(m))
+	}
+}
+
 // Format writes p as in "1 + x0 + 2*x1*x3".
 func (p Polynomial) Format(name func(int) string) string {
 	if len(p) == 0 {

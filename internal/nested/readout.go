@@ -1,0 +1,142 @@
+package nested
+
+// This file turns levels into rules. Each equation of a level is a rule that
+// catches the inputs which stop before that level.
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/poly"
+	"github.com/querylearn/querylearn/internal/zmod"
+)
+
+// A test is the polynomial of a rule. It is zero modulo all prime powers of the
+// modulus but one, its part.
+type test struct {
+	poly.Polynomial
+	part int
+}
+
+// A group is the tests that catch the inputs of one depth.
+type group struct {
+	tests []test
+	terms int
+	cut   bool // some tests were left out for size
+}
+
+func (h *Hypothesis) test(depth int, e zmod.Equation) test {
+	var p poly.Polynomial
+	for column, c := range h.levels[depth].Coefficients(e) {
+		p = append(p, poly.Term{Coeff: c, Vars: h.space.monomial(column)})
+	}
+	slices.SortFunc(p, func(a, b poly.Term) int { return poly.CompareMonomials(a.Vars, b.Vars) })
+	return test{p, e.Part}
+}
+
+// generators yields the depth and test of enough equations to define h. As in a
+// Gröbner basis, it skips an equation if a multiple of an earlier one has the
+// same leading monomial and stays within the degree. The consumer stops the
+// tests of a depth by returning false.
+func (h *Hypothesis) generators(yield func(depth int, t test) bool) {
+	// For each equation that is accounted for, the degree left for a multiplier.
+	room := map[zmod.Equation]int{}
+	roomOf := func(e zmod.Equation) int {
+		best := -1
+		for ; e.Strength <= h.space.zero.Exponent(e.Part); e.Strength++ {
+			if left, ok := room[e]; ok {
+				best = max(best, left)
+			}
+		}
+		return best
+	}
+	var divisor []int
+	for depth, level := range h.levels {
+		for e := range level.Equations() {
+			left, lead := roomOf(e), h.space.monomial(e.Column)
+			for i := range lead {
+				divisor = append(append(divisor[:0], lead[:i]...), lead[i+1:]...)
+				left = max(left, roomOf(zmod.Equation{Column: h.space.column(divisor), Part: e.Part, Strength: e.Strength})-1)
+			}
+			if left < 0 {
+				t := h.test(depth, e)
+				if !yield(depth, t) {
+					break
+				}
+				left = h.space.degree - t.Degree()
+			}
+			room[e] = left
+		}
+	}
+}
+
+// groups returns the generators, cutting each group short once it has more than
+// the given number of terms.
+func (h *Hypothesis) groups(maxTerms int, poll func()) []group {
+	groups := make([]group, len(h.levels))
+	h.generators(func(depth int, t test) bool {
+		poll()
+		g := &groups[depth]
+		g.tests, g.terms = append(g.tests, t), g.terms+len(t.Polynomial)
+		g.cut = g.terms > maxTerms
+		return !g.cut
+	})
+	return groups
+}
+
+// Exceeds reports whether the rules of h have more than the given number of
+// terms, in time and memory in proportion to that number.
+func (h *Hypothesis) Exceeds(terms int) bool {
+	h.generators(func(_ int, t test) bool {
+		terms -= len(t.Polynomial)
+		return terms >= 0
+	})
+	return terms < 0
+}
+
+// List returns a short list of the same function.
+func (h *Hypothesis) List() *poly.List {
+	h.once.Do(func() {
+		poll := func() {}
+		h.list = h.assemble(h.shorten(h.groups(math.MaxInt, poll), poll))
+	})
+	return h.list
+}
+
+// assemble returns the list of the groups.
+func (h *Hypothesis) assemble(groups []group) *poly.List {
+	m, one := h.space.modulus, poly.Polynomial{{Coeff: 1}}
+	var rules []poly.Rule
+	for depth, g := range groups {
+		for _, p := range joinParts(g.tests, m) {
+			if len(p) == 1 {
+				p = poly.Polynomial{{Coeff: 1, Vars: p[0].Vars}}
+			}
+			rules = append(rules, poly.Rule{Terms: p, Value: valueAt(depth)})
+		}
+	}
+	if valueAt(len(groups)) {
+		if last := len(rules) - 1; m == 2 && last >= 0 && !rules[last].Value {
+			// "If P then false, else true" is "if P+1 then true".
+			rules[last] = poly.Rule{Terms: rules[last].Terms.AddScaled(1, one, m), Value: true}
+		} else {
+			rules = append(rules, poly.Rule{Terms: one, Value: true})
+		}
+	}
+	return poly.NewList(h.space.vars, m, rules...)
+}
+
+// joinParts adds up tests of different parts: their sum fires if any of them does.
+func joinParts(tests []test, m int) []poly.Polynomial {
+	var sums []poly.Polynomial
+	used := map[int]int{} // by part
+	for _, t := range tests {
+		if i := used[t.part]; i == len(sums) {
+			sums = append(sums, t.Polynomial)
+		} else {
+			sums[i] = sums[i].AddScaled(1, t.Polynomial, m)
+		}
+		used[t.part]++
+	}
+	return sums
+}

@@ -1,0 +1,24 @@
+package session
+
+import "github.com/querylearn/querylearn/internal/fault"
+
+// workPerByte turns the memory limit into a limit on arithmetic. The default
+// then allows about half a minute.
+const workPerByte = 32
+
+// LimitWork declares an engine's arithmetic so far, estimated in nanoseconds by
+// a count that does not depend on the machine. Elimination takes time that grows
+// faster than its tables, so it ends the run once the work is out of proportion
+// to the memory limit. The advice says what else the caller might change.
+func (l *line[A]) LimitWork(work int64, advice string) {
+	if work/workPerByte > l.cfg.MaxMemory {
+		l.Fail(fault.Limit("the linear algebra has outgrown the work that a MaxMemory of %d bytes allows; raise it, or %s", l.cfg.MaxMemory, advice))
+	}
+}
+
+// Epsilon returns the error rate that the caller accepts, or zero.
+func (l *line[A]) Epsilon() float64 { return l.cfg.Epsilon }
+
+// Restate replaces the latest model with another form of the same function, and
+// keeps what is known about it.
+func (r *Run[Q, A, M]) Restate(h M) { r.latest = h }
