@@ -38,6 +38,7 @@ func NewProgramLearner(vars int, m Monoid, length int) *Learner[Bits, bool, Func
 			return s, fault.Invalid("the length is %d", length)
 		}
 		c, err := Classify(ctx, checked)
+		tested := can.counterexamples || l.Epsilon > 0
 		switch {
 		case err != nil:
 			return s, err
@@ -45,6 +46,10 @@ func NewProgramLearner(vars int, m Monoid, length int) *Learner[Bits, bool, Func
 			return chooseFunction(ctx, NewAbelianLearner(vars, checked), can)
 		case can.queries && c.Narrowing != 0:
 			return chooseGroup(ctx, vars, checked, c.Narrowing, length, can)
+		case can.queries && tested && c.Multiplicity != 0:
+			return chooseFunction(ctx, NewMultiplicityLearner(vars, c.Multiplicity), can)
+		case tested && c.Submodule != 0:
+			return chooseFunction(ctx, NewSubmoduleLearner(vars, c.Submodule, 0), can)
 		}
 		return s, fault.Unsupported("learning programs over %v %s", checked, c.obstacle(can))
 	}
