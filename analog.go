@@ -1,0 +1,117 @@
+package querylearn
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/analog"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
+)
+
+// NewAnalogCircuit is like [NewCircuit] for wires with values in [0, 1]. It checks
+// the parameters of this package's gates. It tries a caller's gate with all its
+// inputs at 0, at 1/2 and at 1, and refuses one that leaves [0, 1].
+func NewAnalogCircuit(output int, gates ...Gate[float64]) (Circuit[float64], error) {
+	net, err := newNetwork(0, output, gates)
+	if err != nil {
+		return nil, err
+	}
+	for wire, gate := range gates {
+		if formula, ok := gate.(*analog.Formula); ok {
+			if err := formula.Check(); err != nil {
+				return nil, fault.Invalid("wire %d: %w", wire, err)
+			}
+			continue
+		}
+		for _, x := range []float64{0, 0.5, 1} {
+			if y := gate.Eval(slices.Repeat([]float64{x}, len(net.Inputs(wire)))); !carriable(y, 0) {
+				return nil, fault.Invalid("wire %d: the gate gives %v when its inputs are %v, but a wire carries 0 to 1", wire, y, x)
+			}
+		}
+	}
+	return analogCircuit(net), nil
+}
+
+// carriable reports whether y is in [0, 1], give or take noise and rounding.
+func carriable(y, noise float64) bool {
+	slack := noise + 1e-9
+	return y >= -slack && y <= 1+slack
+}
+
+// NewConstantGate returns an analog gate with no inputs. Like the other ready
+// gates it can be saved with its circuit, and [NewAnalogCircuit] checks its
+// parameters.
+func NewConstantGate(value float64) Gate[float64] {
+	return &analog.Formula{Kind: analog.Constant, Value: value}
+}
+
+// NewMeanGate returns the weighted mean of some wires. The weights, one for each
+// input, must not be negative and need not sum to 1. Nil weights are equal.
+func NewMeanGate(weights []float64, inputs ...int) Gate[float64] {
+	if weights == nil {
+		weights = slices.Repeat([]float64{1}, len(inputs))
+	}
+	return &analog.Formula{Kind: analog.Mean, In: slices.Clone(inputs), Weights: slices.Clone(weights)}
+}
+
+// NewProductGate returns the product of one or more wires.
+func NewProductGate(inputs ...int) Gate[float64] {
+	return &analog.Formula{Kind: analog.Product, In: slices.Clone(inputs)}
+}
+
+// NewMinGate returns the least of one or more wires.
+func NewMinGate(inputs ...int) Gate[float64] {
+	return &analog.Formula{Kind: analog.Min, In: slices.Clone(inputs)}
+}
+
+// NewMaxGate returns the greatest of one or more wires.
+func NewMaxGate(inputs ...int) Gate[float64] {
+	return &analog.Formula{Kind: analog.Max, In: slices.Clone(inputs)}
+}
+
+// NewSigmoidGate returns 1/(1+exp(-s)), where s is the bias plus each input times
+// its weight.
+func NewSigmoidGate(bias float64, weights []float64, inputs ...int) Gate[float64] {
+	return &analog.Formula{Kind: analog.Sigmoid, In: slices.Clone(inputs), Weights: slices.Clone(weights), Bias: bias}
+}
+
+// A Regulator is one input of a Hill gate. At level x it contributes the factor
+// x^Exponent / (Half^Exponent + x^Exponent).
+type Regulator struct {
+	Wire     int
+	Half     float64 // the level at which the factor is 1/2; positive
+	Exponent float64 // the Hill coefficient: positive activates, negative represses
+}
+
+// NewHillGate returns the product of the factors of one or more regulators.
+func NewHillGate(regulators ...Regulator) Gate[float64] {
+	f := &analog.Formula{Kind: analog.Hill}
+	for _, r := range regulators {
+		f.In, f.Halves, f.Exponents = append(f.In, r.Wire), append(f.Halves, r.Half), append(f.Exponents, r.Exponent)
+	}
+	return f
+}
+
+const analogCircuitKind = "analog-circuit"
+
+func analogCircuit(net *network.Network[float64]) Circuit[float64] {
+	return &circuit[float64]{net, saveAnalogCircuit}
+}
+
+func saveAnalogCircuit(net *network.Network[float64]) ([]byte, error) {
+	saved, err := analog.Save(net)
+	if err != nil {
+		return nil, err
+	}
+	return marshalModel(analogCircuitKind, saved)
+}
+
+func init() {
+	registerKind(analogCircuitKind, func(saved analog.Saved) (Circuit[float64], error) {
+		net, err := analog.Load(saved)
+		if err != nil {
+			return nil, err
+		}
+		return analogCircuit(net), nil
+	})
+}

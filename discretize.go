@@ -1,0 +1,138 @@
+package querylearn
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"github.com/querylearn/querylearn/internal/analog"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/probing"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// Analog holds the accuracy parameters of [NewAnalogLearner].
+type Analog struct {
+	Lipschitz float64 // bound on every gate's Lipschitz constant, in the max norm; 0 if unknown
+	Tolerance float64 // greatest error wanted, over all experiments
+	Noise     float64 // bound on the oracle's measurement error
+}
+
+// minTolerance keeps the errors that the engine weighs well above rounding.
+const minTolerance = 1e-6
+
+func (a Analog) validate() error {
+	switch {
+	case !(a.Tolerance >= minTolerance && a.Tolerance < 1):
+		return fault.Invalid("Tolerance is %v; it must be at least %v and below 1", a.Tolerance, minTolerance)
+	case !(a.Lipschitz >= 0 && a.Lipschitz <= math.MaxFloat64):
+		return fault.Invalid("Lipschitz is %v; it must be finite and not negative", a.Lipschitz)
+	case !(a.Noise >= 0 && a.Noise < 1):
+		return fault.Invalid("Noise is %v; it must be at least 0 and below 1", a.Noise)
+	}
+	return nil
+}
+
+// NewAnalogLearner learns an analog circuit to within a.Tolerance on every
+// experiment (AACR theorem 4). The target must be acyclic, with continuous gates
+// of at most 8 inputs, and may have shortcuts. Each learned gate is a table of
+// cells, which matches the true gate as far as the output can tell.
+//
+// With a.Lipschitz zero, cells are split only where fresh experiments find an
+// error. That takes a few hundred experiments for each gate of two inputs at a
+// tolerance of 0.05, and can miss a narrow feature. With a.Lipschitz set, each
+// gate is then also asked on a grid so fine that nothing between its points can
+// move the output by more than Tolerance/g, where g counts the gates with inputs.
+// That takes about (g·S·Lipschitz/2·Tolerance)^k experiments for a gate of k inputs
+// to which the output has sensitivity S, and [Learner.Plan] bounds the total if
+// t.FanIn is set. Either way the result is [Unrefuted], not [Promised]: the search
+// for inputs, and for the experiments that show a wire best, is not exhaustive.
+//
+// a.Noise may be up to an eighth of a.Tolerance. More needs Settings.Votes, about
+// (24·Noise/Tolerance)² of them, and errors that centre on the truth. Reading a
+// gate fixes its inputs and the other inputs of a path from it to the output, so
+// t.MaxFixed must allow that many wires and a few more.
+//
+// An answer that is NaN, or outside [0, 1] by more than a.Noise, is [ErrInvalid].
+// One that breaks a bound in t or a is [ErrPromise], or [ErrInconsistent] if a
+// repeat shows it. A [QueryError] names the experiment.
+func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float64, Circuit[float64]] {
+	return &Learner[Experiment[float64], float64, Circuit[float64]]{
+		choose: func(context.Context, abilities) (s strategy[Experiment[float64], float64, Circuit[float64]], err error) {
+			if err := t.validate(); err != nil {
+				return s, err
+			}
+			if err := a.validate(); err != nil {
+				return s, err
+			}
+			problem := probing.Problem{
+				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Reduced: t.Reduced, MaxFixed: t.fixable(),
+				Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise,
+			}
+			s.domain = analogDomain(t, a)
+			s.plan = func(float64) Plan {
+				name := "adaptive analog tables"
+				if a.Lipschitz > 0 {
+					name += ", swept on a Lipschitz grid"
+				}
+				return Plan{Strategy: name, Guarantee: Unrefuted, Queries: problem.MaxQueries(), Fixed: t.fixable()}
+			}
+			s.run = analogRunner(t, problem)
+			return s, nil
+		},
+	}
+}
+
+func analogDomain(t Topology, a Analog) domain[Experiment[float64], float64] {
+	d := experimentDomain[float64](t.Wires, 0, t.MaxFixed)
+	d.Noise, d.Tolerance = a.Noise, a.Tolerance
+	d.CheckAnswer = func(answer float64) error {
+		if !carriable(answer, a.Noise) {
+			return fault.Invalid("the answer is %v, but a wire carries 0 to 1", answer)
+		}
+		return nil
+	}
+	return d
+}
+
+func analogRunner(t Topology, problem probing.Problem) runner[float64, Circuit[float64]] {
+	return func(ctx context.Context, cfg session.Config[float64], teacher session.Teacher[float64, Circuit[float64]]) (Circuit[float64], session.Outcome, error) {
+		problem.Votes = cfg.Votes
+		return newRunner(problem.Initial(), analogCircuit, func(r *probing.Run) {
+			if net, certain := problem.Learn(r); certain {
+				r.Must(t.checkAnalogShape(net))
+			}
+		})(ctx, cfg, teacher)
+	}
+}
+
+// checkAnalogShape tests the bounds that the engine does not rely on.
+func (t Topology) checkAnalogShape(net *network.Network[float64]) error {
+	if depth := net.Depth(); t.Depth > 0 && depth > t.Depth {
+		return fault.Promise("the target has depth %d, but Depth is %d", depth, t.Depth)
+	}
+	if width := net.ShortcutWidth(); (t.Reduced || t.Shortcuts > 0) && width > t.Shortcuts {
+		return fault.Promise("the target has shortcut width %d, but Shortcuts is %d and Reduced is %v", width, t.Shortcuts, t.Reduced)
+	}
+	return nil
+}
+
+// Discretize returns the (L, N)-discretization of c (AACR section 4.2), in which a
+// free wire at depth d takes one of N(3L)^d evenly spaced values. If every gate of
+// c has Lipschitz constant at most L, the two circuits differ by at most 1/N on
+// every experiment (lemma 12). Gates round their own inputs, so experiments need no
+// rounding. More than 2^50 values on a wire is [ErrLimit].
+func Discretize(c Circuit[float64], l, n int) (Circuit[float64], error) {
+	if c == nil {
+		return nil, fault.Invalid("cannot discretize a nil circuit")
+	}
+	if l < 1 || n < 1 {
+		return nil, fault.Invalid("L is %d and N is %d; both must be positive", l, n)
+	}
+	net, err := analog.Discretize(c.self().(*circuit[float64]).net, l, n)
+	if err != nil {
+		return nil, fmt.Errorf("%w; lower L or N", err)
+	}
+	return analogCircuit(net), nil
+}

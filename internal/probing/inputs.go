@@ -1,0 +1,266 @@
+package probing
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/analog"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// A clue is an experiment around which a gate may show a missing input. It fixes
+// the sides of its probe and the known inputs, and perhaps more.
+type clue struct {
+	probe *probe
+	row   []float64
+}
+
+// A witness shows that a wire affects a gate: its value in the clue and the other
+// value give different answers.
+type witness struct {
+	clue
+	wire  int
+	other float64
+
+	// direct says that nothing was left free to carry the effect, so the wire is
+	// an input and not just an ancestor.
+	direct bool
+}
+
+// findInputs adds the inputs of w that experiments can show, and reports whether
+// they changed. Without clues it takes the fan-in bound on trust.
+func (l *learner) findInputs(w *wire, clues []clue) (changed bool) {
+	before := w.inputs
+	for range 6 * analog.MaxInputs {
+		if clues == nil && l.FanIn > 0 && len(w.inputs) >= l.FanIn && w.certain() {
+			break
+		}
+		found, ok := l.findOther(w, clues)
+		if !ok && (!l.Reduced || clues != nil) {
+			found, ok = l.findSide(w, clues)
+		}
+		if !ok {
+			break
+		}
+		l.addInput(w, found)
+		clues = slices.DeleteFunc(clues, func(c clue) bool { return !l.complete(w, c) })
+	}
+	if slices.Equal(before, w.inputs) {
+		return false
+	}
+	l.rewire(w)
+	return true
+}
+
+// complete fixes any new inputs in a clue, and reports whether it may be asked.
+func (l *learner) complete(w *wire, c clue) bool {
+	for _, id := range w.inputs {
+		if c.row[id] == packed.Free {
+			c.row[id] = l.randomValue()
+		}
+	}
+	return countFixed(c.row) <= l.MaxFixed
+}
+
+func countFixed(row []float64) (count int) {
+	for _, v := range row {
+		if v != packed.Free {
+			count++
+		}
+	}
+	return count
+}
+
+// certain reports whether each of w's inputs is known to be direct.
+func (w *wire) certain() bool {
+	return !slices.ContainsFunc(w.witnesses, func(found witness) bool { return !found.direct })
+}
+
+func (l *learner) addInput(w *wire, found witness) {
+	w.witnesses = append(w.witnesses, found)
+	for i := len(w.witnesses) - 1; i >= 0; i-- {
+		w.inputs = nil
+		for _, old := range w.witnesses {
+			w.inputs = append(w.inputs, old.wire)
+		}
+		if old := w.witnesses[i]; old.wire != found.wire && !old.direct && !l.stillMatters(w, old) {
+			w.witnesses = slices.Delete(w.witnesses, i, i+1)
+			w.inputs = slices.Delete(w.inputs, i, i+1)
+		}
+	}
+	slices.Sort(w.inputs)
+	switch {
+	case l.FanIn > 0 && len(w.inputs) > l.FanIn && w.certain():
+		l.failAt(found.row, fault.Promise("wire %d reads wires %v, but FanIn is %d", w.id, w.inputs, l.FanIn))
+	case len(w.inputs) > analog.MaxInputs && !w.certain():
+		l.Fail(l.tooFewFixed(w))
+	case len(w.inputs) > analog.MaxInputs:
+		l.Fail(fault.Limit("wire %d reads wires %v, and a learned analog gate has at most %d inputs", w.id, w.inputs, analog.MaxInputs))
+	}
+	if w.probes = slices.DeleteFunc(w.probes, func(p *probe) bool { return p.fixed(w.inputs) > l.MaxFixed }); len(w.probes) == 0 {
+		l.Fail(l.tooFewFixed(w))
+	}
+}
+
+// stillMatters reports whether a witness's wire acts on w past its other inputs.
+func (l *learner) stillMatters(w *wire, old witness) bool {
+	if slices.Contains(old.probe.sides, old.wire) || old.probe.fixed(w.inputs) > l.MaxFixed {
+		return true
+	}
+	var experiments []experiment
+	for try := range 12 {
+		row := set(old.probe.fill(l.row), w.inputs, l.randomValues(len(w.inputs)))
+		room := l.MaxFixed - countFixed(row)
+		for id, v := range old.row {
+			if v != packed.Free && try%2 == 0 && (row[id] != packed.Free || room > 0) {
+				if row[id] == packed.Free {
+					room--
+				}
+				row[id] = v
+			}
+		}
+		experiments = append(experiments, l.pack(row))
+		if row[old.wire] = old.other; old.other == packed.Free || try%2 == 1 {
+			row[old.wire] = l.randomValue()
+		}
+		experiments = append(experiments, l.pack(row))
+	}
+	answers := l.ask(experiments)
+	for i := 0; i < len(answers); i += 2 {
+		if w.differ(answers[i], answers[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// differ reports whether two answers differ by more than noise and rounding.
+func (p precision) differ(a, b float64) bool { return math.Abs(a-b) > p.tolerance/8+2*p.noise }
+
+// others returns, in random order, the wires that may be inputs of w and have no
+// part in p.
+func (l *learner) others(w *wire, p *probe, below []bool) (others []int) {
+	for id := range l.wires {
+		if id != w.id && !below[id] && !slices.Contains(w.inputs, id) && !slices.Contains(p.sides, id) {
+			others = append(others, id)
+		}
+	}
+	l.Rand().Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+	return others
+}
+
+// context returns the i-th probe and inputs to search around.
+func (l *learner) context(w *wire, clues []clue, i int) (*probe, []float64) {
+	x := l.randomValues(len(w.inputs))
+	if len(clues) == 0 || i%3 == 2 {
+		return w.probes[i%len(w.probes)].with(w.inputs, x), x
+	}
+	c := clues[l.Rand().IntN(len(clues))]
+	for axis, id := range w.inputs {
+		x[axis] = c.row[id]
+	}
+	return c.probe.with(w.inputs, x), x
+}
+
+// findOther looks for an input that is not a side wire. It changes many wires at
+// once, and bisects between the two experiments whose answers differ most.
+func (l *learner) findOther(w *wire, clues []clue) (witness, bool) {
+	type group struct {
+		probe *probe
+		rows  [][]float64
+		whole bool // no wire was left out
+	}
+	below := l.descendants(w)
+	rounds := 4
+	if clues != nil {
+		rounds = 8
+	}
+	for round := range rounds {
+		var groups []group
+		for i := range 1 + min(round, 2) {
+			p, x := l.context(w, clues, 3*round+i)
+			base := set(p.fill(l.newRow()), w.inputs, x)
+			others, room := l.others(w, p, below), l.MaxFixed-p.fixed(w.inputs)
+			if room <= 0 {
+				continue
+			}
+			for part := range slices.Chunk(others, room) {
+				g := group{probe: p, whole: len(part) == len(others)}
+				for range 4 {
+					g.rows = append(g.rows, set(slices.Clone(base), part, l.randomValues(len(part))))
+				}
+				groups = append(groups, g)
+			}
+		}
+		if round == rounds-1 {
+			for _, c := range clues {
+				bare := c.probe.fill(l.newRow())
+				for _, id := range w.inputs {
+					bare[id] = c.row[id]
+				}
+				groups = append(groups, group{probe: c.probe, rows: [][]float64{slices.Clone(c.row), bare}})
+			}
+		}
+		var rows [][]float64
+		for _, g := range groups {
+			rows = append(rows, g.rows...)
+		}
+		answers := l.askRows(rows...)
+		var widest group
+		var lo, hi float64
+		for _, g := range groups {
+			got := answers[:len(g.rows)]
+			answers = answers[len(g.rows):]
+			if a, b := slices.Min(got), slices.Max(got); b-a > hi-lo {
+				lo, hi = a, b
+				widest = group{g.probe, [][]float64{g.rows[slices.Index(got, a)], g.rows[slices.Index(got, b)]}, g.whole}
+			}
+		}
+		if !w.differ(lo, hi) {
+			continue
+		}
+		if found, ok := l.bisect(w, widest.rows[0], widest.rows[1], lo, hi); ok && !below[found.wire] {
+			found.probe, found.direct = widest.probe, widest.whole
+			return found, true
+		}
+	}
+	return witness{}, false
+}
+
+// bisect narrows the difference between two experiments to one wire, and checks
+// that it acts through w and not on some gate of the probe.
+func (l *learner) bisect(w *wire, a, b []float64, answerA, answerB float64) (witness, bool) {
+	var changed []int
+	for id := range a {
+		if a[id] != b[id] {
+			changed = append(changed, id)
+		}
+	}
+	for len(changed) > 1 {
+		half, between := len(changed)/2, slices.Clone(a)
+		for _, id := range changed[:half] {
+			between[id] = b[id]
+		}
+		if answer := l.askRows(between)[0]; math.Abs(answer-answerA) >= math.Abs(answer-answerB) {
+			b, answerB, changed = between, answer, changed[:half]
+		} else {
+			a, answerA, changed = between, answer, changed[half:]
+		}
+	}
+	if len(changed) == 0 || !w.differ(answerA, answerB) {
+		return witness{}, false
+	}
+	found := witness{clue: clue{row: a}, wire: changed[0], other: b[changed[0]]}
+	if w.id == l.Output || max(countFixed(a), countFixed(b)) >= l.MaxFixed {
+		return found, true
+	}
+	var pinned [][]float64
+	for _, y := range []float64{0.2, 0.8} {
+		for _, row := range [][]float64{a, b} {
+			pinned = append(pinned, set(slices.Clone(row), []int{w.id}, []float64{y}))
+		}
+	}
+	answers := l.askRows(pinned...)
+	return found, !w.differ(answers[0], answers[1]) && !w.differ(answers[2], answers[3])
+}

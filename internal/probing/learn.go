@@ -1,0 +1,303 @@
+// Package probing learns an analog circuit from experiments on the circuit
+// itself, not on a discretization of it.
+//
+// Errors are measured at the output. Fixing the free wires of an experiment to
+// their predicted values, inputs first, turns the true answer into the predicted
+// one, so the error is at most the sum of the steps. A table therefore needs only
+// values that the output cannot tell from the true ones.
+//
+// Wires are learned from the output back. For each, the learner chooses probes
+// on the hypothesis (probe.go), finds the inputs (inputs.go, shortcuts.go), reads
+// the gate by inverting the probes' curves (read.go, curve.go) and fits patches
+// to the readings (table.go, fit.go). Then it tests the whole (search.go,
+// lipschitz.go) and traces each error to a wire (repair.go).
+package probing
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/analog"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+type experiment = packed.Experiment[float64]
+
+// A Run is the session of this engine.
+type Run = session.Run[experiment, float64, *network.Network[float64]]
+
+// A Problem is what the caller said about the target. A zero FanIn, Depth or
+// Lipschitz promises nothing.
+type Problem struct {
+	Wires, Output int
+	FanIn, Depth  int
+	Reduced       bool
+	MaxFixed      int // at least 1
+
+	Lipschitz, Tolerance, Noise float64
+	Votes                       int
+}
+
+// A wire is what has been learned about one gate.
+type wire struct {
+	id int
+	precision
+	probes    []*probe
+	inputs    []int // in increasing order; replaced, never changed
+	witnesses []witness
+	table     *analog.Table
+
+	root     *cell
+	samples  []*sample
+	suspects [][]float64 // points to add to the samples
+	clues    []clue      // for the next search for inputs
+	blamed   int
+
+	grids         []int // points per axis in each block of the sweep
+	swept, sloped bool  // the table has been through sweep and checkSlopes
+
+	// The work that is due, in order.
+	chooseProbes, findInputs, build bool
+}
+
+type learner struct {
+	*Run
+	Problem
+	wires []wire
+	net   *network.Network[float64]
+	noise float64 // what is left of Noise after the votes
+
+	arena       packed.Arena
+	row, values []float64 // scratch
+	held        int64     // bytes
+	effort      int64
+	errors      [][]float64 // experiments that the last tests got wrong
+}
+
+// Initial returns the hypothesis before any answer.
+func (p Problem) Initial() *network.Network[float64] {
+	net, _ := network.New(0, p.Output, slices.Repeat([]network.Gate[float64]{unknown(nil)}, p.Wires))
+	return net
+}
+
+func unknown(inputs []int) *analog.Table {
+	return &analog.Table{In: inputs, Cells: []analog.Cell{{Patch: analog.Flat(len(inputs), 0.5)}}}
+}
+
+// Learn is the engine. It returns the model that passed the tests, and whether
+// its edges are certainly the target's.
+func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
+	l := &learner{Run: r, Problem: p}
+	l.hold(256 * p.Wires)
+	l.wires, l.row, l.values = make([]wire, p.Wires), l.newRow(), l.newRow()
+	l.measureNoise()
+	blank := unknown(nil)
+	for id := range l.wires {
+		l.wires[id] = wire{id: id, precision: precision{p.Tolerance / 6, l.noise}, table: blank}
+	}
+	l.wires[p.Output].chooseProbes = true
+	l.publish()
+	const maxRounds = 40
+	for round := 0; ; round++ {
+		l.settle()
+		l.errors = nil
+		e, answer, found := l.Refute(l.net, session.Tests[experiment]{Search: func() (experiment, bool) { return l.search(round) }})
+		if !found && p.Lipschitz > 0 && slices.ContainsFunc(l.net.Cone(), func(id int) bool { return !l.wires[id].swept }) {
+			l.repair(l.sweep())
+			continue
+		}
+		if !found {
+			return l.net, !slices.ContainsFunc(l.wires, func(w wire) bool { return !w.certain() })
+		}
+		if round >= maxRounds {
+			l.failAt(l.unpack(e), fault.Limit("after %d repairs the model still predicts %.4g; %s", round, l.net.Eval(e), l.advice()), answer)
+		}
+		if l.errors == nil {
+			l.errors = [][]float64{l.unpack(e)}
+		}
+		l.repair(l.errors)
+	}
+}
+
+func (l *learner) advice() string {
+	advice := "raise Tolerance, or check that the target is continuous and acyclic and that Noise covers its noise"
+	if l.MaxFixed < l.Wires {
+		return "raise MaxFixed or " + advice[len("raise "):]
+	}
+	return advice
+}
+
+// settle does the work that is due, shallowest wires first, so that a wire's
+// probes run through finished tables. At each depth it finds all the inputs before
+// it builds, because a shortcut may show that a wire lies deeper.
+func (l *learner) settle() {
+	for {
+		l.work(l.Wires)
+		var w *wire
+		depths, least := analog.Depths(l.net), math.MaxInt
+		for _, id := range l.net.Cone() {
+			next, rank := &l.wires[id], 2*depths[id]
+			if !next.chooseProbes && !next.findInputs {
+				if rank++; !next.build {
+					continue
+				}
+			}
+			if rank < least {
+				w, least = next, rank
+			}
+		}
+		switch {
+		case w == nil:
+			return
+		case w.chooseProbes:
+			w.chooseProbes = false
+			if l.chooseProbes(w) {
+				w.findInputs, w.build = true, true
+			}
+		case w.findInputs:
+			clues := w.clues
+			w.findInputs, w.clues = false, nil
+			l.findInputs(w, clues)
+		default:
+			w.build = false
+			l.build(w)
+			for _, id := range w.inputs {
+				l.wires[id].chooseProbes = true
+			}
+		}
+	}
+}
+
+// rewire starts w's table again after its inputs changed, and drops the probes
+// that ran through it.
+func (l *learner) rewire(w *wire) {
+	w.table, w.root, w.samples, w.suspects, w.build = unknown(w.inputs), nil, nil, nil, true
+	w.grids = nil
+	l.publish()
+	for id := range l.wires {
+		above := &l.wires[id]
+		stale := func(p *probe) bool { return slices.Contains(p.path, w.id) }
+		if slices.ContainsFunc(above.probes, stale) {
+			above.probes, above.clues, above.chooseProbes = slices.DeleteFunc(above.probes, stale), nil, true
+		}
+	}
+	w.chooseProbes = slices.ContainsFunc(w.probes, func(p *probe) bool { return p.touches(w.inputs) })
+}
+
+// publish makes the tables the current hypothesis.
+func (l *learner) publish() {
+	gates := make([]network.Gate[float64], l.Wires)
+	for id := range gates {
+		gates[id] = l.wires[id].table
+	}
+	net, err := network.New(0, l.Output, gates)
+	if err != nil {
+		l.Fail(fault.Promise("the target is not acyclic: %v", err))
+	}
+	l.net = net
+	l.Propose(net)
+}
+
+// descendants marks the wires that w is known to feed, directly or not.
+func (l *learner) descendants(w *wire) []bool {
+	below := make([]bool, l.Wires)
+	for _, id := range l.net.Order() {
+		below[id] = slices.ContainsFunc(l.net.Inputs(id), func(input int) bool { return input == w.id || below[input] })
+	}
+	return below
+}
+
+// roundoff is the part of the tolerance by which an oracle may round its answers
+// without calling that noise.
+const roundoff = 0.005
+
+// measureNoise fixes the output, which shows the noise on its own. The median of
+// many votes is usually much nearer the truth than the bound on one answer, but
+// not if the noise is biased, so that is measured.
+func (l *learner) measureNoise() {
+	count := 8
+	if l.Noise > 0 && l.Votes > 1 {
+		count = 48
+	}
+	rows := make([][]float64, count)
+	for i := range rows {
+		rows[i] = l.newRow()
+		rows[i][l.Output] = float64(i) / float64(count-1)
+	}
+	worst := 0.0
+	for i, answer := range l.askRows(rows...) {
+		l.checkFixedOutput(rows[i], answer)
+		worst = max(worst, math.Abs(answer-rows[i][l.Output]))
+	}
+	l.noise = max(worst, min(l.Noise, max(1.25*worst, VotedNoise(l.Noise, l.Votes))))
+	if l.noise > MaxNoise*l.Tolerance {
+		l.Fail(fault.Limit("after %d votes answers are still off by %.3g, which is too much for a Tolerance of %v; raise Votes or Tolerance", l.Votes, worst, l.Tolerance))
+	}
+}
+
+func (l *learner) checkFixedOutput(row []float64, answer float64) {
+	if math.Abs(answer-row[l.Output]) > l.Noise+roundoff*l.Tolerance {
+		l.failAt(row, fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports, and Analog.Noise (%v) must bound its error",
+			l.Output, l.Noise), answer)
+	}
+}
+
+// MaxNoise is the most noise, after votes, as a fraction of the tolerance.
+const MaxNoise = 0.125
+
+// VotedNoise returns three standard deviations of the median of some answers whose
+// errors are uniform up to noise.
+func VotedNoise(noise float64, votes int) float64 {
+	return noise * min(1, 3/math.Sqrt(float64(votes)+2))
+}
+
+func (l *learner) tooFewFixed(w *wire) error {
+	return fault.Limit("learning the gate of wire %d takes experiments that fix more than %d wires; raise MaxFixed", w.id, l.MaxFixed)
+}
+
+func (l *learner) newRow() []float64             { return packed.NewRow[float64](l.Wires) }
+func (l *learner) pack(row []float64) experiment { return packed.PackRow(&l.arena, row) }
+
+func (l *learner) unpack(e experiment) []float64 {
+	row := l.newRow()
+	for id, v := range e.All() {
+		row[id] = v
+	}
+	return row
+}
+
+func (l *learner) ask(experiments []experiment) []float64 {
+	if float64(l.Asked()+len(experiments)) > l.MaxQueries() {
+		l.Fail(fault.Limit("the target needs more than the %.3g experiments that its bounds should allow; check Lipschitz, FanIn and Depth", l.MaxQueries()))
+	}
+	return l.AskAll(nil, experiments)
+}
+
+func (l *learner) askRows(rows ...[]float64) []float64 {
+	experiments := make([]experiment, len(rows))
+	for i, row := range rows {
+		l.work(l.Wires / 8)
+		experiments[i] = l.pack(row)
+	}
+	return l.ask(experiments)
+}
+
+// failAt ends the run with an error that names an experiment.
+func (l *learner) failAt(row []float64, err error, answers ...any) {
+	l.Fail(&session.QueryError{Query: string(l.pack(row)), Answers: answers, Err: err})
+}
+
+// hold accounts for more memory.
+func (l *learner) hold(bytes int) {
+	l.held += int64(bytes)
+	l.Hold(l.held)
+}
+
+// work counts effort in units of about one evaluation of a gate.
+func (l *learner) work(units int) {
+	l.Poll()
+	l.effort += int64(units)
+}

@@ -1,0 +1,258 @@
+package probing
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/analog"
+)
+
+// A precision says how well a wire is to be learned. Like every error here, its
+// numbers are measured at the output.
+type precision struct{ tolerance, noise float64 }
+
+// band is how far an answer may lie from an anchored curve.
+func (p precision) band() float64 { return p.tolerance/6 + 2*p.noise }
+
+// misfit is how far a patch may lie from a reading.
+func (p precision) misfit() float64 { return p.tolerance + 2.5*p.noise }
+
+// An observation is the answer to a curve's probe with the wire left free.
+type observation struct {
+	curve  *curve
+	answer float64
+}
+
+// explain returns the values in set that give each answer to within band.
+func explain(seen []observation, set valueSet, band float64) valueSet {
+	for _, o := range seen {
+		set = o.curve.corrected.cut(set, o.answer, band)
+	}
+	return set
+}
+
+// bestExplanation widens band until some values explain the answers.
+func bestExplanation(seen []observation, band float64) (valueSet, float64) {
+	for ; ; band *= 1.25 {
+		if values := explain(seen, anyValue, band); len(values) > 0 {
+			return values, band
+		}
+	}
+}
+
+// A sample is what is known about a gate's value at one point.
+type sample struct {
+	x     []float64
+	guess float64 // NaN if there is none
+
+	curves   []*curve // one for each probe, while the table is being built
+	seen     []observation
+	branches []branch // the value is in one, and the output cannot tell which
+	slack    float64  // how much the answers contradict each other
+}
+
+// A branch is a range of values that explain a sample's answers.
+type branch struct {
+	interval         // has no width if the curves cross it steadily
+	slope    float64 // of the steepest curve
+}
+
+// slope returns the output's greatest sensitivity around some values.
+func (s *sample) slope(in interval) (steepest float64) {
+	for _, c := range s.curves {
+		steepest = max(steepest, c.predicted.slope(in))
+	}
+	return steepest
+}
+
+// nearest returns the branch that is nearest to y.
+func (s *sample) nearest(y float64) *branch {
+	best := &s.branches[0]
+	for i := 1; i < len(s.branches); i++ {
+		if b := &s.branches[i]; math.Abs(b.nearest(y)-y) < math.Abs(best.nearest(y)-y) {
+			best = b
+		}
+	}
+	return best
+}
+
+// misfit returns the error at the output from giving the gate the value y.
+func (s *sample) misfit(y float64) float64 {
+	read, worst := s.nearest(y).nearest(y), 0.0
+	if read == y {
+		return 0
+	}
+	for _, c := range s.curves {
+		worst = max(worst, math.Abs(c.predicted.at(y)-c.predicted.at(read)))
+	}
+	return worst - s.slack
+}
+
+// nextProbe returns a curve that would say more about the sample, or nil.
+func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *curve) {
+	if len(s.seen) == 0 {
+		best := -1.0
+		for _, c := range s.curves {
+			score := c.predicted.span(anyValue...)
+			if !math.IsNaN(s.guess) {
+				score = score/8 + c.predicted.slope(interval{s.guess, s.guess})
+			}
+			if score > best {
+				next, best = c, score
+			}
+		}
+		return next
+	}
+	// Where a curve turns or is flat, a small error in it hides a whole branch.
+	// So a probe is also asked if it tells apart values that nearly fit.
+	wide := band + 1.5*p.tolerance
+	nearly := explain(s.seen, anyValue, wide)
+	best := 1.0
+	for _, c := range s.curves {
+		if slices.ContainsFunc(s.seen, func(o observation) bool { return o.curve == c }) {
+			continue
+		}
+		need := max(c.predicted.span(values...)/(2*band+p.tolerance/2+p.noise), c.predicted.span(nearly...)/(6*wide))
+		if need > best {
+			next, best = c, need
+		}
+	}
+	return next
+}
+
+// conclude turns the values that explain the answers into branches.
+func (s *sample) conclude(values valueSet, band float64, p precision) {
+	s.slack, s.branches = band-p.band(), s.branches[:0]
+	for _, in := range values {
+		level := p.tolerance/64 + 2*p.noise
+		for ; level < band; level *= 2 {
+			if core := explain(s.seen, valueSet{in}, level); len(core) > 0 {
+				in = interval{core[0].lo, core[len(core)-1].hi}
+				break
+			}
+		}
+		b := branch{in, s.slope(in)}
+		if in.lo > 0 && in.hi < 1 && in.width()*b.slope <= 6*level {
+			b.interval = interval{in.middle(), in.middle()}
+		}
+		s.branches = append(s.branches, b)
+	}
+}
+
+// An anchoring is a request to fix the wire to y under a curve's probe.
+type anchoring struct {
+	curve *curve
+	y     float64
+}
+
+// missingAnchors appends what must be asked before the values can be trusted.
+// Only the steepest curve places a value, so unless all is set the rest are left.
+func missingAnchors(dst []anchoring, seen []observation, values valueSet, all bool, p precision) []anchoring {
+	const maxBranches = 4
+	for _, in := range values[:min(len(values), maxBranches)] {
+		y := in.middle()
+		steepest := slices.MaxFunc(seen, func(a, b observation) int {
+			return int(math.Copysign(1, a.curve.predicted.span(in)-b.curve.predicted.span(in)))
+		})
+		for _, o := range seen {
+			if all || o == steepest {
+				if at, missing := o.curve.missingAnchor(y, p); missing {
+					dst = append(dst, anchoring{o.curve, at})
+				}
+			}
+		}
+	}
+	return dst
+}
+
+// anchor asks the anchorings, along with any experiments already given, and
+// returns the answers to those.
+func (l *learner) anchor(w *wire, anchorings []anchoring, experiments []experiment) []float64 {
+	others := len(experiments)
+	for _, a := range anchorings {
+		row := a.curve.probe.fill(l.row)
+		row[w.id] = a.y
+		experiments = append(experiments, l.pack(row))
+	}
+	answers := l.ask(experiments)
+	for i, a := range anchorings {
+		l.work(len(a.curve.corrected.ys))
+		a.curve.addAnchor(a.y, answers[others+i])
+	}
+	return answers[:others]
+}
+
+// firstRow returns the first experiment that read s.
+func (l *learner) firstRow(w *wire, s *sample) []float64 {
+	return set(s.seen[0].curve.probe.fill(l.newRow()), w.inputs, s.x)
+}
+
+// A reader reads one gate, and keeps the curves of its probes meanwhile.
+type reader struct {
+	*learner
+	w      *wire
+	curves map[curveKey]*curve
+}
+
+// A curveKey is a probe and the values of the inputs that are its sides.
+type curveKey struct {
+	probe *probe
+	x     [analog.MaxInputs]float64
+}
+
+func (l *learner) newReader(w *wire) *reader { return &reader{l, w, map[curveKey]*curve{}} }
+
+// curvesAt returns the curve of each probe when the gate's inputs are x.
+func (r *reader) curvesAt(x []float64) []*curve {
+	curves := make([]*curve, len(r.w.probes))
+	for i, p := range r.w.probes {
+		key := curveKey{probe: p}
+		for axis, id := range r.w.inputs {
+			if slices.Contains(p.sides, id) {
+				key.x[axis] = x[axis]
+			}
+		}
+		if curves[i] = r.curves[key]; curves[i] == nil {
+			curves[i] = r.newCurve(r.w, p.with(r.w.inputs, x), len(x) == 0 || p.touches(r.w.inputs))
+			r.curves[key] = curves[i]
+			r.hold(256 + 32*cap(curves[i].predicted.ys))
+		}
+	}
+	return curves
+}
+
+// read finds the branches of the samples, which ask their questions in step.
+func (r *reader) read(samples []*sample) {
+	const maxSteps = 24
+	p := r.w.precision
+	for _, s := range samples {
+		s.curves, s.seen = r.curvesAt(s.x), nil
+	}
+	open := slices.Clone(samples)
+	for step := 0; len(open) > 0; step++ {
+		var probed []*sample
+		var experiments []experiment
+		var anchorings []anchoring
+		open = slices.DeleteFunc(open, func(s *sample) (done bool) {
+			r.work(8 * len(s.curves))
+			values, band := bestExplanation(s.seen, p.band())
+			if step < maxSteps {
+				if c := s.nextProbe(values, band, p); c != nil {
+					s.seen = append(s.seen, observation{curve: c})
+					probed = append(probed, s)
+					experiments = append(experiments, r.pack(set(c.probe.fill(r.row), r.w.inputs, s.x)))
+					return false
+				}
+				before := len(anchorings)
+				if anchorings = missingAnchors(anchorings, s.seen, values, band > p.band(), p); len(anchorings) > before {
+					return false
+				}
+			}
+			s.conclude(values, band, p)
+			return true
+		})
+		for i, answer := range r.anchor(r.w, anchorings, experiments) {
+			probed[i].seen[len(probed[i].seen)-1].answer = answer
+		}
+	}
+}
