@@ -66,6 +66,9 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 			if err := a.validate(); err != nil {
 				return s, err
 			}
+			if t.Wires > probing.MaxWires {
+				return s, fault.Limit("an analog circuit of %d wires is past the %d that can be learned", t.Wires, probing.MaxWires)
+			}
 			problem := probing.Problem{
 				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Reduced: t.Reduced, MaxFixed: t.fixable(),
 				Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise,

@@ -23,26 +23,37 @@ var anyValue = valueSet{{0, 1}}
 type polyline struct{ ys, outputs []float64 }
 
 // trace follows f, to within about tolerance if none of its features is narrower
-// than half a step.
+// than half a step. Tables jump a little from cell to cell and the target does not,
+// so jumps are smoothed away.
 func trace(f func(float64) float64, steps int, tolerance float64) polyline {
-	const finest = 1.0 / 2048 // tables jump a little from cell to cell
+	const finest = 1.0 / 32768
+	var jumps []anchor
 	p := polyline{make([]float64, 1, 32), append(make([]float64, 0, 32), f(0))}
 	var extend func(y, output float64)
 	extend = func(y, output float64) {
 		from := p.ys[len(p.ys)-1]
 		middle := (from + y) / 2
 		between := f(middle)
-		if math.Abs(between-(p.outputs[len(p.ys)-1]+output)/2) > tolerance && y-from > finest {
+		switch last := p.outputs[len(p.ys)-1]; {
+		case math.Abs(between-(last+output)/2) <= tolerance:
+			p.add(middle, between)
+			p.add(y, output)
+		case y-from > finest:
 			extend(middle, between)
 			extend(y, output)
-			return
+		default:
+			jumps = append(jumps, anchor{middle, output - last})
+			p.add(y, output)
 		}
-		p.add(middle, between)
-		p.add(y, output)
 	}
 	for i := 1; i <= steps; i++ {
 		y := float64(i) / float64(steps)
 		extend(y, f(y))
+	}
+	for _, jump := range jumps {
+		for i, y := range p.ys {
+			p.outputs[i] -= math.Copysign(max(0, 1-math.Abs(y-jump.y)/anchorSpacing), y-jump.y) * jump.offset / 2
+		}
 	}
 	return p
 }
@@ -158,26 +169,32 @@ func (c *curve) addAnchor(y, answer float64) {
 	}
 	c.anchors = slices.Insert(c.anchors, at, anchor{y, answer - c.predicted.at(y)})
 
-	ys := c.corrected.ys
-	if knot, found := slices.BinarySearch(ys, y); !found {
-		ys = slices.Concat(ys[:knot], []float64{y}, ys[knot:])
-	}
+	ys := slices.Concat(c.corrected.ys, []float64{max(0, y-anchorReach), y, min(1, y+anchorReach)})
+	slices.Sort(ys)
+	ys = slices.Compact(ys)
 	c.corrected = polyline{ys, make([]float64, len(ys))}
 	next := 0
 	for i, y := range ys {
 		for next < len(c.anchors) && c.anchors[next].y < y {
 			next++
 		}
-		a, b := c.anchors[max(next-1, 0)], c.anchors[min(next, len(c.anchors)-1)]
-		if b.y > a.y {
-			a.offset += (b.offset - a.offset) * (y - a.y) / (b.y - a.y)
+		// A correction fades out toward the next anchor, or sooner.
+		reach := anchorReach
+		around := c.anchors[max(next-1, 0):min(next+1, len(c.anchors))]
+		if len(around) == 2 {
+			reach = min(reach, around[1].y-around[0].y)
 		}
-		c.corrected.outputs[i] = c.predicted.at(y) + a.offset
+		c.corrected.outputs[i] = c.predicted.at(y)
+		for _, a := range around {
+			c.corrected.outputs[i] += a.offset * max(0, 1-math.Abs(y-a.y)/reach)
+		}
 	}
 }
 
-// anchorSpacing is the farthest that a correction is trusted.
-const anchorSpacing = 1.0 / 16
+const (
+	anchorSpacing = 1.0 / 16 // the farthest that a correction is trusted
+	anchorReach   = 1.0 / 2  // the farthest that it is applied
+)
 
 // missingAnchor returns a value to fix the wire to, unless the curve is already
 // trusted at y. Anchors lie on binary fractions so that readings share them.

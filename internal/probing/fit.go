@@ -19,7 +19,7 @@ type fitter struct {
 
 	best      analog.Patch
 	bestError float64
-	cubic     analog.Polynomial // the last one tried
+	cubic     analog.Polynomial // shows which way the cell bends
 
 	normal, terms []float64
 }
@@ -29,40 +29,64 @@ type fitter struct {
 func (l *learner) fit(c *cell, enough float64) *fitter {
 	f := &fitter{learner: l, samples: c.samples, bestError: math.Inf(1)}
 	f.targets, f.weights = make([]float64, len(c.samples)), make([]float64, len(c.samples))
-	central := 0
-	for i, s := range c.samples {
+	for _, s := range c.samples {
 		f.points = append(f.points, c.local(nil, s.x))
-		if distance(f.points[i], nil) < distance(f.points[central], nil) {
-			central = i
-		}
 	}
 	inputs := len(c.box)
-	const maxStarts = 3
-	starts := c.samples[central].branches
-	for _, b := range starts[:min(len(starts), maxStarts)] {
-		// A small enough cell is flat, even where its readings change branch.
-		flat := analog.Flat(inputs, b.middle())
-		f.offer(flat)
-		if inputs == 0 {
-			continue
+	starts := f.starts()
+	for _, start := range starts {
+		f.offer(start)
+		if inputs > 0 && f.bestError > enough {
+			f.offer(f.smooth(start, inputs+1))
 		}
-		if f.offer(f.smooth(flat, inputs+1)); f.bestError <= enough {
+	}
+	for _, start := range starts {
+		if inputs == 0 || f.bestError <= enough {
 			break
 		}
-		cubic := f.smooth(flat, analog.CubicTerms(inputs))
-		f.cubic = cubic.Pieces[0]
-		f.offer(cubic)
-		for pieces := 2; pieces <= min(inputs+1, 4); pieces++ {
-			for try := 0; try < 6 && f.bestError > enough; try++ {
-				start := flat
-				if try >= 4 {
-					start = cubic
-				}
-				f.offer(f.creased(start, pieces, try%2 == 0))
-			}
+		cubic := f.smooth(start, analog.CubicTerms(inputs))
+		if f.offer(cubic) || f.cubic == nil {
+			f.cubic = cubic.Pieces[0]
+		}
+	}
+	for pieces := 2; pieces <= min(inputs+1, 4); pieces++ {
+		for try := 0; try < 4+4*len(starts) && f.bestError > enough; try++ {
+			f.offer(f.creased(starts[try/2%len(starts)], pieces, try%2 == 0))
 		}
 	}
 	return f
+}
+
+// starts returns rough patches that decide which branch of each sample to aim at
+// first. The flat ones also fit any cell that is small enough.
+func (f *fitter) starts() (starts []analog.Patch) {
+	inputs, central := len(f.points[0]), 0
+	for i, u := range f.points {
+		if distance(u, nil) < distance(f.points[central], nil) {
+			central = i
+		}
+	}
+	branches := f.samples[central].branches
+	for _, b := range branches[:min(len(branches), 3)] {
+		starts = append(starts, analog.Flat(inputs, b.middle()))
+	}
+	if inputs == 0 || !slices.ContainsFunc(f.samples, func(s *sample) bool { return len(s.branches) > 1 }) {
+		return starts
+	}
+	// A tangent plane carries on through a fold, as the gate itself does.
+	for range 3 {
+		seed := f.Rand().IntN(len(f.points))
+		branches := f.samples[seed].branches
+		f.aim(analog.Flat(inputs, branches[f.Rand().IntN(len(branches))].middle()), true)
+		reach := 2 * math.Pow(float64(inputs+1)/float64(len(f.points)), 1/float64(inputs))
+		for i, u := range f.points {
+			if distance(u, f.points[seed]) > reach {
+				f.weights[i] *= 1e-6
+			}
+		}
+		starts = append(starts, analog.Patch{Pieces: []analog.Polynomial{f.solve(inputs+1, nil, 0)}})
+	}
+	return starts
 }
 
 // distance is in the max norm. A nil b is the origin.
@@ -78,14 +102,17 @@ func distance(a, b []float64) (d float64) {
 	return d
 }
 
-func (f *fitter) offer(p analog.Patch) {
+// offer keeps p if it is the best so far, and reports whether it is.
+func (f *fitter) offer(p analog.Patch) bool {
+	f.work(len(f.samples))
 	worst := 0.0
 	for i, s := range f.samples {
 		if worst = max(worst, s.misfit(p.At(f.points[i]))); !(worst < f.bestError) {
-			return
+			return false
 		}
 	}
 	f.best, f.bestError = p, worst
+	return true
 }
 
 // aim sets the targets for improving on p, and returns p's weighted squared

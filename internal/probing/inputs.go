@@ -1,6 +1,7 @@
 package probing
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -163,65 +164,94 @@ func (l *learner) context(w *wire, clues []clue, i int) (*probe, []float64) {
 	return c.probe.with(w.inputs, x), x
 }
 
-// findOther looks for an input that is not a side wire. It changes many wires at
-// once, and bisects between the two experiments whose answers differ most.
-func (l *learner) findOther(w *wire, clues []clue) (witness, bool) {
-	type group struct {
-		probe *probe
-		rows  [][]float64
-		whole bool // no wire was left out
+// A group is some experiments that agree on a probe and on the gate's known inputs,
+// so their answers differ only if an input is missing.
+type group struct {
+	probe   *probe
+	rows    [][]float64
+	answers []float64
+	whole   bool // they fix every other wire
+}
+
+func (g group) spread() float64 {
+	if g.answers == nil {
+		return 0
 	}
-	below := l.descendants(w)
-	rounds := 4
-	if clues != nil {
-		rounds = 8
+	return slices.Max(g.answers) - slices.Min(g.answers)
+}
+
+// widest asks the groups and returns the one whose answers differ most.
+func (l *learner) widest(groups iter.Seq[group]) (widest group) {
+	var batch []group
+	var rows [][]float64
+	flush := func() {
+		answers := l.askRows(rows...)
+		for _, g := range batch {
+			if g.answers, answers = answers[:len(g.rows)], answers[len(g.rows):]; g.spread() > widest.spread() {
+				widest = g
+			}
+		}
+		batch, rows = batch[:0], rows[:0]
 	}
-	for round := range rounds {
-		var groups []group
-		for i := range 1 + min(round, 2) {
-			p, x := l.context(w, clues, 3*round+i)
-			base := set(p.fill(l.newRow()), w.inputs, x)
-			others, room := l.others(w, p, below), l.MaxFixed-p.fixed(w.inputs)
+	for g := range groups {
+		if batch, rows = append(batch, g), append(rows, g.rows...); len(rows) >= 256 {
+			flush()
+		}
+	}
+	flush()
+	return widest
+}
+
+// groups yields random settings of the other wires, as many at once as MaxFixed
+// allows, under the contexts from first to last.
+func (l *learner) groups(w *wire, clues []clue, first, last int) iter.Seq[group] {
+	return func(yield func(group) bool) {
+		below := l.descendants(w)
+		for i := first; i <= last; i++ {
+			p, x := l.context(w, clues, i)
+			room := l.MaxFixed - p.fixed(w.inputs)
 			if room <= 0 {
 				continue
 			}
+			base, others := set(p.fill(l.newRow()), w.inputs, x), l.others(w, p, below)
 			for part := range slices.Chunk(others, room) {
 				g := group{probe: p, whole: len(part) == len(others)}
 				for range 4 {
 					g.rows = append(g.rows, set(slices.Clone(base), part, l.randomValues(len(part))))
 				}
-				groups = append(groups, g)
-			}
-		}
-		if round == rounds-1 {
-			for _, c := range clues {
-				bare := c.probe.fill(l.newRow())
-				for _, id := range w.inputs {
-					bare[id] = c.row[id]
+				if !yield(g) {
+					return
 				}
-				groups = append(groups, group{probe: c.probe, rows: [][]float64{slices.Clone(c.row), bare}})
 			}
 		}
-		var rows [][]float64
-		for _, g := range groups {
-			rows = append(rows, g.rows...)
-		}
-		answers := l.askRows(rows...)
-		var widest group
-		var lo, hi float64
-		for _, g := range groups {
-			got := answers[:len(g.rows)]
-			answers = answers[len(g.rows):]
-			if a, b := slices.Min(got), slices.Max(got); b-a > hi-lo {
-				lo, hi = a, b
-				widest = group{g.probe, [][]float64{g.rows[slices.Index(got, a)], g.rows[slices.Index(got, b)]}, g.whole}
+	}
+}
+
+// findOther looks for an input that is not a side wire. It changes many wires at
+// once, and bisects between the two experiments whose answers differ most.
+func (l *learner) findOther(w *wire, clues []clue) (witness, bool) {
+	searches := []iter.Seq[group]{l.groups(w, clues, 0, 0), l.groups(w, clues, 1, 3), l.groups(w, clues, 4, 9)}
+	if clues != nil {
+		// The last resort is to compare each clue with its bare probe.
+		var pairs []group
+		for _, c := range clues {
+			bare := c.probe.fill(l.newRow())
+			for _, id := range w.inputs {
+				bare[id] = c.row[id]
 			}
+			pairs = append(pairs, group{probe: c.probe, rows: [][]float64{slices.Clone(c.row), bare}})
 		}
-		if !w.differ(lo, hi) {
+		searches = append(searches, l.groups(w, clues, 10, 21), slices.Values(pairs))
+	}
+	for _, groups := range searches {
+		g := l.widest(groups)
+		if !w.differ(0, g.spread()) {
 			continue
 		}
-		if found, ok := l.bisect(w, widest.rows[0], widest.rows[1], lo, hi); ok && !below[found.wire] {
-			found.probe, found.direct = widest.probe, widest.whole
+		lo, hi := slices.Min(g.answers), slices.Max(g.answers)
+		found, ok := l.bisect(w, g.rows[slices.Index(g.answers, lo)], g.rows[slices.Index(g.answers, hi)], lo, hi)
+		if ok && !l.descendants(w)[found.wire] {
+			found.probe, found.direct = g.probe, g.whole
 			return found, true
 		}
 	}

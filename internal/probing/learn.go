@@ -29,6 +29,10 @@ type experiment = packed.Experiment[float64]
 // A Run is the session of this engine.
 type Run = session.Run[experiment, float64, *network.Network[float64]]
 
+// MaxWires is the size of the largest circuit. Most searches fix every wire, so
+// time grows with the square of their number.
+const MaxWires = 10_000
+
 // A Problem is what the caller said about the target. A zero FanIn, Depth or
 // Lipschitz promises nothing.
 type Problem struct {
@@ -73,6 +77,7 @@ type learner struct {
 	arena       packed.Arena
 	row, values []float64 // scratch
 	held        int64     // bytes
+	uncached    float64   // experiments
 	effort      int64
 	errors      [][]float64 // experiments that the last tests got wrong
 }
@@ -96,7 +101,7 @@ func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
 	l.measureNoise()
 	blank := unknown(nil)
 	for id := range l.wires {
-		l.wires[id] = wire{id: id, precision: precision{p.Tolerance / 6, l.noise}, table: blank}
+		l.wires[id] = wire{id: id, precision: precision{p.Tolerance/6 - l.noise, l.noise}, table: blank}
 	}
 	l.wires[p.Output].chooseProbes = true
 	l.publish()
@@ -179,6 +184,7 @@ func (l *learner) rewire(w *wire) {
 	l.publish()
 	for id := range l.wires {
 		above := &l.wires[id]
+		above.swept = false // its share of the tolerance may have shrunk
 		stale := func(p *probe) bool { return slices.Contains(p.path, w.id) }
 		if slices.ContainsFunc(above.probes, stale) {
 			above.probes, above.clues, above.chooseProbes = slices.DeleteFunc(above.probes, stale), nil, true
@@ -269,20 +275,33 @@ func (l *learner) unpack(e experiment) []float64 {
 	return row
 }
 
-func (l *learner) ask(experiments []experiment) []float64 {
-	if float64(l.Asked()+len(experiments)) > l.MaxQueries() {
+// afford ends the run if more experiments would pass the planned bound.
+func (l *learner) afford(count int) {
+	if float64(l.Asked()+count)+l.uncached > l.MaxQueries() {
 		l.Fail(fault.Limit("the target needs more than the %.3g experiments that its bounds should allow; check Lipschitz, FanIn and Depth", l.MaxQueries()))
 	}
+}
+
+func (l *learner) ask(experiments []experiment) []float64 {
+	l.afford(len(experiments))
 	return l.AskAll(nil, experiments)
 }
 
+// askRows is for searches and tests. These fix most wires and seldom repeat, so in
+// a large circuit they are not worth the memory to cache.
 func (l *learner) askRows(rows ...[]float64) []float64 {
 	experiments := make([]experiment, len(rows))
 	for i, row := range rows {
 		l.work(l.Wires / 8)
 		experiments[i] = l.pack(row)
 	}
-	return l.ask(experiments)
+	const maxCachedWires = 128
+	if l.MaxFixed <= maxCachedWires {
+		return l.ask(experiments)
+	}
+	l.afford(len(rows))
+	l.uncached += float64(len(rows))
+	return l.AskOnce(nil, experiments)
 }
 
 // failAt ends the run with an error that names an experiment.

@@ -175,7 +175,7 @@ func (r *reader) sweepTable(share float64, most int) (suspects [][]float64) {
 		if index == len(w.grids) {
 			w.grids = append(w.grids, 0)
 		}
-		if needed := min(width/r.spacing(block, share), 1<<30); float64(w.grids[index]) < 0.85*needed {
+		if needed := min(width/r.spacing(block, share), 1<<30); float64(w.grids[index]) < needed {
 			w.grids[index] = int(math.Ceil(needed))
 		}
 		for x := range block.centres(w.grids[index]) {

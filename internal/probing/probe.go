@@ -218,7 +218,9 @@ func (l *learner) variations(w *wire) (candidates []*probe) {
 		p, q := l.randomProbe(w), l.randomProbe(w)
 		if i%3 != 0 {
 			p = l.newProbe(w,
-				func(id int) bool { return slices.Contains(p.path, id) || slices.Contains(q.path, id) || i%3 == 2 && below[id] },
+				func(id int) bool {
+					return slices.Contains(p.path, id) || slices.Contains(q.path, id) || i%3 == 2 && below[id]
+				},
 				func(id int) float64 { return p.valueOr(id, q.valueOr(id, l.randomValue())) })
 		}
 		candidates = append(candidates, l.shake(p, float64(i%4)/6))

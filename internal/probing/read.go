@@ -1,6 +1,7 @@
 package probing
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -16,6 +17,9 @@ func (p precision) band() float64 { return p.tolerance/6 + 2*p.noise }
 
 // misfit is how far a patch may lie from a reading.
 func (p precision) misfit() float64 { return p.tolerance + 2.5*p.noise }
+
+// finer is the precision for settling a doubt.
+func (p precision) finer() precision { return precision{p.tolerance / 4, p.noise} }
 
 // An observation is the answer to a curve's probe with the wire left free.
 type observation struct {
@@ -44,6 +48,9 @@ func bestExplanation(seen []observation, band float64) (valueSet, float64) {
 type sample struct {
 	x     []float64
 	guess float64 // NaN if there is none
+
+	examined int  // how often a fit cast doubt on it; the guess is then the rival
+	queued   bool // for such a reading
 
 	curves   []*curve // one for each probe, while the table is being built
 	seen     []observation
@@ -103,16 +110,28 @@ func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *cu
 		}
 		return next
 	}
+	unseen := func(c *curve) bool {
+		return !slices.ContainsFunc(s.seen, func(o observation) bool { return o.curve == c })
+	}
+	if s.examined > 0 {
+		rival := s.nearest(s.guess).nearest(s.guess)
+		between := interval{min(rival, s.guess), max(rival, s.guess)}
+		next = slices.MaxFunc(s.curves, func(a, b *curve) int { return cmp.Compare(a.predicted.span(between), b.predicted.span(between)) })
+		if unseen(next) && next.predicted.span(between) > p.tolerance/2 {
+			return next
+		}
+		next = nil
+	}
 	// Where a curve turns or is flat, a small error in it hides a whole branch.
 	// So a probe is also asked if it tells apart values that nearly fit.
 	wide := band + 1.5*p.tolerance
 	nearly := explain(s.seen, anyValue, wide)
 	best := 1.0
 	for _, c := range s.curves {
-		if slices.ContainsFunc(s.seen, func(o observation) bool { return o.curve == c }) {
+		if !unseen(c) {
 			continue
 		}
-		need := max(c.predicted.span(values...)/(2*band+p.tolerance/2+p.noise), c.predicted.span(nearly...)/(6*wide))
+		need := max(c.predicted.span(values...)/(2*band+p.tolerance/2+p.noise), c.predicted.span(nearly...)/(4*wide))
 		if need > best {
 			next, best = c, need
 		}
@@ -146,19 +165,12 @@ type anchoring struct {
 }
 
 // missingAnchors appends what must be asked before the values can be trusted.
-// Only the steepest curve places a value, so unless all is set the rest are left.
-func missingAnchors(dst []anchoring, seen []observation, values valueSet, all bool, p precision) []anchoring {
+func missingAnchors(dst []anchoring, seen []observation, values valueSet, p precision) []anchoring {
 	const maxBranches = 4
 	for _, in := range values[:min(len(values), maxBranches)] {
-		y := in.middle()
-		steepest := slices.MaxFunc(seen, func(a, b observation) int {
-			return int(math.Copysign(1, a.curve.predicted.span(in)-b.curve.predicted.span(in)))
-		})
 		for _, o := range seen {
-			if all || o == steepest {
-				if at, missing := o.curve.missingAnchor(y, p); missing {
-					dst = append(dst, anchoring{o.curve, at})
-				}
+			if at, missing := o.curve.missingAnchor(in.middle(), p); missing {
+				dst = append(dst, anchoring{o.curve, at})
 			}
 		}
 	}
@@ -226,7 +238,9 @@ func (r *reader) read(samples []*sample) {
 	const maxSteps = 24
 	p := r.w.precision
 	for _, s := range samples {
-		s.curves, s.seen = r.curvesAt(s.x), nil
+		if s.queued = false; s.examined == 0 {
+			s.curves, s.seen = r.curvesAt(s.x), nil
+		}
 	}
 	open := slices.Clone(samples)
 	for step := 0; len(open) > 0; step++ {
@@ -244,7 +258,12 @@ func (r *reader) read(samples []*sample) {
 					return false
 				}
 				before := len(anchorings)
-				if anchorings = missingAnchors(anchorings, s.seen, values, band > p.band(), p); len(anchorings) > before {
+				if s.examined == 0 {
+					anchorings = missingAnchors(anchorings, s.seen, values, p)
+				} else {
+					anchorings = missingAnchors(anchorings, s.seen, append(valueSet{{s.guess, s.guess}}, values...), p.finer())
+				}
+				if len(anchorings) > before {
 					return false
 				}
 			}

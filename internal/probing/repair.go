@@ -27,6 +27,7 @@ func (l *learner) telescope(row []float64) (steps []step) {
 			continue
 		}
 		steps, before = append(steps, step{wire: &l.wires[id], row: row}), append(before, len(asked)-1)
+		l.Hold(l.held + int64(len(steps))*int64(20*l.Wires))
 		row = slices.Clone(row)
 		if row[id] = values[id]; l.shed(row, l.reached(row)) <= 0 {
 			asked = append(asked, row)

@@ -28,13 +28,17 @@ func worstFirst(a, b trial) int { return cmp.Compare(b.error, a.error) }
 
 const climbers = 16
 
+// thoroughness scales the number of samples and tests. A finer tolerance makes
+// narrower features matter.
+func (l *learner) thoroughness() float64 { return max(1, min(8, math.Sqrt(0.05/l.Tolerance))) }
+
 // search tests the hypothesis on random experiments, climbs from the worst, and
 // keeps those that are off by half the tolerance. The margin is for what it
 // misses, and shrinks if repairs cannot keep it.
 func (l *learner) search(round int) (experiment, bool) {
 	limit := l.Tolerance*min(0.75, 0.45+0.015*float64(round)) + l.noise
 	size := len(l.net.Cone()) + 4
-	effort := max(1, min(4, math.Sqrt(0.05/l.Tolerance)))
+	effort := l.thoroughness()
 	var worst []trial
 	for left := int(40 * effort * float64(size)); left > 0; left -= 256 {
 		rows := make([][]float64, min(left, 256))

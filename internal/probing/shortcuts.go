@@ -1,6 +1,7 @@
 package probing
 
 import (
+	"math"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
@@ -127,17 +128,29 @@ func (l *learner) confirm(w *wire, seen []observation) bool {
 	band := w.band() + w.tolerance/3
 	var anchorings []anchoring
 	for _, o := range seen {
-		for y := 0.0; y <= 1; y += 1.0 / 8 {
+		for y := 0.0; y <= 1; y += anchorSpacing {
 			anchorings = append(anchorings, anchoring{o.curve, y})
 		}
 	}
-	for step := 0; step < 6 && len(anchorings) > 0; step++ {
+	for step := 0; step < 8 && len(anchorings) > 0; step++ {
 		l.anchor(w, anchorings, nil)
 		values, needed := bestExplanation(seen, band)
 		if needed == band {
 			return false
 		}
-		anchorings = missingAnchors(nil, seen, slices.Concat(values, explain(seen, anyValue, needed+w.tolerance)), true, w.precision)
+		// If one value does explain them all, it explains each on its own.
+		anchorings = missingAnchors(nil, seen, values, w.finer())
+		for i := range seen {
+			values, _ := bestExplanation(seen[i:i+1], w.band())
+			anchorings = missingAnchors(anchorings, seen, values, w.finer())
+		}
+		for _, o := range seen {
+			for i, b := range o.curve.anchors[1:] {
+				if a := o.curve.anchors[i]; math.Abs(a.offset-b.offset) > w.tolerance/3+2*w.noise && b.y-a.y > 1.0/128 {
+					anchorings = append(anchorings, anchoring{o.curve, (a.y + b.y) / 2})
+				}
+			}
+		}
 	}
 	// An answer that no value explains even on its own is the fault of the path.
 	return !slices.ContainsFunc(seen, func(o observation) bool { return len(explain([]observation{o}, anyValue, band)) == 0 })

@@ -109,7 +109,7 @@ func (l *learner) build(w *wire) {
 	defer func(held int64) {
 		l.held = held
 		for _, s := range w.samples {
-			s.curves = nil
+			s.curves, s.examined, s.queued = nil, 0, false
 		}
 	}(l.held)
 	for _, id := range w.inputs {
@@ -125,22 +125,31 @@ func (l *learner) build(w *wire) {
 	for _, x := range w.suspects {
 		b.sample(x)
 	}
+	start := l.effort
 	w.suspects, w.swept, w.sloped = nil, false, false
 	for recheck := 32 << len(w.inputs); len(b.open) > 0; {
 		b.read(b.unread)
 		cells := b.open
 		b.open, b.unread = nil, nil
-		// A missing input makes a gate look rough however small its cells are.
+		// A missing input or a jump makes a gate rough however small its cells are.
 		if b.splits > recheck {
 			recheck *= 4
 			if l.findInputs(w, b.doubts(cells)) {
 				return
 			}
+			for range 3 {
+				b.checkContinuous(cells[b.Rand().IntN(len(cells))])
+			}
 		}
 		var next [][]float64
 		for _, c := range cells {
 			c.open = false
+		}
+		for _, c := range cells {
 			next = append(next, b.advance(c)...)
+			if l.effort-start > maxEffort {
+				l.Fail(fault.Limit("the gate of wire %d, with %d inputs, is too intricate to tabulate; %s", w.id, len(w.inputs), l.advice()))
+			}
 		}
 		for _, x := range next {
 			b.sample(x)
@@ -183,14 +192,15 @@ func (b *builder) sample(x []float64) {
 }
 
 const (
-	maxFits  = 3             // before a cell is halved
-	minWidth = 1.0 / 1048576 // of a cell's longest side
+	maxEffort = 1_000_000_000 // on one table: about half a minute
+	maxFits   = 3             // before a cell is halved
+	minWidth  = 1.0 / 1048576 // of a cell's longest side
 )
 
 // advance accepts, refits or halves a cell, and returns the points to read next.
 func (b *builder) advance(c *cell) [][]float64 {
 	if c.patch.Pieces == nil {
-		if points := b.design(c); len(points) > 0 {
+		if points := b.survey(c); len(points) > 0 {
 			return points
 		}
 	}
@@ -208,12 +218,77 @@ func (b *builder) advance(c *cell) [][]float64 {
 	if f.bestError <= limit-b.w.tolerance/5 && c.fits <= maxFits {
 		return b.trials(c)
 	}
+	if b.examine(c) {
+		c.fits, c.patch = c.fits-1, analog.Patch{}
+		b.reopen(c)
+		return nil
+	}
 	if c.widest() <= minWidth {
-		b.failAt(b.firstRow(b.w, c.samples[0]), fault.Promise(
-			"the gate of wire %d is not continuous here, or the answers are noisier than Analog.Noise says", b.w.id))
+		b.checkContinuous(c)
+		return nil // the fault is in the curves, and the tests will judge it
 	}
 	b.halve(c, f.bends())
-	return slices.Concat(b.design(c.lower), b.design(c.upper))
+	return slices.Concat(b.survey(c.lower), b.survey(c.upper))
+}
+
+// examine has the samples that spoil a cell's fit read again, more closely, and
+// reports whether there were any. A reading rests on curves that are only nearly
+// right, and no amount of halving would remove one that is wrong.
+func (b *builder) examine(c *cell) (queued bool) {
+	const small = 1.0 / 32
+	if b.w.id == b.Output {
+		return false
+	}
+	suspects := slices.DeleteFunc(slices.Clone(c.samples), func(s *sample) bool { return s.misfit(c.at(s.x)) <= 0.7*b.w.misfit() })
+	guess := c.at
+	if c.widest() <= small {
+		// A patch can bend to meet the wrong reading, and miss the right ones.
+		var values []float64
+		for _, s := range c.samples {
+			y := c.at(s.x)
+			values = append(values, s.nearest(y).nearest(y))
+		}
+		slices.Sort(values)
+		suspects, guess = c.samples, func([]float64) float64 { return values[len(values)/2] }
+	} else if len(suspects) > len(c.samples)/6 {
+		return false
+	}
+	for _, s := range suspects {
+		if s.queued {
+			queued = true // by a neighbour
+		} else if s.examined == 0 || s.examined == 1 && c.widest() <= small {
+			s.guess, s.queued, queued = guess(s.x), true, true
+			s.examined++
+			b.unread = append(b.unread, s)
+		}
+	}
+	return queued
+}
+
+// checkContinuous chases the largest difference between a cell's corners down to
+// a point, and ends the run if it is still there.
+func (b *builder) checkContinuous(c *cell) {
+	s := c.samples[b.Rand().IntN(len(c.samples))]
+	row := func(x []float64) []float64 { return set(s.seen[0].curve.probe.fill(b.newRow()), b.w.inputs, x) }
+	var corners, rows [][]float64
+	for _, fractions := range lattice(len(c.box), 2) {
+		corners, rows = append(corners, c.point(fractions)), append(rows, row(c.point(fractions)))
+	}
+	answers := b.askRows(rows...)
+	lo, hi := slices.Min(answers), slices.Max(answers)
+	from, to := corners[slices.Index(answers, lo)], corners[slices.Index(answers, hi)]
+	for math.Abs(hi-lo) > b.w.tolerance+2*b.Noise {
+		middle := midpoint(from, to)
+		if distance(from, to) < 1e-12 {
+			b.failAt(row(from), fault.Promise("the answer jumps by %.3g when the inputs %v of wire %d barely move; a gate is not continuous, or Analog.Noise (%v) is too low",
+				math.Abs(hi-lo), b.w.inputs, b.w.id, b.Noise), lo, hi)
+		}
+		if answer := b.askRows(row(middle))[0]; math.Abs(answer-lo) > math.Abs(answer-hi) {
+			to, hi = middle, answer
+		} else {
+			from, lo = middle, answer
+		}
+	}
 }
 
 // halve cuts the axis along which the cell bends most, unless it is already thin.
@@ -240,127 +315,4 @@ func (b *builder) halve(c *cell, bends []float64) {
 	c.lower, c.upper = half(interval{in.lo, in.middle()}), half(interval{in.middle(), in.hi})
 	c.samples = nil
 	b.splits++
-}
-
-// design returns the points that a cell still needs before its first fit: its
-// corners, where a crease that clips it shows most, and then the emptiest places.
-func (b *builder) design(c *cell) (points [][]float64) {
-	inputs := len(c.box)
-	taken := c.taken()
-	add := func(fractions []float64) {
-		points, taken = append(points, c.point(fractions)), append(taken, fractions)
-	}
-	perAxis := 2
-	if inputs <= 2 {
-		perAxis = 3
-	}
-	for _, fractions := range lattice(inputs, perAxis) {
-		if clearance(fractions, taken) > 0 {
-			add(fractions)
-		}
-	}
-	want := 2 * analog.CubicTerms(inputs)
-	if c == b.w.root {
-		// This is all that a simple gate is ever asked, so it grows with the
-		// precision wanted.
-		want = max(want, int(float64(inputs*inputs)*min(100, 1/math.Sqrt(b.w.tolerance))))
-	}
-	for inputs > 0 && len(taken) < want {
-		add(b.bestOf(c, func(fractions []float64) float64 { return clearance(fractions, taken) }))
-	}
-	return points
-}
-
-// taken returns the cell's samples as fractions of its sides.
-func (c *cell) taken() [][]float64 {
-	taken := make([][]float64, len(c.samples))
-	for i, s := range c.samples {
-		taken[i] = make([]float64, len(c.box))
-		for axis, in := range c.box {
-			taken[i][axis] = (s.x[axis] - in.lo) / in.width()
-		}
-	}
-	return taken
-}
-
-// clearance returns the distance from x to the nearest of the points.
-func clearance(x []float64, points [][]float64) float64 {
-	least := 1.0
-	for _, p := range points {
-		if d := distance(x, p); d < least {
-			least = d
-		}
-	}
-	return least
-}
-
-// randomFractions draws a point of a cell, often on a face. Each value of an
-// input that is a side wire costs new curves, so those keep to a grid.
-func (b *builder) randomFractions() []float64 {
-	fractions := make([]float64, len(b.shared))
-	for axis, shared := range b.shared {
-		fractions[axis] = analog.Clamp(1.2*b.Rand().Float64() - 0.1)
-		if shared && len(fractions) > 1 {
-			fractions[axis] = math.Round(fractions[axis]*16) / 16
-		}
-	}
-	return fractions
-}
-
-// bestOf returns the best of a few random points.
-func (b *builder) bestOf(c *cell, score func(fractions []float64) float64) (best []float64) {
-	b.work(len(c.samples))
-	bestScore := math.Inf(-1)
-	for range 8 {
-		fractions := b.randomFractions()
-		if s := score(fractions); s > bestScore {
-			best, bestScore = fractions, s
-		}
-	}
-	return best
-}
-
-// trials returns fresh points on which a new patch is most likely to fail: far
-// from the samples, where the output is sensitive, and on the creases.
-func (b *builder) trials(c *cell) (points [][]float64) {
-	taken := c.taken()
-	for i := range 2*len(c.box) + 2 {
-		fractions := b.bestOf(c, func(fractions []float64) float64 {
-			y := c.at(c.point(fractions))
-			s := c.samples[b.Rand().IntN(len(c.samples))]
-			return clearance(fractions, taken) * (s.slope(interval{y, y}) + 0.01)
-		})
-		if i%2 == 0 && len(c.patch.Pieces) > 1 {
-			fractions = c.crease(fractions, taken[b.Rand().IntN(len(taken)):], taken)
-		}
-		points, taken = append(points, c.point(fractions)), append(taken, fractions)
-	}
-	return points
-}
-
-// crease walks from a point toward the first of the others that lies on another
-// piece, and returns where the piece changes.
-func (c *cell) crease(from []float64, others ...[][]float64) []float64 {
-	piece := func(fractions []float64) int {
-		piece, _ := c.patch.Best(c.local(nil, c.point(fractions)))
-		return piece
-	}
-	start, all := piece(from), slices.Concat(others...)
-	other := slices.IndexFunc(all, func(fractions []float64) bool { return piece(fractions) != start })
-	if other < 0 {
-		return from
-	}
-	to := all[other]
-	for range 10 {
-		middle := make([]float64, len(from))
-		for i := range middle {
-			middle[i] = (from[i] + to[i]) / 2
-		}
-		if piece(middle) == start {
-			from = middle
-		} else {
-			to = middle
-		}
-	}
-	return from
 }
