@@ -40,6 +40,18 @@ func Layered(rng *rand.Rand, wires, fanIn, width int) Shape {
 	return shape
 }
 
+// Shallow returns a layered shape of the given depth with as many connected wires
+// as that allows. The others are unconnected constants.
+func Shallow(rng *rand.Rand, wires, fanIn, depth int) Shape {
+	connected := 1
+	for range depth {
+		connected = min(1+connected*fanIn, wires)
+	}
+	// A tree has no edge to spare for a shortcut, so the last layer is shared.
+	connected -= connected / 5
+	return append(Layered(rng, connected, fanIn, wires), make(Shape, wires-connected)...)
+}
+
 // Tangled returns a shape of any shortcut width, in which some gates are narrow
 // and some wires unconnected.
 func Tangled(rng *rand.Rand, wires, fanIn int) Shape {

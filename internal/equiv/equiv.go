@@ -32,9 +32,9 @@ type comparison struct {
 	ctx       context.Context
 	h, target *circuit
 	values    int
-	toward    []int            // the next wire on a shortest path to the output
-	class     [][]int          // see classify
-	tables    []*network.Table // of the target's gates, as they are needed
+	toward    []int               // the next wire on a shortest path to the output
+	class     []network.Partition // see classify
+	tables    []*network.Table    // of the target's gates, as they are needed
 	row       []int
 	rng       *rand.Rand
 }
@@ -162,7 +162,7 @@ func (c *comparison) differsOnRow(wire int) (bool, error) {
 			return false, err
 		}
 	}
-	return c.class[wire] == nil || c.class[wire][a] != c.class[wire][b], c.ctx.Err()
+	return !c.class[wire].Same(a, b), c.ctx.Err()
 }
 
 // guess tries the rows on which wide gates tend to differ. It is the only way to
@@ -220,12 +220,11 @@ func (c *comparison) targetTable(wire int) (t *network.Table, err error) {
 // classify groups the values of each wire of the target that no reader tells
 // apart, up to the reader's own groups. Learners cannot see such a difference, so
 // their gates often have one, and it would be slow for the solver to dismiss.
-// The class of a wire is nil if all its values are distinct.
 func (c *comparison) classify() error {
-	c.class = make([][]int, c.target.Wires())
+	c.class = make([]network.Partition, c.target.Wires())
 	for _, wire := range c.target.Cone() {
 		if wire != c.target.Output() {
-			c.class[wire] = make([]int, c.values)
+			c.class[wire] = make(network.Partition, c.values)
 		}
 	}
 	for _, wire := range slices.Backward(c.target.Cone()) {
@@ -233,37 +232,16 @@ func (c *comparison) classify() error {
 		if err != nil && !errors.Is(err, ErrOpaque) {
 			return err
 		}
-		stride := 1
-		for _, input := range slices.Backward(c.target.Inputs(wire)) {
+		for _, input := range c.target.Inputs(wire) {
+			if err := c.ctx.Err(); err != nil {
+				return err
+			}
 			if t == nil {
 				c.class[input] = nil
+			} else {
+				c.class[input] = c.class[input].Split(t, input, c.class[wire])
 			}
-			for row := 0; c.class[input] != nil && row < len(t.Outputs) && c.ctx.Err() == nil; row++ {
-				if row/stride%c.values == 0 {
-					c.class[input] = refine(c.class[input], t.Outputs[row:], stride, c.class[wire])
-				}
-			}
-			stride *= c.values
 		}
 	}
-	return c.ctx.Err()
-}
-
-// refine splits classes by a column of a table, whose outputs have classes too.
-func refine(class, column []int, stride int, outputClass []int) []int {
-	numbers := map[[2]int]int{}
-	for v := range class {
-		key := [2]int{class[v], column[v*stride]}
-		if outputClass != nil {
-			key[1] = outputClass[key[1]]
-		}
-		if _, ok := numbers[key]; !ok {
-			numbers[key] = len(numbers)
-		}
-		class[v] = numbers[key]
-	}
-	if len(numbers) == len(class) {
-		return nil
-	}
-	return class
+	return nil
 }

@@ -1,0 +1,142 @@
+package paths
+
+import (
+	"math"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/covering"
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// The audit gives each wire one test for each row of its table, up to a limit, and
+// shares some more among them, which is what makes it thorough on a small circuit.
+const (
+	maxRowTests   = 8
+	testsPerCheck = 4
+)
+
+// finish tests the promise and claims the guarantee.
+func (l *learner) finish() {
+	l.checkShape()
+	l.search.reset()
+	tests := session.Tests[experiment]{Search: func() (experiment, bool) { return l.FirstError(l.model, l.audit) }}
+	for _, w := range l.model.Cone() {
+		tests.Cost += float64(l.quota(w))
+	}
+	if e, answer, found := l.Refute(l.model, tests); found {
+		l.Fail(&session.QueryError{Query: string(e), Answers: []any{answer}, Err: l.breach("the only circuit that the promise allows gets this experiment wrong")})
+	}
+	if l.gambles > 0 {
+		l.Promise(l.PromiseDelta())
+	} else {
+		l.Promise(0)
+	}
+}
+
+// checkShape holds the proved edges against the bounds on the graph.
+func (l *learner) checkShape() {
+	gates := make([]network.Gate[int], l.Wires)
+	for w := range gates {
+		gates[w] = &network.Wide{Op: network.Xor, In: l.wires[w].inputs}
+	}
+	proved, err := network.New(2, l.Output, gates)
+	l.Must(err)
+	if depth := proved.Depth(); l.Depth > 0 && depth > l.Depth {
+		l.Fail(fault.Promise("the circuit has a path of length %d; raise Depth from %d", depth, l.Depth))
+	}
+	if !l.Reduced && l.Shortcuts == 0 {
+		return
+	}
+	if width := proved.ShortcutWidth(); l.Reduced && width > 0 {
+		l.Fail(fault.Promise("the circuit has shortcuts; clear Reduced"))
+	} else if width > l.Shortcuts {
+		l.Fail(fault.Promise("the circuit has shortcut width %d; raise Shortcuts from %d", width, l.Shortcuts))
+	}
+}
+
+// quota returns the most tests that the audit spends on a wire.
+func (l *learner) quota(w int) int {
+	if l.Checks() == 0 {
+		return 0
+	}
+	shared := testsPerCheck * int64(l.Checks()) / int64(len(l.model.Cone()))
+	return min(len(l.wires[w].gate.Outputs), maxRowTests) + int(min(shared, 1<<24))
+}
+
+// audit yields the experiments that a weaker promise would have called for next:
+// those that let a wire read a side wire, or have one more input, and then two.
+func (l *learner) audit(yield func(experiment) bool) {
+	for _, w := range slices.Backward(l.model.Cone()) {
+		quota := l.quota(w)
+		if quota == 0 {
+			return
+		}
+		for cells := l.newSolver(w, nil).auditedCells(quota); quota > 0 && len(cells) > 0; {
+			g := cells[0]
+			cells = cells[1:]
+			if f := g.next(); f != nil {
+				if !yield(f.e) {
+					return
+				}
+				cells = append(cells, g)
+				quota--
+			}
+		}
+	}
+}
+
+// auditedCells returns the gaps of up to the given number of rows of the gate.
+func (s *solver) auditedCells(count int) (cells []*gaps) {
+	s.enter(s.possibleInputs(false))
+	s.facts = s.wire.facts
+	others := s.others(s.gate.In)
+	groups, _ := s.byCell(s.gate.In)
+	for _, cell := range s.Rand().Perm(len(s.gate.Outputs))[:min(count, len(s.gate.Outputs))] {
+		g := s.newGaps(s.assignment(s.gate.In, cell), groups[cell], others)
+		g.auditing, g.quota = true, 1<<16+2*len(others)*s.Values
+		g.strength, g.doubtful = min(s.FanIn+2-len(s.gate.In), len(others)), len(others)
+		cells = append(cells, g)
+	}
+	return cells
+}
+
+// Bound returns the most experiments that [Learn] asks if the promise is true.
+func (c Config) Bound(checks int, delta float64) float64 {
+	n, s, k := float64(c.Wires), float64(c.Values), c.FanIn
+	// Each experiment outside the arrays and the searches for an input excludes a
+	// value from a row of a table. Without shortcuts, a wire only has tables on
+	// its proved inputs and one more wire, and is revisited only when one of its
+	// classes splits.
+	var arrays, excluded, tables float64
+	for proved := range k + 1 {
+		rows := s + 1
+		switch strength := k - proved; {
+		case strength > covering.MaxStrength:
+			rows = max(c.randomRows(strength, proved, n*s*float64(k), delta), min(maxListed, math.Pow(n*s, float64(strength))))
+		case strength >= 2:
+			rows = max(float64(covering.NewArray(strength, c.Wires, c.Values).Rows), math.Pow(s, float64(strength+1))*4)
+		}
+		arrays += math.Pow(s, float64(proved)) * (rows + 1) * (s - 1)
+	}
+	for size := range 2*k + 1 {
+		excluded += covering.Binomial(c.Wires-1, size) * math.Pow(s, float64(size+1))
+	}
+	search := min(n, 128) + 5*s // weighted bisection is deeper than log n
+	tables = arrays + float64(k)*search
+	each := (s - 1) * tables
+	switch {
+	case !c.Reduced && c.capped():
+		each = math.Inf(1)
+	case !c.Reduced:
+		each = tables + excluded*(1+4*search)
+	case c.capped():
+		each = (each + 2*float64(k)*(s-1)) * (covering.Binomial(c.Wires, k) + n)
+	}
+	possible := 0.0
+	for fixed := 0; fixed <= c.MaxFixed && !math.IsInf(possible, 1); fixed++ {
+		possible += covering.Binomial(c.Wires, fixed) * math.Pow(s, float64(fixed))
+	}
+	return min(n*(each+maxRowTests)+testsPerCheck*float64(checks)+2, possible)
+}

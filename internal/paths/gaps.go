@@ -1,0 +1,276 @@
+package paths
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/packed"
+)
+
+// gaps finds what the facts of one cell leave unsettled, and packs it into few
+// experiments. A gap is an assignment to a few further wires under which no fact
+// excludes some rival of the gate's value.
+//
+// A literal is a wire with a value, numbered by the place of the wire times the
+// size of the alphabet, plus the value. Each has a bit for each fact, so checking
+// an assignment is an AND of a few words.
+type gaps struct {
+	*solver
+	pins   []pin
+	value  int
+	rivals []int
+	wires  []int
+
+	strength int  // the most wires in a gap
+	doubtful int  // every gap has one of this many first wires
+	auditing bool // any few gaps will do, and a row may be trimmed to the cap
+
+	queued []*fact // facts that have no bits yet
+	count  int     // those that have
+	words  []factWord
+
+	size     int   // of the gaps now sought
+	resume   int   // the place of the first wire that may still start one
+	found    []int // their literals, end to end
+	hopeless map[string][]int
+	quota    int // assignments that may still be looked at in an audit
+}
+
+// A factWord holds the bits of 64 facts.
+type factWord struct {
+	literal  []uint64
+	excludes []uint64 // by rival
+	decisive uint64   // excludes every rival
+}
+
+func (s *solver) newGaps(pins []pin, facts []*fact, wires []int) *gaps {
+	value := valueAt(s.gate, pins)
+	return &gaps{solver: s, pins: pins, value: value, rivals: s.rivals(value), wires: wires, queued: slices.Clip(facts)}
+}
+
+// next returns a probe that closes some gaps if its answer is the one it carries,
+// or nil when none is left.
+func (g *gaps) next() *fact {
+	for g.size == 0 {
+		rivals := allowed(g.rivals, g.queued...)
+		if len(rivals) > 0 {
+			if f := g.attempt(nil, rivals); f != nil {
+				return f
+			}
+			g.rivals = without(g.rivals, rivals...)
+		}
+		g.size++
+	}
+	for len(g.rivals) > 0 && g.size <= g.strength {
+		g.index()
+		if len(g.found) == 0 {
+			if !g.list() {
+				g.size, g.resume = g.size+1, 0
+			}
+			continue
+		}
+		gap := g.found[:g.size]
+		if rivals := g.open(gap); len(rivals) > 0 {
+			if f := g.attempt(gap, rivals); f != nil {
+				return f
+			}
+			if g.hopeless == nil {
+				g.hopeless = map[string][]int{}
+			}
+			g.hopeless[gapKey(gap, -1)] = rivals
+		}
+		g.found = g.found[g.size:]
+	}
+	return nil
+}
+
+func (g *gaps) pin(literal int) pin { return pin{g.wires[literal/g.Values], literal % g.Values} }
+
+// attempt returns a probe for a gap, or nil if no context tells its rivals from the
+// gate's value. The rest of the row goes to the first other gaps that fit.
+func (g *gaps) attempt(gap, rivals []int) *fact {
+	pins := slices.Clone(g.pins)
+	for _, literal := range gap {
+		pins = append(pins, g.pin(literal))
+	}
+	row := g.randomRow(pins)
+	if len(gap) > 0 {
+		g.fill(row)
+	}
+	c := g.isolator(pins, g.value, rivals, row)
+	if c == nil || g.auditing && !g.trim(row, pins, c) {
+		return nil
+	}
+	f := g.probe(row, c)
+	f.answer = c.response[g.value]
+	predicted := *f
+	g.queued = append(g.queued, &predicted)
+	return f
+}
+
+// fill writes gaps into a row, the first one included, and forgets those that have
+// been closed.
+func (g *gaps) fill(row []int) {
+	taken := packed.NewVector(g.Wires)
+	kept := g.found[:0]
+	for gap := range slices.Chunk(g.found, g.size) {
+		g.spend(20 * g.size)
+		if len(kept) > 0 && g.decided(gap) {
+			continue
+		}
+		if !slices.ContainsFunc(gap, func(literal int) bool {
+			p := g.pin(literal)
+			return taken.At(p.wire) && row[p.wire] != p.value
+		}) && (len(kept) == 0 || len(g.open(gap)) > 0) {
+			for _, literal := range gap {
+				p := g.pin(literal)
+				row[p.wire] = p.value
+				taken.Set(p.wire, true)
+			}
+		}
+		kept = append(kept, gap...)
+	}
+	g.found = kept
+}
+
+// trim frees random wires until a row in a context is within the cap, if it can be.
+func (g *gaps) trim(row []int, pins []pin, c *context) bool {
+	if !g.capped() {
+		return true
+	}
+	keep := packed.NewVector(g.Wires)
+	for _, p := range slices.Concat(pins, c.side) {
+		keep.Set(p.wire, true)
+	}
+	room := g.MaxFixed - keep.Weight()
+	for _, i := range g.Rand().Perm(len(g.wires)) {
+		if w := g.wires[i]; !keep.At(w) {
+			if room--; room < 0 {
+				row[w] = packed.Free
+			}
+		}
+	}
+	return keep.Weight() <= g.MaxFixed
+}
+
+// index gives the queued facts their bits.
+func (g *gaps) index() {
+	for _, f := range g.queued {
+		if g.count%64 == 0 {
+			g.Hold(g.held + 8*int64(len(g.words)+1)*int64(len(g.wires))*int64(g.Values))
+			g.words = append(g.words, factWord{literal: make([]uint64, len(g.wires)*g.Values), excludes: make([]uint64, len(g.rivals))})
+		}
+		word, bit := &g.words[g.count/64], uint64(1)<<(g.count%64)
+		g.count++
+		g.spend(5 * (len(g.wires) + len(g.rivals)))
+		for place, w := range g.wires {
+			if v, fixed := f.e.At(w); fixed {
+				word.literal[place*g.Values+v] |= bit
+			}
+		}
+		for i, rival := range g.rivals {
+			if !f.allows(rival) {
+				word.excludes[i] |= bit
+			}
+		}
+		if !slices.ContainsFunc(g.rivals, f.allows) {
+			word.decisive |= bit
+		}
+	}
+	g.queued = nil
+}
+
+// matching returns the facts of a word that agree with an assignment.
+func (w *factWord) matching(literals []int) uint64 {
+	facts := ^uint64(0)
+	for _, literal := range literals {
+		facts &= w.literal[literal]
+	}
+	return facts
+}
+
+// decided reports whether a single fact closes a gap.
+func (g *gaps) decided(gap []int) bool {
+	for i := range g.words {
+		if g.words[i].matching(gap)&g.words[i].decisive != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// open returns the rivals that an assignment leaves to be excluded.
+func (g *gaps) open(gap []int) (rivals []int) {
+	g.spend(30 + len(g.rivals)*len(g.words))
+	if slices.ContainsFunc(gap, func(literal int) bool { return g.below.At(g.pin(literal).wire) }) {
+		return nil
+	}
+	for i, rival := range g.rivals {
+		if !slices.ContainsFunc(g.words, func(w factWord) bool { return w.matching(gap)&w.excludes[i] != 0 }) {
+			rivals = append(rivals, rival)
+		}
+	}
+	// What no context separates under some pins, none does under more.
+	for subset := 1; subset < 1<<len(gap) && len(rivals) > 0 && g.hopeless != nil; subset++ {
+		g.spend(60)
+		if waived, ok := g.hopeless[gapKey(gap, subset)]; ok {
+			rivals = without(rivals, waived...)
+		}
+	}
+	return rivals
+}
+
+// gapKey identifies the literals of a gap that a mask selects.
+func gapKey(gap []int, mask int) string {
+	key := make([]byte, 0, 32)
+	for i, literal := range gap {
+		if mask>>i&1 != 0 {
+			key = binary.AppendUvarint(key, uint64(literal))
+		}
+	}
+	return string(key)
+}
+
+// list finds some gaps of the current size, and reports whether there are any.
+func (g *gaps) list() bool {
+	limit := 1 << 18
+	if g.auditing {
+		limit = max(1<<10, len(g.wires)*g.Values)
+	}
+	gap, masks := make([]int, g.size), make([]uint64, len(g.words))
+	var walk func(depth, from, to int) bool
+	walk = func(depth, from, to int) bool {
+		last := depth == g.size-1
+		for i := 0; last && i < len(masks); i++ {
+			masks[i] = g.words[i].matching(gap[:depth]) & g.words[i].decisive
+		}
+		g.spend(10 + 2*(to-from))
+		if g.quota -= to - from; g.auditing && g.quota < 0 {
+			return false
+		}
+	literals:
+		for literal := from; literal < to; literal++ {
+			if !last {
+				if gap[depth] = literal; !walk(depth+1, (literal/g.Values+1)*g.Values, len(g.wires)*g.Values) {
+					return false
+				}
+				continue
+			}
+			for i, mask := range masks {
+				if mask&g.words[i].literal[literal] != 0 {
+					continue literals
+				}
+			}
+			if gap[depth] = literal; len(g.open(gap)) > 0 {
+				if g.found = append(g.found, gap...); len(g.found) >= limit*g.size {
+					return false
+				}
+			}
+		}
+		return true
+	}
+	for g.resume < g.doubtful && walk(0, g.resume*g.Values, (g.resume+1)*g.Values) {
+		g.resume++
+	}
+	return len(g.found) > 0
+}
