@@ -22,6 +22,7 @@ type pathfinder struct {
 
 	prefer   []int         // the values to give side wires if they will do
 	spare    packed.Vector // if not nil, wires to keep off the sides if possible
+	beaten   [][]int       // sets of wires, each of which must not be pinned wholly against preference
 	seed     uint64        // orders the branches
 	maxPins  int
 	steps    int
@@ -78,7 +79,7 @@ func (p *pathfinder) find(w, a, b int) bool {
 // follow puts w on the path and extends that to the output, or undoes it.
 func (p *pathfinder) follow(w, a, b int) bool {
 	key := [3]int32{int32(w), int32(min(a, b)), int32(max(a, b))}
-	if len(p.pins) > p.maxPins || len(p.failures) > 0 && p.failures[key] >= p.patience {
+	if len(p.pins) > p.maxPins || len(p.failures) > 0 && p.failures[key] >= p.patience || p.isBeaten() {
 		return false
 	}
 	if p.steps++; p.steps%1024 == 0 {
@@ -99,6 +100,18 @@ func (p *pathfinder) follow(w, a, b int) bool {
 	p.path = p.path[:len(p.path)-1]
 	p.failures[key]++
 	return false
+}
+
+func (p *pathfinder) isBeaten() bool {
+	return slices.ContainsFunc(p.beaten, func(set []int) bool {
+		return !slices.ContainsFunc(set, func(v int) bool { return !p.against(v) })
+	})
+}
+
+// against reports whether v is pinned to a value other than the preferred one.
+func (p *pathfinder) against(v int) bool {
+	value := p.value[0][v]
+	return value != unset && value != p.prefer[v] && value == p.value[1][v]
 }
 
 // branches lists the readers of w that are still free, the most promising first.
@@ -166,23 +179,31 @@ func (p *pathfinder) cross(w int) bool {
 	// Start from a pattern at which the gate is sensitive, and go back toward the
 	// preferred values.
 	s := p.tester.shapeOf(w)
-	for n := 0; n < len(s.core)+min(len(s.rest), maxRest) && tries < min(maxTries, 2*p.Values); n++ {
+	places := make([]int, 0, len(sides))
+	for i, v := range p.inputs[w] {
+		if len(places) < len(sides) && v == sides[len(places)] {
+			places = append(places, i)
+		}
+	}
+	count, first := len(s.core)+min(len(s.rest), maxRest), int(p.seed>>40)
+	if s.cornered {
+		count, first = 1, 0
+	}
+	for n := 0; n < count && tries < min(maxTries, 2*p.Values); n++ {
 		var pattern []int
 		if n < len(s.core) {
-			pattern = s.core[(n+int(p.seed>>40))%len(s.core)]
+			pattern = s.core[(first+n)%len(s.core)]
 		} else {
 			pattern = s.rest[n-len(s.core)]
 		}
-		for i, v := range p.inputs[w] {
-			if slices.Contains(sides, v) {
-				p.pin(v, pattern[i])
-			}
+		for k, v := range sides {
+			p.pin(v, pattern[places[k]])
 		}
 		if !differs() {
 			continue
 		}
 		for _, v := range sides {
-			if old := p.value[0][v]; old != p.prefer[v] {
+			if old := p.value[0][v]; old != p.prefer[v] && !s.cornered {
 				if p.pin(v, p.prefer[v]); !differs() {
 					p.pin(v, old)
 				}

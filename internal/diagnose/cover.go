@@ -1,6 +1,8 @@
 package diagnose
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
@@ -46,7 +48,7 @@ func (c *cover) add(point packed.Vector, inside bool) (steps int) {
 
 // complete adds cubes until every inside point is in one, and then drops those
 // that the rest make needless.
-func (c *cover) complete(width int, poll func()) (steps int) {
+func (c *cover) complete(width int, useless func(i, value int) bool, poll func()) (steps int) {
 	if !c.stale {
 		return 0
 	}
@@ -54,7 +56,7 @@ func (c *cover) complete(width int, poll func()) (steps int) {
 	for _, point := range c.inside {
 		if !c.holds(point) {
 			poll()
-			c.cubes = append(c.cubes, c.expand(point, width))
+			c.cubes = append(c.cubes, c.expand(point, width, useless))
 			steps += 4 * width * (len(c.inside) + len(c.outside))
 		}
 	}
@@ -84,14 +86,18 @@ func (c *cover) complete(width int, poll func()) (steps int) {
 	return steps
 }
 
-// expand returns a largest cube around a point. It first lets go of the inputs
-// that keep out more of the inside points than of the outside ones.
-func (c *cover) expand(point packed.Vector, width int) cube {
+// expand returns a largest cube around a point. It first lets go of the useless
+// literals, and then of those that keep out more inside points than outside ones.
+func (c *cover) expand(point packed.Vector, width int, useless func(i, value int) bool) cube {
 	q := cube{point, packed.NewVector(width)}
 	order, worth := make([]int, width), make([]int, width)
 	for i := range width {
 		order[i] = i
 		q.cares.Set(i, true)
+		if useless(i, point.Bit(i)) {
+			worth[i] = math.MinInt
+			continue
+		}
 		for _, p := range c.outside {
 			worth[i] += (p.Bit(i) ^ point.Bit(i)) * len(c.inside)
 		}
@@ -99,7 +105,7 @@ func (c *cover) expand(point packed.Vector, width int) cube {
 			worth[i] -= (p.Bit(i) ^ point.Bit(i)) * len(c.outside)
 		}
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return worth[a] - worth[b] })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worth[a], worth[b]) })
 	for _, i := range order {
 		q.cares.Flip(i)
 		if slices.ContainsFunc(c.outside, q.holds) {
@@ -121,3 +127,6 @@ func (c *cover) strings(width int) []string {
 	}
 	return cubes
 }
+
+// size returns the number of points added.
+func (c *cover) size() int { return len(c.inside) + len(c.outside) }

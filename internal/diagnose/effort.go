@@ -9,11 +9,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/network"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
 type effort struct {
+	thorough  bool // the sweep heeds those signs
 	irregular bool // some gate has been more than a plain AND, OR or parity
+	parities  bool // some gate is a parity
 	caution   int  // doubles the quotas this many times
 	extra     int  // tests for each gate on account of wires that nothing reads
 	widest    int  // the most inputs of a gate
@@ -23,23 +26,36 @@ type effort struct {
 	usedPins        []int // by the last context of each wire
 }
 
-// Random tests for each gate.
+// The random tests for a gate, which its patterns share.
 const (
 	plainTests     = 8
-	irregularTests = 256
-	strayTests     = 2000 // for the whole circuit, times the root of the number of unread wires
+	parityTests    = 24   // if it may be a parity, and the circuit has some
+	irregularTests = 256  // in an irregular circuit
+	strayTests     = 2000 // more for the whole circuit, times the root of the number of unread wires
 	maxCaution     = 4
+)
+
+// The paths that a gate is tried along, which its patterns share.
+const (
+	constantRoutes  = 4
+	irregularRoutes = 64
 )
 
 // plan looks over the hypothesis before a sweep.
 func (t *tester) plan() {
 	connected := t.connected()
-	t.widest = 0
+	t.widest, t.irregular, t.parities = 0, false, false
 	for _, w := range connected {
 		t.irregular = t.irregular || !t.shapeOf(w).plain
+		t.parities = t.parities || t.isParity(w)
 		t.widest = max(t.widest, len(t.inputs[w]))
 	}
 	t.extra = int(strayTests * math.Sqrt(float64(t.Wires-len(connected))) / float64(len(connected)))
+}
+
+func (t *tester) isParity(w int) bool {
+	g, ok := t.gates[w].(*network.Wide)
+	return ok && g.Op == network.Xor
 }
 
 // quotas returns the random tests that each pattern of the core of w needs, the
@@ -48,24 +64,42 @@ func (t *tester) quotas(w int) (core, rest, restCount int) {
 	s := t.shapeOf(w)
 	total, least := plainTests, 2
 	restCount = min(len(s.rest), 2*len(t.inputs[w]))
-	if t.irregular {
+	if t.parities && (len(t.inputs[w]) < 2 || t.isParity(w)) {
+		total = parityTests
+	}
+	if t.thorough && t.irregular {
+		t.completeShape(w, s)
 		total, least, restCount = irregularTests, 8, len(s.rest)
 	}
-	total += t.extra
+	if t.thorough {
+		total, least = (total+t.extra)<<t.caution, least<<t.caution
+	}
 	if len(t.inputs[w]) == 0 {
 		total *= 2 // a constant may hide a whole gate
 	}
-	if t.Capped() {
+	if t.thorough && t.Capped() {
 		least = max(least, t.cappedQuota(w))
 	}
-	core = max(total/len(s.core), least) << t.caution
-	return core, max(min(core/4, total<<t.caution/max(restCount, 1)), 1), restCount
+	core = max(total/len(s.core), least)
+	return core, max(min(core/4, total/max(restCount, 1)), 1), restCount
+}
+
+// routes returns how many paths each pattern of the core of w is tried along.
+func (t *tester) routes(w int) int {
+	total := 0
+	if t.thorough && (t.irregular || t.extra > 0) {
+		total = irregularRoutes
+	}
+	if len(t.inputs[w]) == 0 {
+		total = max(total, constantRoutes)
+	}
+	return total / len(t.shapeOf(w).core) / (t.Values - 1)
 }
 
 // surprised notes that a gate failed after passing some of its random tests. If
 // it came near to passing them all, another may have.
-func (t *tester) surprised(w, passed, quota int) {
-	if passed > 4 && 4*passed > quota {
+func (t *tester) surprised(passed, quota int) {
+	if t.thorough && passed > 16 && 4*passed > quota {
 		t.caution = min(t.caution+1, maxCaution)
 	}
 }
@@ -73,6 +107,7 @@ func (t *tester) surprised(w, passed, quota int) {
 // cost estimates the experiments of the full tests.
 func (t *tester) cost() float64 {
 	t.plan()
+	t.thorough = true
 	cost := 0.0
 	for _, w := range t.connected() {
 		core, rest, restCount := t.quotas(w)

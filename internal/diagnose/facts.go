@@ -13,6 +13,7 @@ import (
 type fact struct {
 	e       experiment
 	allowed []int // increasing
+	bare    bool  // the wires that are neither inputs nor beside the path are zero
 }
 
 func intersect(a, b []int) []int {
@@ -95,10 +96,12 @@ func (l *learner) resolveConflicts() {
 	for len(l.conflicted) > 0 {
 		w := l.conflicted[len(l.conflicted)-1]
 		l.conflicted = l.conflicted[:len(l.conflicted)-1]
-		if clash := l.wires[w].fit.clash; clash != nil {
-			l.separate(w, slices.Clone(clash))
-			l.settle(w)
+		if t := l.wires[w].fit; t.clash != nil {
+			l.separate(w, slices.Clone(t.clash))
+		} else if t.doubted != nil {
+			l.vet(w, t)
 		}
+		l.settle(w)
 	}
 }
 
@@ -198,8 +201,10 @@ func (l *learner) move(w int, f fact, row []int, changes []change) (_ fact, prov
 		far[changes[i].wire] = changes[i].value
 		before, after := l.measure(w, near, excluded), l.measure(w, far, f.allowed[0])
 		if len(intersect(before.allowed, after.allowed)) == 0 {
-			found(changes[i].wire)
-			l.addClause(w, []int{changes[i].wire})
+			v := changes[i].wire
+			found(v)
+			l.addClause(w, []int{v})
+			l.wires[w].notePush(v, far[v]^before.allowed[0])
 			return f, true
 		}
 		// The wire acts further down the path, where the hypothesis may be wrong.
@@ -225,24 +230,46 @@ func (l *learner) recheck(w int, row []int) {
 	row[w] = free
 }
 
-// explore adds facts near f for a caller's learner: a pair for each input that it
-// can prove, and one in which all the other wires have changed. They rule out at
-// once guesses that would each take a counterexample.
-func (l *learner) explore(w int, f fact) {
+// explore moves the wires that w is not known to read from their values in f to
+// other ones. That adds a pair of facts for each input that it can prove, and a
+// fact, which it returns, that shows the remaining wires to be idle.
+func (l *learner) explore(w int, f fact, other func(value int) int) fact {
 	goal := l.unpack(f.e)
 	for v, value := range goal {
 		if value != free {
-			goal[v] = (value + 1) % l.Values
+			goal[v] = other(value)
 		}
 	}
-	for proved := true; proved; {
+	for {
 		for _, clause := range l.wires[w].clauses {
-			goal[clause[0]], _ = f.e.At(clause[0])
+			for _, v := range clause {
+				goal[v], _ = f.e.At(v)
+			}
 		}
 		row := l.unpack(f.e)
 		row[w] = 0 // the guess's own inputs may move
 		l.predict(row)
 		row[w] = free
-		_, proved = l.move(w, f, row, l.changes(w, row, goal, func(v int) bool { return !l.reached(v) }))
+		if moved, proved := l.move(w, f, row, l.changes(w, row, goal, func(v int) bool { return !l.reached(v) })); !proved {
+			return moved
+		}
 	}
+}
+
+// vet looks for missing inputs behind a fact that a wide gate gets wrong, and lets
+// the gate be fitted to it.
+func (l *learner) vet(w int, t *fitting) {
+	f := t.doubted.facts[0]
+	t.trust(t.doubted)
+	l.explore(w, f, func(int) int { return 1 })
+	bare := l.explore(w, f, func(int) int { return 0 })
+	facts := l.wires[w].facts
+	facts[slices.IndexFunc(facts, func(g fact) bool { return g.e == bare.e })].bare = true
+}
+
+func (state *wire) notePush(v, value int) {
+	if state.pushes == nil {
+		state.pushes = map[int]int{}
+	}
+	state.pushes[v] = value
 }

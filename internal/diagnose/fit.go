@@ -18,6 +18,15 @@ type fitting struct {
 	index  map[string]*cell // by pattern
 	clash  []fact           // of one cell, and with no value in common
 
+	// Facts seldom share a row of a wide gate, so a missing input causes no clash,
+	// and a cover would absorb its effects one cube at a time. Such a gate is fitted
+	// only to cells known to hold when the other wires are zero. The rest are vetted
+	// when it gets them wrong.
+	wary    bool
+	trusted []*cell
+	fitted  int   // how many of them the gate fits
+	doubted *cell // the next to vet
+
 	covers [2]cover // of the zeros and of the ones, if there are two values
 }
 
@@ -26,10 +35,14 @@ type cell struct {
 	pattern []int
 	allowed []int
 	facts   []fact
+	trusted bool
 }
 
 // maxRows is the size of the largest table for more than two values.
 const maxRows = 1 << 16
+
+// wideGate is the fewest inputs for which a fitting is wary.
+const wideGate = 5
 
 func appendKey(key []byte, pattern []int) []byte {
 	for _, v := range pattern {
@@ -56,9 +69,18 @@ func (t *fitting) sort(facts []fact) {
 		}
 		if allowed := intersect(c.allowed, f.allowed); len(allowed) > 0 {
 			c.allowed, c.facts = allowed, append(c.facts, f)
+			if f.bare || !t.wary {
+				t.trust(c)
+			}
 		} else {
 			t.clash = clashing(f, c.facts)
 		}
+	}
+}
+
+func (t *fitting) trust(c *cell) {
+	if !c.trusted {
+		c.trusted, t.trusted = true, append(t.trusted, c)
 	}
 }
 
@@ -86,21 +108,33 @@ func (l *learner) fit(w int) bool {
 	if !ok {
 		return false
 	}
+	if l.Capped() && len(inputs)+2 > l.MaxFixed {
+		l.Fail(l.capTooSmall("test", w, len(inputs)+1+l.tester.room()))
+	}
 	t := state.fit
 	if t == nil || !slices.Equal(t.inputs, inputs) {
 		t = newFitting(inputs)
+		t.wary = l.Values == 2 && len(inputs) >= wideGate && !l.Capped()
 		state.fit = t
-	} else if t.sorted == len(state.facts) {
+	} else if t.sorted == len(state.facts) && t.fitted == len(t.trusted) {
 		return true
 	}
 	l.spend(w, 32*(len(state.facts)-t.sorted)*len(inputs))
-	if t.sort(state.facts); t.clash != nil {
-		l.conflicted = append(l.conflicted, w)
-	}
+	t.sort(state.facts)
 	if l.Values == 2 && len(inputs) > 0 {
 		l.install(w, l.fitBoolean(w, t), inputs)
 	} else {
 		l.install(w, l.fitTable(w, t), inputs)
+	}
+	t.fitted, t.doubted = len(t.trusted), nil
+	for _, c := range slices.Backward(t.cells) {
+		if !c.trusted && l.eval(w, c.pattern) != c.allowed[0] {
+			t.doubted = c
+			break
+		}
+	}
+	if t.clash != nil || t.doubted != nil {
+		l.conflicted = append(l.conflicted, w)
 	}
 	return true
 }
@@ -139,7 +173,7 @@ func (l *learner) fitTable(w int, t *fitting) gate {
 // fitBoolean returns the first that fits of an AND or OR, a parity, and the
 // shorter of the sums of products for the zeros and for the ones.
 func (l *learner) fitBoolean(w int, t *fitting) gate {
-	l.spend(w, 4*len(t.cells)*len(t.inputs))
+	l.spend(w, 16*len(t.cells)*len(t.inputs))
 	if g := t.conjunction(1); g != nil {
 		return g
 	}
@@ -151,14 +185,19 @@ func (l *learner) fitBoolean(w int, t *fitting) gate {
 	}
 	for value := range t.covers {
 		c := &t.covers[value]
-		for _, cell := range t.cells[len(c.inside)+len(c.outside):] {
+		for _, cell := range t.trusted[c.size():] {
 			point := packed.NewVector(len(t.inputs))
 			for i, v := range cell.pattern {
 				point.Set(i, v == 1)
 			}
 			l.spend(w, c.add(point, cell.allowed[0] == value))
 		}
-		l.spend(w, c.complete(len(t.inputs), l.Poll))
+		// Most real gates are unate: each input pushes the value only one way.
+		useless := func(i, v int) bool {
+			push, known := l.wires[w].pushes[t.inputs[i]]
+			return known && (v == push) != (value == 1)
+		}
+		l.spend(w, c.complete(len(t.inputs), useless, l.Poll))
 	}
 	value := 1
 	if len(t.covers[0].cubes) < len(t.covers[1].cubes) {
@@ -171,7 +210,7 @@ func (l *learner) fitBoolean(w int, t *fitting) gate {
 // that is what the facts show.
 func (t *fitting) conjunction(value int) gate {
 	var only []int
-	for _, c := range t.cells {
+	for _, c := range t.trusted {
 		if c.allowed[0] == value {
 			if only != nil {
 				return nil
@@ -198,7 +237,7 @@ func (t *fitting) conjunction(value int) gate {
 // parity returns the parity of all the inputs or its negation, if one fits.
 func (t *fitting) parity() gate {
 	var seen [2]bool
-	for _, c := range t.cells {
+	for _, c := range t.trusted {
 		seen[(sum(c.pattern)+c.allowed[0])%2] = true
 	}
 	if seen[0] == seen[1] {

@@ -72,9 +72,10 @@ type learner struct {
 // A wire holds what is known about one gate of the target.
 type wire struct {
 	facts   []fact
-	clauses [][]int  // each holds a true input or, under a cap, an ancestor
-	fit     *fitting // of the built-in learner
-	pupil   *pupil   // the caller's learner
+	clauses [][]int     // each holds a true input or, under a cap, an ancestor
+	pushes  map[int]int // for a proved input, a value at which it has raised the gate's
+	fit     *fitting    // of the built-in learner
+	pupil   *pupil      // the caller's learner
 }
 
 // Learn runs the engine.
@@ -153,7 +154,8 @@ func (l *learner) correct(w int, witness []int) {
 		l.Fail(notACircuit("no gate for wire %d explains the answers", w))
 	}
 	if l.NewGate != nil {
-		l.explore(w, f)
+		// One example then rules out guesses that would each take a counterexample.
+		l.explore(w, f, func(value int) int { return (value + 1) % l.Values })
 	}
 	l.settle(w)
 	l.resolveConflicts()
@@ -195,14 +197,17 @@ func (l *learner) hold(bytes int64) {
 	l.Hold(l.bytes)
 }
 
-// maxWork bounds the steps spent fitting gates, so that a target with no
-// structure is given up within a minute.
-const maxWork = 1 << 32
+// The steps spent fitting gates are bounded, so that a target with no structure
+// is given up within a minute.
+const (
+	baseWork    = 1 << 31
+	workPerWire = 1 << 22
+)
 
 // spend charges steps to the gate of w.
 func (l *learner) spend(w, steps int) {
 	l.Poll()
-	if l.work += int64(steps); l.work > maxWork {
+	if l.work += int64(steps); l.work > baseWork+workPerWire*int64(l.Wires) {
 		l.Fail(l.tooIntricate(w))
 	}
 }

@@ -10,11 +10,18 @@ import (
 type shape struct {
 	// core holds the patterns at which a missing input is likeliest to show: all
 	// of a small table, and otherwise those on the edge between two values.
-	core [][]int
-	rest [][]int
+	core    [][]int
+	shallow bool // the edge has been walked only briefly
+
+	rest     [][]int // only the first few until complete
+	complete bool
+	listed   map[string]bool // the patterns so far
 
 	// plain marks a constant, a parity, or an AND or OR with no negated input.
 	plain bool
+
+	// cornered marks an AND or OR. All its inputs matter at the core's first pattern.
+	cornered bool
 
 	// passes[i] says which values the other inputs may have while input i matters:
 	// element j*Values+v is for value v of input j. It is computed on demand.
@@ -22,92 +29,161 @@ type shape struct {
 }
 
 const (
-	maxCore = 256  // patterns in the core, unless an AND has more inputs
-	maxRest = 1024 // patterns in the rest, unless they are the rows of a table
+	maxCore    = 512  // patterns on the edge of a gate that is not an AND or OR
+	glanceCore = 32   // the same while the gate may soon change again
+	maxRest    = 1024 // patterns in the rest, unless they are the rows of a table
 )
 
-func (l *learner) newShape(w int) *shape {
-	width, rng := len(l.inputs[w]), l.Rand()
-	s := &shape{plain: width == 0 && l.Values == 2}
-	seen := map[string]bool{}
-	add := func(list *[][]int, pattern []int) bool {
-		key := string(appendKey(nil, pattern))
-		if seen[key] {
-			return false
-		}
-		seen[key], *list = true, append(*list, slices.Clone(pattern))
-		return true
+// add appends a copy of a pattern to a list, and reports whether it was new.
+func (s *shape) add(list *[][]int, pattern []int) bool {
+	key := string(appendKey(nil, pattern))
+	if s.listed[key] {
+		return false
 	}
+	s.listed[key], *list = true, append(*list, slices.Clone(pattern))
+	return true
+}
 
-	rows, small := network.TableSize(l.Values, width)
-	wide, isWide := l.gates[w].(*network.Wide)
-	_, isTable := l.gates[w].(*network.Table)
-	small = small && (rows <= maxRest || isTable)
-	pattern := make([]int, width)
-	coreSize := 0 // to be taken from the rest
+func (l *learner) newShape(w int) *shape {
+	width := len(l.inputs[w])
+	s := &shape{listed: map[string]bool{}}
+	rows, small := l.tableRows(w)
+	if l.Values > 2 && small {
+		// Each value of each other wire is tried on each row of the core.
+		l.completeShape(w, s)
+		size := min(max(2*maxCore/l.Values/l.Values, 4), rows)
+		s.core, s.rest = s.rest[:size], s.rest[size:]
+		return s
+	}
+	starts := l.knownPatterns(w)
+	corner := l.findCorner(w, starts)
 	switch {
-	case isWide && wide.Op != network.Xor:
-		s.plain = wide.Negated == nil
-		for i := range pattern {
-			if (wide.Op == network.And) != (!s.plain && wide.Negated[i]) {
-				pattern[i] = 1
-			}
+	case corner == nil && small && rows <= 32:
+		l.completeShape(w, s)
+		s.core, s.rest = s.rest, nil
+	case corner == nil:
+		s.shallow = true
+		l.walkEdge(w, s, starts, glanceCore)
+	case width >= 2 && l.eval(w, flipped(corner, 0, 1)) == l.eval(w, corner): // a parity
+		s.plain = true
+		for range 4 + 2*width {
+			l.tester.randomize(corner)
+			s.add(&s.core, corner)
 		}
-		add(&s.core, pattern)
-		for i := range pattern {
-			pattern[i] ^= 1
-			add(&s.core, pattern)
-			pattern[i] ^= 1
+		if rows <= 8 && small {
+			l.completeShape(w, s)
+			s.core, s.rest = append(s.core, s.rest...), nil
+		}
+	default:
+		s.cornered, s.plain = true, sum(corner) == 0 || sum(corner) == width
+		s.add(&s.core, corner)
+		for i := range width {
+			s.add(&s.core, flipped(corner, i))
 		}
 		// Two controlling inputs tell an AND from a parity.
-		for gap := 1; gap <= min(width/2, 4); gap++ {
-			for i := range pattern {
-				pair := slices.Clone(pattern)
-				pair[i] ^= 1
-				pair[(i+gap)%width] ^= 1
-				add(&s.rest, pair)
+		for gap := 1; gap <= min(width/2, 2); gap++ {
+			for i := range width {
+				s.add(&s.rest, flipped(corner, i, (i+gap)%width))
 			}
 		}
-	case isWide:
-		s.plain, coreSize = true, 4+width
-	case small && (rows <= 32 || l.Values > 2):
-		coreSize = max(4*maxCore/l.Values/l.Values, 4)
-	default:
-		l.walkEdge(w, func(pattern []int) bool { return len(s.core) < 2*maxCore+width && add(&s.core, pattern) })
 	}
+	l.spend(w, 16*(len(s.core)+len(s.rest))*width)
+	return s
+}
 
-	ordered := len(s.rest)
-	if clear(pattern); small {
+func flipped(pattern []int, places ...int) []int {
+	pattern = slices.Clone(pattern)
+	for _, i := range places {
+		pattern[i] ^= 1
+	}
+	return pattern
+}
+
+// tableRows returns the size of the table of w, if that is small enough to list.
+func (l *learner) tableRows(w int) (rows int, small bool) {
+	rows, small = network.TableSize(l.Values, len(l.inputs[w]))
+	_, isTable := l.gates[w].(*network.Table)
+	return rows, small && (rows <= maxRest || isTable)
+}
+
+// deepen finishes a brief walk.
+func (l *learner) deepen(w int, s *shape) {
+	if s.shallow {
+		s.shallow = false
+		l.walkEdge(w, s, l.knownPatterns(w), maxCore)
+	}
+}
+
+// completeShape adds to the rest all the other rows of a small table, or else
+// random ones.
+func (l *learner) completeShape(w int, s *shape) {
+	if s.complete {
+		return
+	}
+	l.deepen(w, s)
+	from, pattern := len(s.rest), make([]int, len(l.inputs[w]))
+	if _, small := l.tableRows(w); small {
 		for more := true; more; more = network.Next(pattern, l.Values) {
-			add(&s.rest, pattern)
+			l.Poll()
+			s.add(&s.rest, pattern)
 		}
 	} else {
 		for range maxRest {
 			l.tester.randomize(pattern)
-			add(&s.rest, pattern)
+			s.add(&s.rest, pattern)
 		}
 	}
-	tail := s.rest[ordered:]
-	rng.Shuffle(len(tail), func(i, j int) { tail[i], tail[j] = tail[j], tail[i] })
-	coreSize = min(coreSize, len(s.rest))
-	s.core, s.rest = append(s.core, s.rest[:coreSize]...), s.rest[coreSize:]
-	l.spend(w, 32*(len(s.core)+len(s.rest))*width)
-	return s
+	added := s.rest[from:]
+	l.Rand().Shuffle(len(added), func(i, j int) { added[i], added[j] = added[j], added[i] })
+	s.complete, s.listed = true, nil
+	l.spend(w, 32*len(added)*len(pattern))
+}
+
+// knownPatterns returns the lowest and highest patterns of w, and those of its
+// latest facts.
+func (l *learner) knownPatterns(w int) [][]int {
+	width := len(l.inputs[w])
+	patterns := [][]int{make([]int, width), slices.Repeat([]int{l.Values - 1}, width)}
+	for _, f := range slices.Backward(l.wires[w].facts) {
+		if len(patterns) == 8*len(l.inputs[w])+2 {
+			break
+		}
+		if pattern := project(f.e, l.inputs[w]); !slices.Contains(pattern, free) {
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
+}
+
+// findCorner returns the pattern at which all inputs matter, if the gate of w is
+// an AND, an OR or a parity. It takes a caller's gate for one if it has such a
+// pattern.
+func (l *learner) findCorner(w int, patterns [][]int) []int {
+	if _, isCover := l.gates[w].(*network.Cover); isCover || l.Values > 2 {
+		return nil
+	}
+next:
+	for _, pattern := range patterns {
+		value := l.eval(w, pattern)
+		for i := range pattern {
+			l.spend(w, len(pattern))
+			pattern[i] ^= 1
+			same := l.eval(w, pattern) == value
+			if pattern[i] ^= 1; same {
+				continue next
+			}
+		}
+		return pattern
+	}
+	return nil
 }
 
 // walkEdge finds extreme patterns of the gate of w, which it treats as a black
 // box: those in which every input is as near to changing the value as it can be.
 // For a monotone gate they are the minimal ones and the maximal zeros, and another
-// monotone gate that agrees on all of them is equal to it. Visit reports whether a
-// pattern is new.
-func (l *learner) walkEdge(w int, visit func(pattern []int) bool) {
+// monotone gate that agrees on all of them is equal to it.
+func (l *learner) walkEdge(w int, s *shape, starts [][]int, most int) {
 	width, rng := len(l.inputs[w]), l.Rand()
-	starts := [][]int{make([]int, width), slices.Repeat([]int{l.Values - 1}, width)}
-	for _, f := range slices.Backward(l.wires[w].facts) {
-		if pattern := project(f.e, l.inputs[w]); !slices.Contains(pattern, free) && len(starts) < maxCore {
-			starts = append(starts, pattern)
-		}
-	}
 	// raises[i] is the value of input i that last gave the greater output.
 	raises := slices.Repeat([]int{l.Values - 1}, width)
 	across := func(pattern []int, value int) (exits []change) {
@@ -124,11 +200,12 @@ func (l *learner) walkEdge(w int, visit func(pattern []int) bool) {
 		return exits
 	}
 	for _, pattern := range starts {
+		l.spend(w, 2*width*width)
 		across(pattern, l.eval(w, pattern))
 	}
 
 	var pattern []int
-	for step, idle, found := 0, 0, 0; idle < 32+4*found; step++ {
+	for step, idle, found := 0, 0, 0; idle < 32+4*found && len(s.core) < most; step++ {
 		l.spend(w, 4*width*width)
 		if step%8 == 0 {
 			pattern = slices.Clone(starts[step/8%len(starts)])
@@ -143,7 +220,7 @@ func (l *learner) walkEdge(w int, visit func(pattern []int) bool) {
 				pattern[i] = old
 			}
 		}
-		if idle++; visit(pattern) {
+		if idle++; s.add(&s.core, pattern) {
 			idle = 0
 			found++
 		}
@@ -159,6 +236,9 @@ func (s *shape) passing(l *learner, w, i int) []bool {
 	width := len(l.inputs[w])
 	if s.passes == nil {
 		s.passes = make([][]bool, width)
+		if _, isWide := l.gates[w].(*network.Wide); !isWide {
+			l.completeShape(w, s)
+		}
 	}
 	if s.passes[i] != nil {
 		return s.passes[i]

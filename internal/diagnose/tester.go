@@ -17,12 +17,14 @@ type tester struct {
 	ledger *ledger
 	shapes []*shape
 
-	waiting []int // for quick tests
-	queued  []bool
-	sent    []test // the tests that have been answered, and then the batch
-	settled int    // the number answered
-	streak  int    // passed since the last failure
-	audited int    // the version for which the ledger was last rebuilt
+	waiting     []int // for quick tests
+	queued      []bool
+	sent        []test            // in order
+	listed      map[test]struct{} // the same
+	batch       []experiment      // tests not yet asked
+	predictions []int             // for the batch
+	streak      int               // passed since the last failure
+	audited     int               // the version for which the ledger was last rebuilt
 	effort
 
 	row, filling []int
@@ -32,8 +34,8 @@ type tester struct {
 }
 
 type test struct {
-	e               experiment
-	tone, predicted int32
+	e    experiment
+	tone int
 }
 
 // A goal is to show that a gate does not have a rival value on a pattern.
@@ -48,6 +50,7 @@ type goal struct {
 func newTester(l *learner) *tester {
 	return &tester{
 		learner: l,
+		listed:  map[test]struct{}{},
 		finder:  newPathfinder(l),
 		ledger:  newLedger(l),
 		shapes:  make([]*shape, l.Wires),
@@ -104,25 +107,33 @@ func (t *tester) quick() {
 	}
 }
 
-// full tests every gate until a whole round passes.
+// full tests every gate until a whole round passes. The cheap sweeps come first,
+// so that the effort is set by a hypothesis that is nearly complete.
 func (t *tester) full() {
 	for {
 		t.quick()
 		t.possible = make([][]packed.Vector, t.Values)
 		t.needed = 0
-		if t.sweep(t.vary) && t.audit() && t.sweepAtRandom() {
+		if t.sweep(t.vary) && t.sweepWidely(false) && t.audit() && t.sweepWidely(true) {
 			return
 		}
 	}
+}
+
+func (t *tester) sweepWidely(thorough bool) bool {
+	t.thorough = thorough
+	return t.sweep(t.reroute) && t.sweep(t.scatter)
 }
 
 // sweep checks the connected wires, and reports whether nothing had to change.
 // The deepest go first, since their paths test the gates further on.
 func (t *tester) sweep(check func(w int) bool) bool {
 	version := t.version
+	t.plan()
 	for _, w := range t.connected() {
 		for !check(w) {
 			t.quick()
+			t.plan()
 		}
 	}
 	return t.flush() && t.version == version
@@ -140,7 +151,7 @@ func (t *tester) audit() bool {
 	var failed []experiment
 	for _, test := range t.sent {
 		test.e.Unpack(t.row)
-		if t.ledger.credit(t.row, int(test.tone)) != t.Ask(test.e) {
+		if t.ledger.credit(t.row, test.tone) != t.Ask(test.e) {
 			failed = append(failed, test.e)
 		}
 	}
@@ -191,7 +202,7 @@ func (t *tester) distinguishes(w, a, b int) bool {
 // as the hypothesis has changed.
 func (t *tester) glance(w int) bool {
 	s := t.shapeOf(w)
-	t.finder.seed = uint64(w) * 0xd1342543de82ef95 // one path for all, so that the tests differ little
+	t.finder.seed = uint64(w) * stir // one path for all, so that the tests differ little
 	once := func(g goal) bool { return g.tests > 0 || t.try(g, 0, none) != failed }
 	if t.Values > 2 && len(t.inputs[w]) > 0 {
 		return t.goals(w, s.core, once) && t.goals(w, s.rest, once)
@@ -209,6 +220,7 @@ func (t *tester) glance(w int) bool {
 // vary tries the core of a gate until each other wire has had each value that it
 // can. The wires beside one path have set values, so this takes several paths.
 func (t *tester) vary(w int) bool {
+	t.deepen(w, t.shapeOf(w))
 	return t.goals(w, t.shapeOf(w).core, func(g goal) bool {
 		for tone := range t.Values {
 			if !t.varyTone(g, tone) {
@@ -257,30 +269,57 @@ func (t *tester) varyTone(g goal, tone int) bool {
 	return true
 }
 
-// sweepAtRandom tries each gate with random fillings, which show the inputs of a
-// parity and those that matter only in some mixed combination.
-func (t *tester) sweepAtRandom() bool {
-	t.plan()
-	return t.sweep(func(w int) bool {
-		core, rest, restCount := t.quotas(w)
-		fill := func(quota int) func(g goal) bool {
-			return func(g goal) bool {
-				for tries := g.random; tries < quota && g.random < quota; tries++ {
-					t.finder.seed = t.Rand().Uint64()
-					switch t.try(g, noTone, none) {
-					case failed:
-						t.surprised(w, g.random, quota)
-						return false
-					case blocked:
-						return true
-					}
+// reroute tries the core of a gate along further paths. Several missing inputs of
+// an AND or OR show only if all carry the tone at once, and any of them may stand
+// beside a path with another value. So each new path must let go of some wire that
+// each earlier one held against the tone.
+func (t *tester) reroute(w int) bool {
+	p, routes := t.finder, t.routes(w)
+	return routes == 0 || t.goals(w, t.shapeOf(w).core, func(g goal) bool {
+		for tone := range t.Values {
+			var beaten [][]int
+			for len(beaten) < routes {
+				p.seed = uint64(w+len(beaten)) * stir // a later round repeats the tests for free
+				p.beaten = beaten
+				found := t.prepare(g, tone, none)
+				if p.beaten = nil; !found {
+					break
 				}
-				return true
+				held := slices.DeleteFunc(slices.Clone(p.pins[len(g.pattern):]), func(v int) bool { return !p.against(v) })
+				beaten = append(beaten, held)
+				if t.send(tone) == failed {
+					return false
+				}
 			}
 		}
-		s := t.shapeOf(w)
-		return t.goals(w, s.core, fill(core)) && t.goals(w, s.rest[:restCount], fill(rest))
+		return true
 	})
+}
+
+// stir spreads small numbers over all the bits of a seed.
+const stir = 0xd1342543de82ef95
+
+// scatter tries a gate with random fillings, which show the inputs of a parity and
+// those that matter only in some mixed combination.
+func (t *tester) scatter(w int) bool {
+	fill := func(quota int) func(g goal) bool {
+		return func(g goal) bool {
+			for tries := g.random; tries < quota && g.random < quota; tries++ {
+				t.finder.seed = t.Rand().Uint64()
+				switch t.try(g, noTone, none) {
+				case failed:
+					t.surprised(g.random, quota)
+					return false
+				case blocked:
+					return true
+				}
+			}
+			return true
+		}
+	}
+	s := t.shapeOf(w)
+	core, rest, restCount := t.quotas(w)
+	return t.goals(w, s.core, fill(core)) && t.goals(w, s.rest[:restCount], fill(rest))
 }
 
 // An outcome is what came of an attempt to test a goal.
@@ -296,6 +335,14 @@ const none = -1
 
 // try makes a test for a goal. The wire must, unless it is none, carry the tone.
 func (t *tester) try(g goal, tone, must int) outcome {
+	if !t.prepare(g, tone, must) {
+		return blocked
+	}
+	return t.send(tone)
+}
+
+// prepare puts the test in row, if it finds a context.
+func (t *tester) prepare(g goal, tone, must int) bool {
 	if tone == noTone {
 		t.randomize(t.filling)
 	} else if t.filled != tone+1 {
@@ -305,7 +352,7 @@ func (t *tester) try(g goal, tone, must int) outcome {
 	}
 	t.filled = tone + 1
 	if !t.findContext(g, tone, must) {
-		return blocked
+		return false
 	}
 	p := t.finder
 	if t.Capped() {
@@ -319,15 +366,23 @@ func (t *tester) try(g goal, tone, must int) outcome {
 	for _, v := range p.path {
 		t.row[v] = free
 	}
+	return true
+}
 
+// send adds the test in row to the batch, and asks that if it is large enough.
+// Batches grow while tests pass, so that workers have something to share.
+func (t *tester) send(tone int) outcome {
 	e := t.pack(t.row)
 	predicted := t.ledger.credit(t.row, tone)
-	if answer, known := t.Known(e); known && answer == predicted && tone == noTone {
-		return passed // a small circuit has few tests, and they repeat
+	if _, repeat := t.listed[test{e, tone}]; !repeat {
+		e = experiment([]byte(e)) // do not keep the arena's block alive
+		t.sent, t.listed[test{e, tone}] = append(t.sent, test{e, tone}), struct{}{}
+		t.hold(int64(len(e) + 80))
+	} else if answer, known := t.Known(e); !known || answer == predicted {
+		return passed
 	}
-	t.sent = append(t.sent, test{experiment([]byte(e)), int32(tone), int32(predicted)})
-	t.hold(int64(len(e) + 24))
-	if len(t.sent)-t.settled > min(t.streak/8, maxBatch) && !t.flush() {
+	t.batch, t.predictions = append(t.batch, e), append(t.predictions, predicted)
+	if len(t.batch) > min(t.streak/8, maxBatch) && !t.flush() {
 		return failed
 	}
 	return passed
@@ -356,22 +411,17 @@ func (t *tester) findContext(g goal, tone, must int) bool {
 // flush asks the batch and learns from its failures. It reports whether there
 // were none.
 func (t *tester) flush() bool {
-	batch := t.sent[t.settled:]
-	t.settled = len(t.sent)
-	experiments := make([]experiment, len(batch))
-	for i, test := range batch {
-		experiments[i] = test.e
-	}
 	var answers []int
-	t.Testing(func() { answers = t.AskAll(nil, experiments) })
-	t.streak += len(batch)
+	t.Testing(func() { answers = t.AskAll(nil, t.batch) })
+	t.streak += len(t.batch)
 	ok := true
-	for i, test := range batch {
-		if answers[i] != int(test.predicted) {
+	for i, e := range t.batch {
+		if answers[i] != t.predictions[i] {
 			ok, t.streak = false, 0
-			t.absorb(test.e, true)
+			t.absorb(e, true)
 		}
 	}
+	t.batch, t.predictions = t.batch[:0], t.predictions[:0]
 	return ok
 }
 
