@@ -82,9 +82,10 @@ func TestCharacterInterpolates(t *testing.T) {
 		ct.Circuit
 		budget int64
 	}{
-		{ct.Circuit{Vars: 128, P: 3, M: 2, Gates: 16}, 35_000},
+		{ct.Circuit{Vars: 128, P: 3, M: 2, Gates: 16}, 16_000},
+		{ct.Circuit{Vars: 100, P: 3, M: 2, Gates: 24}, 60_000}, // too many dimensions for a table,
 		{ct.Circuit{Vars: 2000, P: 3, M: 2, Gates: 4, FanIn: 3}, 2_000},
-		{ct.Circuit{Vars: 64, P: 2, M: 3, Gates: 16}, 25_000},
+		{ct.Circuit{Vars: 64, P: 2, M: 3, Gates: 16}, 14_000},
 		{ct.Circuit{Vars: 40, P: 2, M: 7, Gates: 1}, 100_000},
 		{ct.Circuit{Vars: 40, P: 5, M: 2, Gates: 3}, 15_000},
 	} {

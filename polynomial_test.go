@@ -117,7 +117,7 @@ func TestPolynomialGivesUp(t *testing.T) {
 }
 
 func TestPolynomialAsksInGroups(t *testing.T) {
-	characterSpeedup(t, ql.NewPolynomialLearner(200, 2, 3), ct.Polynomial(2, ct.Terms(ct.Rand(1), 200, 2, 1000, 3, 3), 1), 5)
+	characterSpeedup(t, ql.NewPolynomialLearner(200, 2, 3), ct.Polynomial(2, ct.Terms(ct.Rand(1), 200, 2, 1000, 3, 3), 1), 8)
 }
 
 func TestPolynomialRejectsBadArguments(t *testing.T) {

@@ -19,13 +19,20 @@ type probe struct {
 
 func (w *walsh) signsOf(s spike) gf.Vector { return gf.FromBits(s.signs, len(w.directions)) }
 
-// span returns a basis of the signs of the spikes.
+// independent adds the signs of the spikes to a span, and returns those that
+// widen it.
+func (w *walsh) independent(span *gf.Basis, spikes []spike) (basis []spike) {
+	for _, s := range spikes {
+		if w.spendOnRows(gf.Two, span.Rank(), len(w.directions)); span.Insert(w.signsOf(s)) {
+			basis = append(basis, s)
+		}
+	}
+	return basis
+}
+
 func (w *walsh) span(spikes []spike) *gf.Basis {
 	span := gf.Two.NewBasis()
-	for _, s := range spikes {
-		w.spendOnRows(gf.Two, span.Rank(), len(w.directions))
-		span.Insert(w.signsOf(s))
-	}
+	w.independent(span, spikes)
 	return span
 }
 
@@ -38,16 +45,15 @@ func (w *walsh) extend(spikes []spike) ([]term, bool) {
 	var basis []spike
 	var negated []packed.Vector // for each spike of basis, the other variables that negate it
 	if len(others) > 0 {
-		probes, ok := w.chooseProbes(spikes)
+		ok := false
+		if table := w.newLookup(spikes, len(others)); table != nil {
+			basis = table.basis
+			negated, ok = w.lookUp(table, others)
+		} else {
+			basis, negated, ok = w.probeAll(spikes, others)
+		}
 		if !ok {
 			return nil, false
-		}
-		for _, p := range probes {
-			signs, ok := w.readSigns(p, others)
-			if !ok {
-				return nil, false
-			}
-			basis, negated = append(basis, p.alone...), append(negated, signs...)
 		}
 	}
 
@@ -83,6 +89,17 @@ func odd(x, y packed.Vector) bool {
 		folded ^= word & y[w]
 	}
 	return bits.OnesCount64(folded)%2 == 1
+}
+
+// probeAll returns a basis of the spikes, and the variables that negate each.
+func (w *walsh) probeAll(spikes []spike, vars []int) (basis []spike, negated []packed.Vector, ok bool) {
+	probes, ok := w.chooseProbes(spikes)
+	for i := 0; i < len(probes) && ok; i++ {
+		var signs []packed.Vector
+		signs, ok = w.readSigns(probes[i], vars)
+		basis, negated = append(basis, probes[i].alone...), append(negated, signs...)
+	}
+	return basis, negated, ok
 }
 
 // chooseProbes looks for small hashes that between them isolate a basis of the
@@ -125,16 +142,10 @@ func (w *walsh) tryProbe(h hash, spikes, isolated []spike, rival int) probe {
 			lone = append(lone, s)
 		}
 	}
-	p := probe{hash: h}
-	if len(lone) > rival {
-		span := w.span(isolated)
-		for _, s := range lone {
-			if w.spendOnRows(gf.Two, span.Rank(), len(w.directions)); span.Insert(w.signsOf(s)) {
-				p.alone = append(p.alone, s)
-			}
-		}
+	if len(lone) <= rival {
+		return probe{}
 	}
-	return p
+	return probe{h, w.independent(w.span(isolated), lone)}
 }
 
 // readSigns returns the variables that negate each lone spike of a probe. It

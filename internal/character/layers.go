@@ -57,7 +57,7 @@ func (l *learner) learnLayers() {
 // is built again with enough suffixes to be sure, provided that is affordable.
 func (l *learner) test(h *Model) (packed.Bits, bool) {
 	_, width := h.Automaton.Size()
-	if !l.class.Bounded() || l.HasTeacher() {
+	if !l.mayPromise() || l.HasTeacher() {
 		return l.try(h, width)
 	}
 	l.Propose(h)

@@ -101,7 +101,7 @@ func (l *learner) refine(u *unity, fit fit) bool {
 		h := l.sumModel(s)
 		var x packed.Bits
 		var found bool
-		if l.class.Bounded() {
+		if l.mayPromise() {
 			x, found = l.judge.Verify(h, l.class.weight(l.class.Terms+float64(size)), false)
 		} else {
 			x, found = l.try(h, size)
@@ -116,10 +116,15 @@ func (l *learner) refine(u *unity, fit fit) bool {
 	}
 }
 
+// mayPromise reports whether the caller's bound allows a check that is affordable.
+func (l *learner) mayPromise() bool {
+	return l.class.Bounded() && l.class.Check(l.PromiseDelta()).Affordable()
+}
+
 // try tests h, which has about the given number of terms, as if the target were a
-// few times larger.
+// few times larger. The tests are never a negligible part of the run.
 func (l *learner) try(h *Model, size int) (packed.Bits, bool) {
-	return l.judge.Try(h, bits.Len(uint(size))+2)
+	return l.judge.Try(h, bits.Len(uint(max(size, int(l.asked/256))))+2)
 }
 
 // refuse ends a run that has shown the target to need more terms than promised.

@@ -4,8 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/layered"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
@@ -23,36 +21,39 @@ type sum struct {
 	terms   []term
 	columns []column // for the variables that occur, in increasing order
 
+	// Exponents are packed into lanes, so that a word adds several at once. A
+	// lane cannot overflow, or else it is one bit and adds modulo 2.
+	laneBits  int
 	point     packed.Vector
-	exponents gf.Vector       // of each term on point
-	planes    []packed.Vector // for roots ±1, the binary digits of the coefficients
-	total     int             // for roots ±1, the value when no variable is true
+	exponents []uint64 // of each term on point
+
+	planes []packed.Vector // for roots ±1, the binary digits of the coefficients
+	total  int             // for roots ±1, the value when no variable is true
 }
 
 // A column holds one variable's exponent in each term.
 type column struct {
 	variable int
-	powers   gf.Vector
+	index    int // among the relevant variables
+	lanes    []uint64
 }
 
 // newSum returns the sum of the terms, if its values lie in the prime field.
 func (l *learner) newSum(u *unity, terms []term) *sum {
 	l.Hold(int64(len(terms)) * int64(len(l.relevant)+8) * bytesPerPower)
-	s := &sum{unity: u, terms: l.mergeConjugates(u, terms), point: l.newPoint()}
-
-	// Exponents add modulo the number of roots, or else in a field so large that
-	// they do not wrap.
-	lanes := gf.Prime(gf.MaxPrime)
-	if gf.IsPrime(len(u.root)) {
-		lanes = gf.Prime(len(u.root))
+	s := &sum{unity: u, terms: l.mergeConjugates(u, terms), point: l.newPoint(), laneBits: 1}
+	if len(u.root) > 2 {
+		s.laneBits = bits.Len64(uint64(len(u.root)) * uint64(len(l.relevant)+1))
 	}
-	s.exponents = lanes.NewVector(len(s.terms))
+	perWord := 64 / s.laneBits
+	s.exponents = make([]uint64, (len(s.terms)+perWord-1)/perWord)
 	for i, variable := range l.relevant {
-		c := column{variable, lanes.NewVector(len(s.terms))}
+		l.spend(float64(8 * len(s.terms)))
+		c := column{variable, i, make([]uint64, len(s.exponents))}
 		for j, t := range s.terms {
-			c.powers.Set(j, int(t.powers[i]))
+			c.lanes[j/perWord] |= uint64(t.powers[i]) << (j % perWord * s.laneBits)
 		}
-		if l.spend(float64(8 * len(s.terms))); !c.powers.IsZero() {
+		if packed.Vector(c.lanes).Weight() > 0 {
 			s.columns = append(s.columns, c)
 		}
 	}
@@ -134,128 +135,45 @@ func (s *sum) characters() int {
 // value returns an element of the prime field.
 func (s *sum) value(x packed.Bits) int {
 	x.Unpack(s.point)
-	s.exponents.Clear()
-	for _, c := range s.columns {
-		if s.point.At(c.variable) {
-			s.exponents.AddScaled(1, c.powers)
-		}
-	}
+	clear(s.exponents)
 	if s.planes != nil {
-		var negated int64
-		signs := s.exponents.Bits()
-		for digit, plane := range s.planes {
-			count := 0
-			for w, word := range plane {
-				count += bits.OnesCount64(word & signs[w])
-			}
-			negated += int64(count) << digit
-		}
-		return s.Sub(s.total, int(2*negated%int64(s.Order())))
+		return s.signedValue()
 	}
-	total := 0
-	for j, t := range s.terms {
-		total = s.Add(total, s.Mul(t.coeff, s.root[s.exponents.At(j)%len(s.root)]))
+	for i := range s.columns {
+		if c := &s.columns[i]; s.point.At(c.variable) {
+			for w, word := range c.lanes {
+				s.exponents[w] += word
+			}
+		}
+	}
+	total, terms := 0, s.terms
+	for _, word := range s.exponents {
+		for used := s.laneBits; used <= 64 && len(terms) > 0; used += s.laneBits {
+			e := word & (1<<s.laneBits - 1) % uint64(len(s.root))
+			total = s.Add(total, s.Mul(terms[0].coeff, s.root[e]))
+			word, terms = word>>s.laneBits, terms[1:]
+		}
 	}
 	return s.trace(total)
 }
 
+// signedValue is value for roots ±1, where it can add 64 terms at a time.
+func (s *sum) signedValue() int {
+	for i := range s.columns {
+		if c := &s.columns[i]; s.point.At(c.variable) {
+			packed.Vector(s.exponents).Xor(c.lanes)
+		}
+	}
+	var negated int64
+	for digit, plane := range s.planes {
+		count := 0
+		for w, word := range plane {
+			count += bits.OnesCount64(word & s.exponents[w])
+		}
+		negated += int64(count) << digit
+	}
+	return s.Sub(s.total, int(2*negated%int64(s.Order())))
+}
+
 // work returns the cost of a call to value.
-func (s *sum) work() float64 {
-	words := float64(len(s.terms)) / 64
-	if s.planes == nil {
-		words *= 16
-	}
-	return float64(len(s.columns)+16) * (4 + words/2)
-}
-
-func (l *learner) sumModel(s *sum) *Model {
-	return l.newModel(l.sumAutomaton(s), func(x packed.Bits) bool { return s.value(x) != 0 }, s.work())
-}
-
-// A cut groups the terms into the nodes of an automaton.
-type cut struct {
-	node  []int32 // of each term
-	nodes int
-}
-
-// cuts groups the terms by their exponents in the first 0, 1, 2, ... columns.
-func (l *learner) cuts(terms int, columns []column) []cut {
-	cuts := []cut{{make([]int32, terms), 1}}
-	for i, c := range columns {
-		if cuts[i].nodes == terms {
-			cuts = append(cuts, cuts[i])
-			continue
-		}
-		l.spend(float64(40 * terms))
-		next, nodes := make([]int32, terms), map[[2]int32]int32{}
-		for j := range next {
-			key := [2]int32{cuts[i].node[j], int32(c.powers.At(j))}
-			if _, ok := nodes[key]; !ok {
-				nodes[key] = int32(len(nodes))
-			}
-			next[j] = nodes[key]
-		}
-		cuts = append(cuts, cut{next, len(nodes)})
-	}
-	return cuts
-}
-
-// sumAutomaton gives each term a path. The paths share their beginnings up to a
-// bridge, which applies the coefficients, and their ends after it. A node holds an
-// element of the field, with one state for each digit.
-func (l *learner) sumAutomaton(s *sum) *layered.Automaton {
-	if len(s.columns) == 0 {
-		return layered.New(l.field, nil, []int{s.value("")})
-	}
-	reversed := slices.Clone(s.columns)
-	slices.Reverse(reversed)
-	heads, tails := l.cuts(len(s.terms), s.columns), l.cuts(len(s.terms), reversed)
-	slices.Reverse(tails)
-	bridge := 0
-	for bridge < len(s.columns)-1 && heads[bridge+1].nodes <= tails[bridge+1].nodes {
-		bridge++
-	}
-	cuts := slices.Concat(heads[:bridge+1], tails[bridge+1:])
-
-	p, k := s.Char(), s.degree
-	b := layered.NewBuilder(l.field)
-	for i, c := range s.columns {
-		l.spend(float64(200 * k * k * len(s.terms)))
-		b.Read(c.variable, k*cuts[i+1].nodes)
-		digits := k
-		if i == 0 {
-			digits = 1 // the start state
-		}
-		multiply := func(from, bit, to, factor int) {
-			for digit, unit := 0, 1; digit < digits; digit, unit = digit+1, unit*p {
-				for d, product := 0, s.Mul(unit, factor); product != 0; d, product = d+1, product/p {
-					b.Add(k*from+digit, bit, k*to+d, product%p)
-				}
-			}
-		}
-		joined := make([]bool, max(cuts[i].nodes, cuts[i+1].nodes))
-		for j, t := range s.terms {
-			from, to, factor := int(cuts[i].node[j]), int(cuts[i+1].node[j]), t.coeff
-			if i != bridge {
-				// Away from the bridge, the end nearer to it identifies an edge.
-				edge := from
-				if i < bridge {
-					edge = to
-				}
-				if joined[edge] {
-					continue
-				}
-				joined[edge], factor = true, 1
-			}
-			multiply(from, 0, to, factor)
-			multiply(from, 1, to, s.Mul(factor, s.root[c.powers.At(j)]))
-		}
-	}
-	final := make([]int, k)
-	for digit := range final {
-		final[digit] = s.trace(intPow(p, digit))
-	}
-	return b.Finish(final)
-}
-
-func intPow(base, exponent int) int { return gf.Power{Prime: base, Exponent: exponent}.Value() }
+func (s *sum) work() float64 { return float64(len(s.columns)+16) * float64(8+len(s.exponents)) / 2 }

@@ -23,6 +23,7 @@ type prior struct {
 	slots, reused float64   // their variables, and those already known
 
 	density float64 // of the ones in a sample
+	damping float64 // of its changes, so that a large batch does not overshoot
 	misses  int     // samples in a row that showed no residual
 }
 
@@ -37,7 +38,7 @@ const (
 )
 
 func newPrior(vars, degree int) *prior {
-	return &prior{vars: vars, degree: degree, isKnown: packed.NewVector(vars), density: 1 / float64(vars+1)}
+	return &prior{vars: vars, degree: degree, isKnown: packed.NewVector(vars), density: 1 / float64(vars+1), damping: 1}
 }
 
 // observe learns from a term.
@@ -105,7 +106,8 @@ func (p *prior) record(hit bool, batch int) {
 	case len(p.known) == 0 || p.misses > patience:
 		step = 0.7
 	}
-	p.thicken(step / math.Sqrt(float64(batch)))
+	p.damping = max(float64(batch)/6, 1)
+	p.thicken(step)
 }
 
 // crowded notes a search in which terms interfered. The rate of hits hardly shows
@@ -113,7 +115,7 @@ func (p *prior) record(hit bool, batch int) {
 func (p *prior) crowded() { p.thicken(-0.5) }
 
 func (p *prior) thicken(step float64) {
-	p.density = min(p.density*math.Exp(step/p.meanDegree()), maxDensity)
+	p.density = min(p.density*math.Exp(step/p.damping/p.meanDegree()), maxDensity)
 }
 
 // resume restarts a hunt after a term was found by other means.
