@@ -88,7 +88,7 @@ func plainList(ctx context.Context, m Model) (*poly.List, error) {
 		return m.(*poly.List), nil
 	}
 	groups := make([]group, len(h.levels))
-	h.generators(func(depth int, t test) bool {
+	h.generators(func(depth int, t poly.Polynomial) bool {
 		groups[depth].tests = append(groups[depth].tests, t)
 		return ctx.Err() == nil
 	})

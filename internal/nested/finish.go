@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/poly"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -99,8 +100,8 @@ func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accep
 }
 
 // cover adds candidates to g, greedily, until one fires on each of the inputs.
-func (l *learner) cover(g *group, candidates []test, inputs []packed.Bits) bool {
-	remove := func(t test) {
+func (l *learner) cover(g *group, candidates []poly.Polynomial, inputs []packed.Bits) bool {
+	remove := func(t poly.Polynomial) {
 		value := t.Evaluator(l.Modulus)
 		inputs = slices.DeleteFunc(inputs, func(x packed.Bits) bool {
 			l.r.Poll()
@@ -111,7 +112,7 @@ func (l *learner) cover(g *group, candidates []test, inputs []packed.Bits) bool 
 		remove(t)
 	}
 	for len(inputs) > 0 {
-		best, most := test{}, 0
+		best, most := poly.Polynomial{}, 0
 		for _, t := range candidates {
 			l.r.Poll()
 			value, count := t.Evaluator(l.Modulus), 0

@@ -7,38 +7,32 @@ import (
 	"math"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/poly"
 	"github.com/querylearn/querylearn/internal/zmod"
 )
 
-// A test is the polynomial of a rule. It is zero modulo all prime powers of the
-// modulus but one, its part.
-type test struct {
-	poly.Polynomial
-	part int
-}
-
-// A group is the tests that catch the inputs of one depth.
+// A group is the tests, or polynomials of rules, that catch the inputs of one depth.
 type group struct {
-	tests []test
+	tests []poly.Polynomial
 	terms int
 	cut   bool // some tests were left out for size
 }
 
-func (h *Hypothesis) test(depth int, e zmod.Equation) test {
+func (h *Hypothesis) test(depth int, e zmod.Equation) poly.Polynomial {
 	var p poly.Polynomial
 	for column, c := range h.levels[depth].Coefficients(e) {
 		p = append(p, poly.Term{Coeff: c, Vars: h.space.monomial(column)})
 	}
 	slices.SortFunc(p, func(a, b poly.Term) int { return poly.CompareMonomials(a.Vars, b.Vars) })
-	return test{p, e.Part}
+	return p
 }
 
 // generators yields the depth and test of enough equations to define h. As in a
 // Gröbner basis, it skips an equation if a multiple of an earlier one has the
 // same leading monomial and stays within the degree. The consumer stops the
 // tests of a depth by returning false.
-func (h *Hypothesis) generators(yield func(depth int, t test) bool) {
+func (h *Hypothesis) generators(yield func(depth int, t poly.Polynomial) bool) {
 	// For each equation that is accounted for, the degree left for a multiplier.
 	room := map[zmod.Equation]int{}
 	roomOf := func(e zmod.Equation) int {
@@ -74,10 +68,10 @@ func (h *Hypothesis) generators(yield func(depth int, t test) bool) {
 // the given number of terms.
 func (h *Hypothesis) groups(maxTerms int, poll func()) []group {
 	groups := make([]group, len(h.levels))
-	h.generators(func(depth int, t test) bool {
+	h.generators(func(depth int, t poly.Polynomial) bool {
 		poll()
 		g := &groups[depth]
-		g.tests, g.terms = append(g.tests, t), g.terms+len(t.Polynomial)
+		g.tests, g.terms = append(g.tests, t), g.terms+len(t)
 		g.cut = g.terms > maxTerms
 		return !g.cut
 	})
@@ -87,8 +81,8 @@ func (h *Hypothesis) groups(maxTerms int, poll func()) []group {
 // Exceeds reports whether the rules of h have more than the given number of
 // terms, in time and memory in proportion to that number.
 func (h *Hypothesis) Exceeds(terms int) bool {
-	h.generators(func(_ int, t test) bool {
-		terms -= len(t.Polynomial)
+	h.generators(func(_ int, t poly.Polynomial) bool {
+		terms -= len(t)
 		return terms >= 0
 	})
 	return terms < 0
@@ -108,7 +102,7 @@ func (h *Hypothesis) assemble(groups []group) *poly.List {
 	m, one := h.space.modulus, poly.Polynomial{{Coeff: 1}}
 	var rules []poly.Rule
 	for depth, g := range groups {
-		for _, p := range joinParts(g.tests, m) {
+		for _, p := range joinCoprime(g.tests, m) {
 			if len(p) == 1 {
 				p = poly.Polynomial{{Coeff: 1, Vars: p[0].Vars}}
 			}
@@ -126,17 +120,30 @@ func (h *Hypothesis) assemble(groups []group) *poly.List {
 	return poly.NewList(h.space.vars, m, rules...)
 }
 
-// joinParts adds up tests of different parts: their sum fires if any of them does.
-func joinParts(tests []test, m int) []poly.Polynomial {
-	var sums []poly.Polynomial
-	used := map[int]int{} // by part
+// joinCoprime adds up tests whose values have coprime orders, such as 3P and 2Q
+// modulo 6. Their sum fires if either does.
+func joinCoprime(tests []poly.Polynomial, m int) (sums []poly.Polynomial) {
+	var orders []int
+	open := 0 // no earlier sum can take another test
 	for _, t := range tests {
-		if i := used[t.part]; i == len(sums) {
-			sums = append(sums, t.Polynomial)
-		} else {
-			sums[i] = sums[i].AddScaled(1, t.Polynomial, m)
+		order := orderOf(t, m)
+		for open < len(sums) && orders[open] == m {
+			open++
 		}
-		used[t.part]++
+		if i := slices.IndexFunc(orders[open:], func(other int) bool { return gf.GCD(order, other) == 1 }); i >= 0 {
+			sums[open+i], orders[open+i] = sums[open+i].AddScaled(1, t, m), orders[open+i]*order
+		} else {
+			sums, orders = append(sums, t), append(orders, order)
+		}
 	}
 	return sums
+}
+
+// orderOf returns the least positive multiple of p that is zero modulo m.
+func orderOf(p poly.Polynomial, m int) int {
+	common := m
+	for _, t := range p {
+		common = gf.GCD(common, t.Coeff)
+	}
+	return m / common
 }

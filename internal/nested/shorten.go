@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/logic"
 	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/poly"
@@ -19,12 +20,12 @@ const (
 	maxSmallTerms = 24      // a larger test is kept, and taken for a free variable
 	maxSmallTests = 512     // a list with more is left as it is
 	maxNodes      = 1 << 18 // of all the diagrams of one list
-	maxMerged     = 8       // tests of a group and part
+	maxMerged     = 16      // tests of a group
 	maxCandidates = 48      // equations that a merged test may combine
 	mergeRounds   = 12
 )
 
-func (t test) small() bool { return len(t.Polynomial) <= maxSmallTerms }
+func small(test poly.Polynomial) bool { return len(test) <= maxSmallTerms }
 
 type shortener struct {
 	*bdd.Builder
@@ -39,7 +40,7 @@ type shortener struct {
 
 // A clause is a test with the inputs on which it fires.
 type clause struct {
-	test
+	test  poly.Polynomial
 	fires bdd.Ref
 }
 
@@ -47,22 +48,22 @@ type clause struct {
 func newShortener(h *Hypothesis, groups []group, poll func()) *shortener {
 	s := &shortener{h: h, poll: poll, rng: rand.New(rand.NewPCG(1, 1)), known: make([]bool, h.Vars())}
 	var large, order []int
-	small := 0
+	count := 0
 	for _, g := range groups {
 		for _, t := range g.tests {
-			if !t.small() {
+			if !small(t) {
 				large = append(large, h.Vars()+len(large))
 				continue
 			}
-			small++
-			for _, v := range variables(t.Polynomial) {
+			count++
+			for _, v := range variables(t) {
 				if !s.known[v] {
 					s.known[v], order = true, append(order, v)
 				}
 			}
 		}
 	}
-	if small < 2 || small+len(large) > maxSmallTests {
+	if count < 2 || count+len(large) > maxSmallTests {
 		return nil
 	}
 	s.gates = logic.New(context.Background(), h.Vars()+len(large))
@@ -78,9 +79,9 @@ func variables(p poly.Polynomial) (vars []int) {
 	return vars
 }
 
-func (s *shortener) clause(t test) clause {
+func (s *shortener) clause(t poly.Polynomial) clause {
 	s.poll()
-	if !t.small() {
+	if !small(t) {
 		s.free++
 		return clause{t, s.Node(s.free-1, bdd.False, bdd.True)}
 	}
@@ -147,40 +148,51 @@ func (s *shortener) drop(need bdd.Ref, clauses []clause) []clause {
 	return kept
 }
 
-// merge replaces small clauses of one part by a single one: all of them if it
-// can, and otherwise two at a time.
+// merge replaces several small clauses by one, for as long as it can.
 func (s *shortener) merge(depth int, need bdd.Ref, clauses []clause) []clause {
-	for i, first := range clauses {
-		var alike []int
-		for j, c := range clauses {
-			if c.small() && c.part == first.part {
-				alike = append(alike, j)
+	for _, chosen := range mergers(clauses, s.h.Modulus()) {
+		var old, others []clause
+		for i, c := range clauses {
+			if slices.Contains(chosen, i) {
+				old = append(old, c)
+			} else {
+				others = append(others, c)
 			}
 		}
-		if len(alike) < 2 || len(alike) > maxMerged || alike[0] != i {
-			continue
-		}
-		choices := [][]int{alike}
-		for k := 1; len(alike) > 2 && k < len(alike); k++ {
-			for _, j := range alike[:k] {
-				choices = append(choices, []int{j, alike[k]})
-			}
-		}
-		for _, chosen := range choices {
-			var old, others []clause
-			for j, c := range clauses {
-				if slices.Contains(chosen, j) {
-					old = append(old, c)
-				} else {
-					others = append(others, c)
-				}
-			}
-			if c, ok := s.replacement(depth, s.passing(need, others...), old); ok {
-				return s.merge(depth, need, s.drop(need, slices.Insert(others, chosen[0], c)))
-			}
+		if c, ok := s.replacement(depth, s.passing(need, others...), old); ok {
+			return s.merge(depth, need, s.drop(need, slices.Insert(others, chosen[0], c)))
 		}
 	}
 	return clauses
+}
+
+// mergers lists the sets of small clauses worth merging: all of them, those of
+// each prime, and then the pairs.
+func mergers(clauses []clause, m int) (sets [][]int) {
+	var all []int
+	for i, c := range clauses {
+		if small(c.test) {
+			all = append(all, i)
+		}
+	}
+	if len(all) > maxMerged {
+		return nil
+	}
+	add := func(set ...int) {
+		if len(set) > 1 && !slices.ContainsFunc(sets, func(other []int) bool { return slices.Equal(set, other) }) {
+			sets = append(sets, set)
+		}
+	}
+	add(all...)
+	for _, power := range gf.Factor(m) {
+		add(slices.DeleteFunc(slices.Clone(all), func(i int) bool { return orderOf(clauses[i].test, m)%power.Prime != 0 })...)
+	}
+	for k, j := range all {
+		for _, i := range all[:k] {
+			add(i, j)
+		}
+	}
+	return sets
 }
 
 // replacement looks for one equation of a level that fires on all of need, and is
@@ -189,7 +201,7 @@ func (s *shortener) merge(depth int, need bdd.Ref, clauses []clause) []clause {
 func (s *shortener) replacement(depth int, need bdd.Ref, old []clause) (clause, bool) {
 	maxTerms := len(old) - 1
 	for _, c := range old {
-		maxTerms += len(c.Polynomial)
+		maxTerms += len(c.test)
 	}
 	f := newFitter(s.candidates(depth, old), s.h.Modulus())
 	missed := need
@@ -202,7 +214,7 @@ func (s *shortener) replacement(depth int, need bdd.Ref, old []clause) (clause, 
 		if !ok {
 			break
 		}
-		c := s.clause(test{p, old[0].part})
+		c := s.clause(p)
 		if missed = s.passing(need, c); missed == bdd.False {
 			return c, !s.Full()
 		}
@@ -215,7 +227,7 @@ func (s *shortener) candidates(depth int, old []clause) []poly.Polynomial {
 	var found []poly.Polynomial
 	var vars []int
 	for _, c := range old {
-		found, vars = append(found, c.Polynomial), append(vars, variables(c.Polynomial)...)
+		found, vars = append(found, c.test), append(vars, variables(c.test)...)
 	}
 	foreign := func(v int) bool { return !slices.Contains(vars, v) }
 	unknown := func(v int) bool { return !s.known[v] }
@@ -223,12 +235,12 @@ func (s *shortener) candidates(depth int, old []clause) []poly.Polynomial {
 		if len(found) == maxCandidates {
 			break
 		}
-		if e.Part != old[0].part || slices.ContainsFunc(s.h.space.monomial(e.Column), foreign) {
+		if slices.ContainsFunc(s.h.space.monomial(e.Column), foreign) {
 			continue
 		}
 		s.poll()
-		if t := s.h.test(depth, e); t.small() && !slices.ContainsFunc(variables(t.Polynomial), unknown) {
-			found = append(found, t.Polynomial)
+		if t := s.h.test(depth, e); small(t) && !slices.ContainsFunc(variables(t), unknown) {
+			found = append(found, t)
 		}
 	}
 	return found

@@ -1,0 +1,258 @@
+package words
+
+// The Hankel matrix of a function has its value on uv in row u and column v. Its
+// rank is the size of the least automaton. The learner keeps an invertible square
+// part of it, whose rows are the states, and each counterexample adds a row and a
+// column. So no hypothesis has more states than it needs.
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A Run is the session of a learner.
+type Run = session.Run[string, int, *Hypothesis]
+
+type table struct {
+	r *Run
+
+	// The automaton changes in place. The transition from a state on a symbol
+	// writes the row of that longer prefix in terms of the rows of the states.
+	*Automaton
+	prefixes []string  // of the states
+	suffixes []string  // of the columns
+	inverse  gf.Matrix // turns a row into its combination of states
+	children [][]int   // the state whose prefix is one symbol longer, or zero
+
+	known map[string]bool // suffixes that follow many prefixes, with their own suffixes
+	work  int64
+
+	arena   packed.Arena
+	scratch []byte
+	queries []string
+}
+
+func newTable(r *Run, f *gf.Field, alphabet *Alphabet) *table {
+	return &table{r: r, Automaton: New(f, alphabet, nil, nil), known: map[string]bool{"": true}}
+}
+
+// queue adds the concatenation of the parts to the next group of queries.
+func (t *table) queue(parts ...string) {
+	t.r.Poll()
+	t.scratch = t.scratch[:0]
+	for _, part := range parts {
+		t.scratch = append(t.scratch, part...)
+	}
+	t.queries = append(t.queries, t.arena.Cut(t.scratch))
+	t.spend(100 + int64(len(t.scratch)/2))
+}
+
+func (t *table) ask() []int {
+	answers := t.r.AskAll(make([]int, 0, len(t.queries)), t.queries)
+	t.queries = t.queries[:0]
+	return answers
+}
+
+// spend counts estimated nanoseconds.
+func (t *table) spend(work int64) {
+	t.work += work
+	t.r.LimitWork(t.work, "try another field: over this one the target has no small automaton")
+}
+
+// rowWork estimates the nanoseconds to update one row.
+func (t *table) rowWork() int64 {
+	switch n := int64(t.States()); {
+	case t.Field.Order() == 2:
+		return 40 + n/32
+	case t.Field.Order() == t.Field.Char():
+		return 40 + 3*n
+	default:
+		return 40 + 8*n
+	}
+}
+
+// readWork estimates the nanoseconds to read a word from the given number of
+// states at once.
+func (t *table) readWork(word string, states int) int64 {
+	if t.Field.Order() == t.Field.Char() {
+		states /= 16 // sums of rows have fast kernels
+	}
+	return int64(len(word)) * int64(1+states) * t.rowWork() / 2
+}
+
+const maxKnownBytes = 1024
+
+func (t *table) know(suffix string) {
+	for len(suffix) <= maxKnownBytes && !t.known[suffix] {
+		t.known[suffix] = true
+		_, suffix = t.Alphabet.first(suffix)
+	}
+}
+
+// repair adds states until the automaton is right on a word, and reports whether
+// it had to.
+func (t *table) repair(word string, value int) (changed bool) {
+	if t.States() == 0 && value != 0 {
+		t.addColumn(word)
+		changed = true
+	}
+	for {
+		predicted := t.Final.Dot(t.weights(word))
+		if predicted == value {
+			return changed
+		}
+		t.addColumn(t.newSuffix(word, predicted))
+		changed = true
+	}
+}
+
+func (t *table) weights(word string) gf.Vector {
+	v := t.read(t.start(), word, t.r.Poll)
+	states := 0
+	for range v.Nonzero() {
+		states++
+	}
+	t.spend(t.readWork(word, states))
+	return v
+}
+
+// hybrid lets the automaton read a prefix, and the target the rest.
+func (t *table) hybrid(prefix, suffix string) (value int) {
+	var weights []int
+	for state, weight := range t.weights(prefix).Nonzero() {
+		t.queue(t.prefixes[state], suffix)
+		weights = append(weights, weight)
+	}
+	if len(weights) > 1 {
+		t.know(suffix)
+	}
+	for i, answer := range t.ask() {
+		value = t.Field.Add(value, t.Field.Mul(weights[i], answer))
+	}
+	return value
+}
+
+// singleSteps is how many paid probes move only one symbol. If the first of them
+// finds the error, all its queries belong to the new column.
+const singleSteps = 2
+
+// newSuffix returns a suffix of a counterexample on which some transition is
+// wrong. The hybrid value is the prediction if the automaton reads everything,
+// and the truth if it reads nothing, so some symbol changes it. The search starts
+// from the end, since short suffixes share more queries.
+func (t *table) newSuffix(word string, predicted int) string {
+	var cuts []int
+	for i := range word {
+		cuts = append(cuts, i)
+	}
+	cuts = append(cuts, len(word))
+	wrong, right := 0, len(cuts)-1
+	for paid, stride := 0, 1; right-wrong > 1; {
+		probe, asked := max(right-stride, (wrong+right)/2), t.r.Asked()
+		if t.hybrid(word[:cuts[probe]], word[cuts[probe]:]) == predicted {
+			right = probe
+		} else {
+			wrong = probe
+		}
+		if t.r.Asked() > asked {
+			paid++
+		}
+		if paid >= singleSteps || len(cuts)-right > maxKnownBytes/utf8.UTFMax {
+			stride = min(2*stride, len(cuts))
+		}
+	}
+	return word[cuts[right]:]
+}
+
+// addColumn adds a suffix on which some transition is wrong, and makes the
+// shortest such transition a state. The first state is the empty word.
+func (t *table) addColumn(suffix string) {
+	n, symbols := t.States(), t.Alphabet.symbols
+	t.r.Hold(2 * t.Field.Bytes((len(symbols)+1)*(n+1), n+1)) // with the last hypothesis
+	t.spend(int64(len(symbols)+1) * int64(n) * t.rowWork())
+	t.know(suffix)
+	t.suffixes = append(t.suffixes, suffix)
+	if n == 0 {
+		t.inverse = gf.Matrix{t.Field.VectorOf(t.Field.Inv(t.r.Ask(suffix)))}
+		t.addState("")
+		return
+	}
+
+	for _, prefix := range t.prefixes {
+		t.queue(prefix, suffix)
+	}
+	for _, prefix := range t.prefixes {
+		for _, r := range symbols {
+			t.queue(prefix, string(r), suffix)
+		}
+	}
+	answers := t.ask()
+	column, gaps := t.Field.VectorOf(answers[:n]...), answers[n:]
+	row := func(i int) *gf.Vector { return &t.steps[i%len(symbols)].matrix[i/len(symbols)] }
+	chosen := -1
+	for i := range gaps {
+		t.r.Poll()
+		gaps[i] = t.Field.Sub(gaps[i], row(i).Dot(column))
+		if gaps[i] != 0 && (chosen < 0 || len(t.prefixes[i/len(symbols)]) < len(t.prefixes[chosen/len(symbols)])) {
+			chosen = i
+		}
+	}
+
+	// The new state less its old combination is zero on the old columns and not
+	// on the new one, so a multiple of it closes any gap.
+	fix := row(chosen).Clone().Append(t.Field.Neg(1))
+	fix.Scale(t.Field.Neg(t.Field.Inv(gaps[chosen])))
+	closeGap := func(v *gf.Vector, gap int) {
+		t.r.Poll()
+		*v = v.Resize(n + 1)
+		v.AddScaled(gap, fix)
+	}
+	for i, gap := range gaps {
+		closeGap(row(i), gap)
+	}
+	for i := range t.inverse {
+		closeGap(&t.inverse[i], t.Field.Neg(t.inverse[i].Dot(column)))
+	}
+	t.inverse = append(t.inverse, fix)
+	parent, symbol := chosen/len(symbols), chosen%len(symbols)
+	t.children[parent][symbol] = n
+	t.addState(t.prefixes[parent] + string(symbols[symbol]))
+}
+
+// addState asks for the final weight and the transitions of a new state.
+func (t *table) addState(prefix string) {
+	t.queue(prefix)
+	for _, r := range t.Alphabet.symbols {
+		for _, suffix := range t.suffixes {
+			t.queue(prefix, string(r), suffix)
+		}
+	}
+	answers := t.ask()
+	t.prefixes, t.Final = append(t.prefixes, prefix), t.Final.Append(answers[0])
+	t.children = append(t.children, make([]int, len(t.steps)))
+	symbol := 0
+	for row := range slices.Chunk(answers[1:], t.States()) {
+		t.r.Poll()
+		weights := t.Field.NewVector(t.States())
+		weights.AddProduct(t.Field.VectorOf(row...), t.inverse)
+		t.steps[symbol].matrix = append(t.steps[symbol].matrix, weights)
+		symbol++
+	}
+}
+
+// hypothesis returns a copy of the automaton.
+func (t *table) hypothesis() *Hypothesis {
+	a := &Automaton{t.Field, t.Alphabet, t.Final.Clone(), make([]step, len(t.steps))}
+	for symbol, s := range t.steps {
+		t.r.Poll()
+		a.steps[symbol].matrix = t.Field.NewMatrix(t.States(), t.States())
+		for state, row := range s.matrix {
+			a.steps[symbol].matrix[state].Copy(row)
+		}
+	}
+	return &Hypothesis{a, t, map[string]gf.Vector{}}
+}
