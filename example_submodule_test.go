@@ -11,7 +11,7 @@ import (
 func ExampleNewSubmoduleLearner() {
 	target, err := querylearn.NewDecisionList(20, 6,
 		querylearn.Rule{Terms: []querylearn.Term{{Coeff: 1, Vars: []int{0, 1}}}, Value: false},
-		querylearn.Rule{Terms: []querylearn.Term{{Coeff: -1, Vars: []int{7}}, {Coeff: 1, Vars: []int{4, 19}}}, Value: true},
+		querylearn.Rule{Terms: []querylearn.Term{{Coeff: 2, Vars: []int{7}}, {Coeff: 3, Vars: []int{9}}, {Coeff: 4, Vars: []int{4, 19}}}, Value: true},
 	)
 	if err != nil {
 		log.Fatal(err)
@@ -25,7 +25,7 @@ func ExampleNewSubmoduleLearner() {
 	fmt.Println(result.Guarantee, "with", result.Stats.Queries, "queries")
 	// Output:
 	// if x0*x1 != 0 (mod 6) then false
-	// else if 5*x7 + x4*x19 != 0 (mod 6) then true
+	// else if 2*x7 + 3*x9 + 4*x4*x19 != 0 (mod 6) then true
 	// else false
 	// proved with 0 queries
 }
