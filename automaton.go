@@ -52,6 +52,8 @@ func (a *bitAutomaton) differ(ctx context.Context, other Function) (x packed.Bit
 	case *gateNetwork:
 		d = a.machine.DifferFromCone(ctx, a.vars, other.cone)
 		return d.Input, d.Found, d.Decided, ctx.Err()
+	case *program: // it builds its own automaton, far faster than its gates give one
+		return "", false, false, nil
 	case *bitAutomaton:
 		d = a.machine.Differ(ctx, other.machine)
 	}

@@ -24,10 +24,10 @@ type core struct {
 	wantsEnumeration bool
 	replayed         int // the cached answer that was checked last
 
-	arena              packed.Arena
-	requests           []packed.Bits
-	recipes            []recipe
-	predicted, answers []bool
+	arena    packed.Arena
+	requests []packed.Bits
+	tests    []test
+	answers  []bool
 }
 
 // The limits on work and states are these for the default limit on queries, and

@@ -16,8 +16,8 @@ var pGallop = float64(1)
 
 // shrink is given a counterexample that is none once it is moved into the
 // subcube. It moves as many variables as it can back to the base point, and
-// returns the others.
-func (l *grower) shrink(x packed.Vector) (needed []int) {
+// returns the others, or nil if they are more than limit.
+func (l *grower) shrink(x packed.Vector, limit int) (needed []int) {
 	var departed []int
 	for i, word := range x {
 		for word = (word ^ l.base[i]) &^ l.free()[i]; word != 0; word &= word - 1 {
@@ -36,7 +36,7 @@ func (l *grower) shrink(x packed.Vector) (needed []int) {
 
 	// The next variable is often near the last one found, so those come first.
 	centre, reach := l.lastFreed, &l.gaps[0]
-	for {
+	for len(needed) < limit {
 		slices.SortStableFunc(departed, func(a, b int) int { return cmp.Compare(max(a-centre, centre-a), max(b-centre, centre-b)) })
 		l.spend(64 * len(departed))
 		passes, fails := 0, len(departed)
@@ -58,6 +58,7 @@ func (l *grower) shrink(x packed.Vector) (needed []int) {
 			return needed
 		}
 	}
+	return nil
 }
 
 var pDepart = float64(1)

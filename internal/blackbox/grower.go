@@ -56,6 +56,9 @@ func newGrower(c *core, value, direct bool) *grower {
 	for variable := 0; direct && variable < c.vars; variable++ {
 		l.insert(variable, variable)
 	}
+	if direct {
+		l.guessSink(value)
+	}
 	return l
 }
 
@@ -76,7 +79,7 @@ func (l *grower) correct(x packed.Vector) {
 func (l *grower) wholeTrial() trial {
 	return trial{
 		cost: 500 + 60*len(l.order) + 100*len(l.base), proven: &l.provenWhole,
-		eval: l.eval, relevant: func(packed.Vector) bool { return true },
+		eval: l.eval, sweep: l.graph,
 		make: func(x packed.Vector, r *recipe) { l.tester.guided(x, l.graph, *r) },
 	}
 }
@@ -84,7 +87,7 @@ func (l *grower) wholeTrial() trial {
 // insideTrial tests the part of the subcube that the stage has added.
 func (l *grower) insideTrial() trial {
 	t := l.wholeTrial()
-	t.proven, t.relevant = &l.provenInside, l.contains
+	t.proven, t.only, t.sweep = &l.provenInside, l.contains, nil
 	t.make = func(x packed.Vector, r *recipe) {
 		r[aspectOutside] = outsideBase
 		l.tester.guided(x, l.graph, *r)
@@ -96,13 +99,32 @@ func (l *grower) insideTrial() trial {
 	return t
 }
 
+var pDefMix = float64(0.5)
+
+// deferralTrial looks for a counterexample that needs fewer variables freed. The
+// deferred one shows where the outside matters, and an error that random bits
+// bring about there cannot depend on many of them.
+func (l *grower) deferralTrial() trial {
+	t := l.wholeTrial()
+	t.sweep = nil
+	t.make = func(x packed.Vector, r *recipe) {
+		if r[aspectOutside] = outsideUniform; l.Rand().Float64() < pDefMix {
+			l.tester.guided(x, l.graph, *r)
+			return
+		}
+		x.Randomize(l.vars, l.Rand())
+		x.Blend(l.free(), l.deferred.point, x)
+	}
+	return t
+}
+
 var (
 	pSettle0 = float64(0)
-	pSettle1 = float64(4)
-	pSettle2 = float64(3)
+	pSettle1 = float64(16)
+	pSettle2 = float64(8)
 	pDefer   = 20
 	pDeferS  = 2
-	pSiftMid = float64(2)
+	pSiftMid = float64(1.3)
 )
 
 // step does a bounded amount of learning, and reports whether the run is done.
@@ -118,7 +140,7 @@ func (l *grower) step() (done bool) {
 			l.correct(d.point)
 		}
 	case d.point != nil:
-		errors := l.search(l.wholeTrial(), d.until-l.Asked())
+		errors := l.search(l.deferralTrial(), d.until-l.Asked())
 		if l.learn(errors); len(errors) == 0 {
 			l.deferred.until = 0
 		}
@@ -144,11 +166,12 @@ func (l *grower) learn(errors []packed.Bits) {
 		if inside := slices.Clone(x).Blend(l.free(), x, l.base); l.ask(inside) != l.eval(inside) {
 			l.correct(inside)
 		} else if d.point == nil || len(d.variables) > pDeferS {
-			variables := l.shrink(x)
-			if until := l.Asked() + pDefer*(len(variables)-pDeferS); d.point == nil {
-				*d = deferral{x, variables, until}
-			} else if len(variables) < len(d.variables) {
-				*d = deferral{x, variables, min(until, d.until)}
+			limit := l.vars
+			if d.point != nil {
+				limit = len(d.variables) - 1
+			}
+			if variables := l.shrink(x, limit); variables != nil {
+				*d = deferral{x, variables, l.Asked() + pDefer*(len(variables)-pDeferS)}
 			}
 		}
 	}
@@ -167,7 +190,7 @@ func (l *grower) settle() {
 		return
 	}
 	s.errors++
-	if l.learn(errors); float64(l.size()) > pSiftMid*float64(s.sizeFrom)+20 {
+	if l.learn(errors); float64(l.size()) > pSiftMid*float64(s.sizeFrom)+10 {
 		l.reorder()
 		s.sizeFrom = l.size()
 	}

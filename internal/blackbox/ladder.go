@@ -28,8 +28,8 @@ func widthCost(width int) float64 {
 	if pPow == 2 {
 		return float64(width) * float64(width)
 	}
-	if pPow == 1 {
-		return float64(width)
+	if pPow == 3 {
+		return float64(width) * float64(width) * float64(width)
 	}
 	return float64(width) * math.Sqrt(float64(width))
 }

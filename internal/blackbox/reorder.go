@@ -8,7 +8,7 @@ import (
 
 var (
 	pSift1     = float64(1.15)
-	pSiftF     = float64(1.3)
+	pSiftF     = float64(1.1)
 	pGain      = float64(0.9)
 	pBlock     = 3
 	pFirstGain = float64(0.6)

@@ -33,6 +33,7 @@ func (l *grower) repair(x packed.Vector, answer bool) {
 			l.sort(e)
 			if l.target(e) != old {
 				l.tester.note(e.source())
+				l.doubtNeighbours(e, old)
 				continue
 			}
 		}
@@ -40,6 +41,59 @@ func (l *grower) repair(x packed.Vector, answer bool) {
 		fresh := l.split(e, c.suffix, c.answer)
 		claims = append(claims, claim{old, c.suffix, !c.answer}, claim{fresh, c.suffix, c.answer})
 	}
+}
+
+// doubtNeighbours follows the discovery that e was wrongly guessed to lead to
+// old. Such mistakes come in runs, so it sorts the guesses of the states before
+// and after, for as long as they turn out wrong.
+func (l *grower) doubtNeighbours(e edge, old bdd.Ref) {
+	wasWrong := func(r bdd.Ref) bool {
+		before := l.nodes[r].Child
+		for bit, child := range before {
+			if e := edge(2*r) + edge(bit); !l.states[r].sorted[bit] && l.states[child].entry != e {
+				l.sort(e)
+			}
+		}
+		return l.nodes[r].Child != before
+	}
+	for r := old; !r.IsLeaf() && l.idle(r); {
+		next := l.nodes[r].Child[0]
+		if !wasWrong(r) {
+			break
+		}
+		r = next
+	}
+	for r := l.states[e.source()].entry.source(); !r.IsLeaf() && l.idle(r) && wasWrong(r); {
+		r = l.states[r].entry.source()
+	}
+}
+
+// guessSink starts from the guess that only the base point has its value, which
+// is the rarer one. It adds the states of the other constant without queries,
+// and then tries each single flip of the base point.
+func (l *grower) guessSink(value bool) {
+	var departures []edge
+	for _, cut := range l.cuts[:len(l.order)] {
+		departures = append(departures, l.taken(cut.states[0], l.base)^1)
+		l.request(l.prefix(departures[len(departures)-1]))
+	}
+	first := slices.Index(l.askRequested(), !value)
+	if first < 0 {
+		return
+	}
+	for e, level := departures[first], first+1; level < len(l.order); level++ {
+		old := l.cuts[level].states[0]
+		sink := l.addState(level, e, l.prefix(e))
+		l.graft(old, sink, l.base, !value)
+		l.redirect(e, sink)
+		if level > first+1 {
+			l.redirect(e^1, sink)
+		}
+		e = l.taken(sink, l.base)
+		l.link(e, bdd.Leaf(!value))
+		l.link(e^1, bdd.Leaf(!value))
+	}
+	l.sort(departures...)
 }
 
 // blame returns an edge on the path of a failing claim whose prefix and whose
@@ -101,8 +155,6 @@ func (l *grower) sort(edges ...edge) {
 	}
 }
 
-var pEager = float64(2)
-
 // split makes a new state of the prefix of e. With the suffix it has the given
 // answer, and the target of e has the other.
 func (l *grower) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
@@ -129,9 +181,7 @@ func (l *grower) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
 	for bit, child := range l.nodes[old].Child {
 		l.link(edge(2*fresh)+edge(bit), child)
 	}
-	if pEager == 2 || pEager == 1 && !l.idle(old) {
-		l.sort(edge(2*fresh), edge(2*fresh+1))
-	}
+	l.sort(edge(2*fresh), edge(2*fresh+1))
 	return fresh
 }
 

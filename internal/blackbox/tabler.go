@@ -33,7 +33,7 @@ func (t *tabler) step() (done bool) {
 	if len(errors) == 0 {
 		errors = t.refute(h, trial{
 			cost: 500 + 10*states*states/max(t.vars, 1), proven: &t.proven,
-			eval: func(x packed.Vector) bool { return h.Eval(t.arena.Pack(x)) }, relevant: func(packed.Vector) bool { return true },
+			eval: func(x packed.Vector) bool { return h.Eval(t.arena.Pack(x)) },
 			make: t.makeTest,
 		}, states)
 	}

@@ -28,9 +28,10 @@ const (
 	shapeRecent           // the same, for an edge that was repaired lately
 	shapeRival            // takes an edge, and tells its target from another node
 	shapeEdge             // takes an edge, and leaves the rest to the fill
+	shapeColumn           // joins any prefix to a suffix that has lately split a state
+	shapeRow              // joins a recent state to the suffix of any fork below it
 	shapeMutant           // is an earlier counterexample, partly overwritten
 	shapeFill             // is the fill alone
-	shapes
 )
 
 // The fills give the bits that the shape leaves open.
@@ -53,10 +54,21 @@ const (
 	outsideOther // another fill
 	outsideFew
 	outsideUniform
-	outsides
 )
 
-var choices = recipe{shapes, fills, 3, int(gaits), 3, outsides}
+// menus list the choices for each aspect. One that has found more errors per
+// test, on a range of circuits, appears more often.
+var menus = [aspects][]int{
+	aspectShape: {
+		shapeRecent, shapeRecent, shapeRecent, shapeRecent, shapeRecent, shapeSensitive, shapeSensitive, shapeSensitive,
+		shapeColumn, shapeColumn, shapeColumn, shapeMutant, shapeMutant, shapeRival, shapeRow, shapeEdge, shapeFill,
+	},
+	aspectFill:    {fillUniform, fillUniform, fillBase, fillOpposite, fillZeros, fillOnes, fillRising, fillRuns, fillMistake},
+	aspectNoise:   {0, 1, 2},
+	aspectGait:    {int(walkRandom), int(walkFollow), int(walkLong)},
+	aspectFlips:   {0, 0, 0, 0, 1, 1, 2},
+	aspectOutside: {outsideBase, outsideFill, outsideOther, outsideFew, outsideUniform},
+}
 
 // A tester makes tests, and favours the choices that have lately found errors.
 type tester struct {
@@ -77,9 +89,9 @@ func newTester(vars int, rng *rand.Rand) *tester {
 	return t
 }
 
-var pMut0 = float64(0.1)
+var pMut0 = float64(0.3)
 var pMut1 = float64(30)
-var pMutMax = float64(0.7)
+var pMutMax = float64(0.9)
 var pPool = 32
 
 // recipe varies a recipe that has found an error. The more tests have passed, the
@@ -92,7 +104,7 @@ func (t *tester) recipe(proven []recipe, passed int) (r recipe) {
 	}
 	for aspect := range r {
 		if t.rng.Float64() < change {
-			r[aspect] = t.rng.IntN(choices[aspect])
+			r[aspect] = menus[aspect][t.rng.IntN(len(menus[aspect]))]
 		}
 	}
 	return r
@@ -179,10 +191,18 @@ func (t *tester) mutate(x packed.Vector, order []int) {
 // guided overwrites x with a test of g.
 func (t *tester) guided(x packed.Vector, g *graph, r recipe) {
 	toward := t.fill(x, r[aspectFill], r[aspectNoise])
+	if gait(r[aspectGait]) == walkLong {
+		g.measure()
+	}
 	switch shape := r[aspectShape]; {
 	case shape == shapeMutant:
 		t.mutate(x, g.order)
-	case shape != shapeFill && g.size() > 0:
+	case shape == shapeFill || g.size() == 0:
+	case shape == shapeColumn:
+		t.column(x, g, gait(r[aspectGait]))
+	case shape == shapeRow:
+		t.row(x, g, gait(r[aspectGait]))
+	default:
 		t.throughEdge(x, g, r, toward)
 	}
 	t.flip(x, g.order, r)
@@ -217,20 +237,51 @@ func (t *tester) flip(x packed.Vector, order []int, r recipe) {
 // note directs tests to a state that is new or has changed.
 func (t *tester) note(r bdd.Ref) { t.recent = append(t.recent, r) }
 
+// state returns a random state that is no leaf.
+func (t *tester) state(g *graph, recent bool) bdd.Ref {
+	if recent && len(t.recent) > 0 {
+		return t.recent[len(t.recent)-1-t.skewed(min(len(t.recent), pRecent))]
+	}
+	return bdd.Ref(2 + t.rng.IntN(g.size()))
+}
+
+// endWithFork overwrites the levels from r down with the suffix that tells r from
+// its nearest relatives.
+func (g *graph) endWithFork(x packed.Vector, r bdd.Ref) {
+	if i := g.states[r].fork; i >= 0 {
+		for w, above := range g.cuts[g.level(r)].above {
+			below := g.free()[w] &^ above
+			x[w] = x[w]&^below | g.forks[i].suffix[w]&below
+		}
+	}
+}
+
+// column tries the suffix that made a recent state on another prefix, since
+// what splits one state often splits others.
+func (t *tester) column(x packed.Vector, g *graph, how gait) {
+	r := t.state(g, true)
+	g.endWithFork(x, r)
+	states := g.cuts[g.level(r)].states
+	g.reach(x, states[t.rng.IntN(len(states))], t.rng, how)
+}
+
+// row tries a recent state on the suffix of another state, at or below its cut.
+func (t *tester) row(x packed.Vector, g *graph, how gait) {
+	r := t.state(g, true)
+	states := g.cuts[g.level(r)+t.skewed(len(g.order)-g.level(r))].states
+	g.endWithFork(x, states[t.rng.IntN(len(states))])
+	g.reach(x, r, t.rng, how)
+}
+
 // throughEdge makes x take a random edge of g.
 func (t *tester) throughEdge(x packed.Vector, g *graph, r recipe, toward bool) {
 	shape, how := r[aspectShape], gait(r[aspectGait])
 	var from bdd.Ref
 	for range 8 {
-		if from = bdd.Ref(2 + t.rng.IntN(g.size())); shape == shapeRecent && len(t.recent) > 0 {
-			from = t.recent[len(t.recent)-1-t.skewed(min(len(t.recent), pRecent))]
-		}
+		from = t.state(g, shape == shapeRecent)
 		if !g.idle(from) || shape == shapeRival {
 			break
 		}
-	}
-	if how == walkLong {
-		g.measure()
 	}
 	g.reach(x, from, t.rng, how)
 	e, variable := edge(2*from)+edge(t.rng.IntN(2)), g.variable(from)

@@ -17,7 +17,6 @@ const (
 	walkRandom gait = iota
 	walkFollow      // keeps the bits that the point has
 	walkLong        // passes as many states that are not idle as it can
-	gaits
 )
 
 // measure brings the states' heights and depths up to date.

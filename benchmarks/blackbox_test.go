@@ -1,0 +1,387 @@
+package benchmarks
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testenv"
+)
+
+// Every run on a cone has these limits, and is repeated with this many seeds.
+const (
+	coneCalls   = 1_000_000
+	coneTimeout = 30 * time.Second
+	coneSeeds   = 3
+
+	missedRatio = 0.25 // stands for a target that the peer learns and we do not
+)
+
+// A peerRow is a row of one of the corpus's tables of peers, by column name.
+type peerRow map[string]string
+
+// number returns a figure, or zero if the peer did not finish.
+func (r peerRow) number(column string) float64 {
+	value, _ := strconv.ParseFloat(r[column], 64)
+	return value
+}
+
+// cell returns a figure for printing.
+func (r peerRow) cell(column string) any {
+	if r.number(column) == 0 {
+		return "–"
+	}
+	return r.number(column)
+}
+
+func readPeers(b *testing.B, name string) (rows []peerRow) {
+	reader := csv.NewReader(strings.NewReader(readCorpus(b, name)))
+	reader.Comma = '\t'
+	records, err := reader.ReadAll()
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, record := range records[1:] {
+		row := peerRow{}
+		for i, column := range records[0] {
+			row[column] = record[i]
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func readCorpus(b *testing.B, elem ...string) string {
+	data, err := os.ReadFile(testenv.Corpus(b, elem...))
+	if err != nil {
+		b.Fatal(err)
+	}
+	return string(data)
+}
+
+// readCone returns the only output of a BLIF file. If arrange is not nil, it
+// gives the list of inputs that replaces the file's.
+func readCone(b *testing.B, folder, name string, arrange func(inputs []string) []string) ql.Function {
+	text := readCorpus(b, folder, name+".blif")
+	netlist, err := ql.ReadNetlist(strings.NewReader(text), ql.BLIF)
+	if err == nil && arrange != nil {
+		lines := strings.Split(strings.ReplaceAll(text, "\\\n", " "), "\n")
+		isInputs := func(line string) bool { return strings.HasPrefix(line, ".inputs") }
+		first := slices.IndexFunc(lines, isInputs)
+		lines = slices.Insert(slices.DeleteFunc(lines, isInputs), first, ".inputs "+strings.Join(arrange(netlist.Inputs()), " "))
+		netlist, err = ql.ReadNetlist(strings.NewReader(strings.Join(lines, "\n")), ql.BLIF)
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	f, err := netlist.Function(netlist.Outputs()[0])
+	if err != nil {
+		b.Fatal(err)
+	}
+	return f
+}
+
+// A coneRun is the outcome of one run, or the medians of several.
+type coneRun struct {
+	exact, wrong  bool // a wrong run returned a wrong model and no error
+	calls, rounds int64
+	elapsed       time.Duration
+}
+
+func (r coneRun) String() string {
+	switch {
+	case r.exact:
+		return "exact"
+	case r.wrong:
+		return "**wrong**"
+	}
+	return "stopped"
+}
+
+func learnCone(o ql.Oracle[ql.Bits, bool], vars int, seed uint64, timeout time.Duration) (ql.Result[ql.Function], error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
+	defer cancel()
+	l := ql.NewFunctionLearner(vars)
+	l.Seed, l.MaxQueries = seed, coneCalls
+	return l.Learn(ctx, o)
+}
+
+func sameFunction(b *testing.B, model, target ql.Function) bool {
+	verdict, err := ql.Compare(b.Context(), model, target)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return verdict.Proved
+}
+
+// blindRun learns the target without a teacher.
+func blindRun(b *testing.B, target ql.Function, seed uint64) coneRun {
+	result, err := learnCone(ql.Func(target.Eval), target.Vars(), seed, coneTimeout)
+	exact := err == nil && sameFunction(b, result.Model, target)
+	return coneRun{exact, err == nil && !exact, result.Stats.Queries, int64(result.Stats.Rounds), result.Stats.Elapsed}
+}
+
+// callsUntilExact finds, to within 1%, the fewest calls after which a run that
+// is stopped returns an exact model.
+func callsUntilExact(b *testing.B, target ql.Function, seed uint64, enough int64) int64 {
+	for tooFew := int64(0); enough-tooFew > 1+enough/100; {
+		allowed := (tooFew + enough) / 2
+		left := allowed
+		result, _ := learnCone(ql.FuncContext(func(_ context.Context, x ql.Bits) (bool, error) {
+			if left--; left < 0 {
+				return false, errors.New("out of calls")
+			}
+			return target.Eval(x), nil
+		}), target.Vars(), seed, coneTimeout)
+		if sameFunction(b, result.Model, target) {
+			enough = allowed
+		} else {
+			tooFew = allowed
+		}
+	}
+	return enough
+}
+
+// A tape is an exact teacher with uniformly random counterexamples. It records
+// what it says, so that a second run can be timed without it and the oracle.
+type tape struct {
+	target    ql.Function
+	rng       *rand.Rand
+	answers   []bool
+	verdicts  []ql.Verdict[ql.Bits, bool]
+	replaying bool
+}
+
+func (t *tape) Query(_ context.Context, x ql.Bits) (answer bool, err error) {
+	if t.replaying {
+		answer, t.answers = t.answers[0], t.answers[1:]
+		return answer, nil
+	}
+	t.answers = append(t.answers, t.target.Eval(x))
+	return t.answers[len(t.answers)-1], nil
+}
+
+func (t *tape) Counterexample(ctx context.Context, h ql.Model[ql.Bits, bool]) (v ql.Verdict[ql.Bits, bool], err error) {
+	if t.replaying {
+		v, t.verdicts = t.verdicts[0], t.verdicts[1:]
+		return v, nil
+	}
+	defer func() { t.verdicts = append(t.verdicts, v) }()
+	for range 1024 {
+		var ones []int
+		for i := range t.target.Vars() {
+			if t.rng.Uint32()&1 == 1 {
+				ones = append(ones, i)
+			}
+		}
+		if x := ql.NewBits(t.target.Vars(), ones...); h.Eval(x) != t.target.Eval(x) {
+			return ql.Verdict[ql.Bits, bool]{Found: true, Query: x, Answer: t.target.Eval(x)}, nil
+		}
+	}
+	return ql.Compare(ctx, h, t.target) // samples the diagram of the difference uniformly
+}
+
+// taughtRun learns the target from a teacher. The time is the learner's alone,
+// and only that is limited.
+func taughtRun(target ql.Function, seed uint64) coneRun {
+	t := &tape{target: target, rng: rand.New(rand.NewPCG(seed, 1))}
+	result, err := learnCone(t, target.Vars(), seed, time.Hour)
+	if t.replaying = true; err == nil {
+		result, err = learnCone(t, target.Vars(), seed, coneTimeout)
+	}
+	return coneRun{exact: err == nil, calls: result.Stats.Queries, rounds: int64(result.Stats.Rounds), elapsed: result.Stats.Elapsed}
+}
+
+// medianRun returns the outcome of most seeds, the median of each figure, and
+// the number of wrong runs.
+func medianRun(run func(seed uint64) coneRun) (m coneRun, wrong int) {
+	var calls, rounds []int64
+	var elapsed []time.Duration
+	exact := 0
+	for seed := range uint64(coneSeeds) {
+		r := run(seed)
+		calls, rounds, elapsed = append(calls, r.calls), append(rounds, r.rounds), append(elapsed, r.elapsed)
+		if r.exact {
+			exact++
+		} else if r.wrong {
+			wrong++
+		}
+	}
+	return coneRun{2*exact > coneSeeds, 2*wrong > coneSeeds, median(calls), median(rounds), median(elapsed)}, wrong
+}
+
+// ratios are a peer's costs divided by ours.
+type ratios []float64
+
+func (r *ratios) add(peer, ours float64, learned bool) float64 {
+	ratio := missedRatio
+	if learned {
+		ratio = peer / ours
+	}
+	*r = append(*r, ratio)
+	return ratio
+}
+
+func (r ratios) String() string {
+	sum := 0.0
+	for _, ratio := range r {
+		sum += math.Log(ratio)
+	}
+	return fmt.Sprintf("%.2f× on %d (least %.2f×)", math.Exp(sum/float64(len(r))), len(r), slices.Min(r))
+}
+
+// An outcomes counts how the runs on a set of cones ended.
+type outcomes struct{ cones, exact, wrongCones, wrongRuns int }
+
+func (o *outcomes) add(r coneRun, wrongRuns int) {
+	o.cones, o.wrongRuns = o.cones+1, o.wrongRuns+wrongRuns
+	if r.exact {
+		o.exact++
+	} else if r.wrong {
+		o.wrongCones++
+	}
+}
+
+func (o outcomes) String() string {
+	return fmt.Sprintf("%d of %d exact, %d wrong (%d of %d runs)", o.exact, o.cones, o.wrongCones, o.wrongRuns, o.cones*coneSeeds)
+}
+
+// BenchmarkCones compares the function learner with LearnLib, on outputs of real
+// circuits and on synthetic targets, with a teacher and without.
+func BenchmarkCones(b *testing.B) {
+	peers := readPeers(b, "peers-cones.tsv")
+	summary := newTable(b, "cones-summary", "Measure", "Result", "Peer")
+	b.Run("blind", func(b *testing.B) { blindCones(b, peers, summary) })
+	b.Run("shuffled", func(b *testing.B) { shuffledCones(b, peers, summary) })
+	b.Run("taught", func(b *testing.B) { taughtCones(b, peers, summary) })
+	b.Run("synthetic", func(b *testing.B) { syntheticTargets(b, summary) })
+}
+
+func blindCones(b *testing.B, peers []peerRow, summary *table) {
+	t := newTable(b, "cones-blind", "Cone", "Inputs", "Outcome", "Calls", "Time", "Calls until exact", "Peer: until exact", "Peer: calls")
+	var ends outcomes
+	var untilExact, untilStopped ratios
+	for _, peer := range peers {
+		target, peerExact := readCone(b, "cones", peer["cone"], nil), peer["blackbox_exact"] == "yes"
+		var corrections []int64
+		run, wrong := medianRun(func(seed uint64) coneRun {
+			r := blindRun(b, target, seed)
+			if peerExact {
+				corrections = append(corrections, callsUntilExact(b, target, seed, r.calls))
+			}
+			return r
+		})
+		ends.add(run, wrong)
+		if !peerExact {
+			t.row(peer["cone"], target.Vars(), run, run.calls, run.elapsed, "", "not exact", peer.cell("blackbox_queries"))
+			continue
+		}
+		untilExact.add(peer.number("blackbox_last_correction"), float64(median(corrections)), run.exact)
+		untilStopped.add(peer.number("blackbox_queries"), float64(run.calls), run.exact)
+		t.row(peer["cone"], target.Vars(), run, run.calls, run.elapsed, median(corrections), peer.cell("blackbox_last_correction"), peer.cell("blackbox_queries"))
+	}
+	summary.row("No teacher: cones", ends, fmt.Sprint(len(untilExact), " exact"))
+	summary.row("No teacher: fewer calls until exact", untilExact, "1×")
+	summary.row("No teacher: fewer calls in all", untilStopped, "1×")
+}
+
+func shuffledCones(b *testing.B, peers []peerRow, summary *table) {
+	t := newTable(b, "cones-shuffled", "Cone, inputs shuffled", "Outcome", "Calls", "Time")
+	var ends outcomes
+	for _, peer := range peers {
+		run, wrong := medianRun(func(seed uint64) coneRun {
+			return blindRun(b, readCone(b, "cones", peer["cone"], func(inputs []string) []string {
+				rand.New(rand.NewPCG(seed, 2)).Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
+				return inputs
+			}), seed)
+		})
+		ends.add(run, wrong)
+		t.row(peer["cone"], run, run.calls, run.elapsed)
+	}
+	summary.row("No teacher, inputs shuffled: cones", ends, "not run")
+}
+
+func taughtCones(b *testing.B, peers []peerRow, summary *table) {
+	t := newTable(b, "cones-taught", "Cone", "Outcome", "Queries", "Peer", "Ratio", "Rounds", "Peer", "Learner time", "Peer")
+	var queries, times ratios
+	var rounds, peerRounds float64
+	for _, peer := range peers {
+		if peer.number("mq") == 0 {
+			continue
+		}
+		target := readCone(b, "cones", peer["cone"], nil)
+		run, _ := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
+		peerTime := time.Duration(peer.number("fastest_cpu_ms") * 1e6)
+		times.add(peerTime.Seconds(), run.elapsed.Seconds(), run.exact)
+		rounds, peerRounds = rounds+float64(run.rounds), peerRounds+peer.number("eq")
+		t.row(peer["cone"], run, run.calls, peer.number("mq"), queries.add(peer.number("mq"), float64(run.calls), run.exact),
+			run.rounds, peer.number("eq"), run.elapsed, peerTime)
+	}
+	summary.row("Teacher: fewer queries", queries, "1×")
+	summary.row("Teacher: rounds in all", rounds, peerRounds)
+	summary.row("Teacher: less learner time", times, "1×")
+}
+
+func syntheticTargets(b *testing.B, summary *table) {
+	var best []peerRow // the rows of a target are adjacent
+	for _, peer := range readPeers(b, "peers-synthetic.tsv") {
+		switch last := len(best) - 1; {
+		case peer.number("MQ") == 0:
+		case last < 0 || best[last]["target"] != peer["target"]:
+			best = append(best, peer)
+		case peer.number("MQ") < best[last].number("MQ"):
+			best[last] = peer
+		}
+	}
+	t := newTable(b, "synthetic-taught", "Target", "Outcome", "Queries", "Best peer", "Its queries", "Ratio", "Rounds", "Its rounds")
+	var queries ratios
+	for _, peer := range best {
+		target := readCone(b, "synthetic", peer["target"], nil)
+		run, _ := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
+		t.row(peer["target"], run, run.calls, peer["learner"], peer.number("MQ"), queries.add(peer.number("MQ"), float64(run.calls), run.exact),
+			run.rounds, peer.number("EQ"))
+	}
+	summary.row("Teacher, synthetic targets: fewer queries", queries, "1×")
+}
+
+// BenchmarkIrrelevantInputs scatters the inputs of a cone, in order, among many
+// that do not matter.
+func BenchmarkIrrelevantInputs(b *testing.B) {
+	const padding = 10_000
+	t := newTable(b, "irrelevant-inputs", "Cone", "Inputs r", "Calls until exact", "With 10,000 more inputs", "Budget: twice, plus 30r")
+	for _, name := range []string{"comp_o0", "cordic_o0", "mux_o0"} {
+		plain := readCone(b, "cones", name, nil)
+		var calls [2][]int64
+		for seed := range uint64(coneSeeds) {
+			padded := readCone(b, "cones", name, func(inputs []string) (all []string) {
+				rng := rand.New(rand.NewPCG(seed, 3))
+				for left := padding + len(inputs); left > 0; left-- {
+					if rng.IntN(left) < len(inputs) {
+						all, inputs = append(all, inputs[0]), inputs[1:]
+					} else {
+						all = append(all, fmt.Sprint("unused", left))
+					}
+				}
+				return all
+			})
+			for i, target := range []ql.Function{plain, padded} {
+				run := blindRun(b, target, seed)
+				if !run.exact {
+					b.Errorf("%s with %d inputs, seed %d: %v", name, target.Vars(), seed, run)
+				}
+				calls[i] = append(calls[i], callsUntilExact(b, target, seed, run.calls))
+			}
+		}
+		t.row(name, plain.Vars(), median(calls[0]), median(calls[1]), 2*median(calls[0])+30*int64(plain.Vars()))
+	}
+}
