@@ -220,6 +220,7 @@ func (l *learner) interpolateIfDense() {
 	if l.rediscovered < 4 || cost <= 0 || spent < cost/32 || spent+ahead < cost {
 		return
 	}
+	l.evidence = evidence{} // keeping it up through so many terms would be slow
 	l.interpolate(slices.Sorted(slices.Values(l.prior.known)), l.prior.highest)
 	l.interpolated, l.rediscovered, l.spent = size, 0, 0
 }
