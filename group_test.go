@@ -60,3 +60,27 @@ func TestGroupBrokenPromise(t *testing.T) {
 		}
 	}
 }
+
+// Compare proves these by their canonical forms, and must not be fooled by a
+// change that no random input shows.
+func TestGroupModelsAreComparedExactly(t *testing.T) {
+	for _, name := range []string{"S3", "D4"} {
+		g := ct.Group(name)
+		target := ct.Program(ct.Rand(1), 40, g, 24)
+		res := characterExact(t, name, ql.NewProgramLearner(40, g, 24), target.Eval, ql.Promised, 0)
+		if v, err := ql.Compare(t.Context(), res.Model, ql.Function(target)); err != nil || !v.Proved {
+			t.Errorf("%s: got %+v, %v", name, v, err)
+		}
+		if list, ok := res.Model.(ql.DecisionList); ok {
+			rule := list.Rules()[0]
+			rule.Terms = append(rule.Terms, ct.Terms(ct.Rand(1), 40, 2, 1, 30, 30)...)
+			changed, err := ql.NewDecisionList(40, 2, rule)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if v, err := ql.Compare(t.Context(), changed, ql.Function(target)); err != nil || !v.Found {
+				t.Errorf("%s with another term: got %+v, %v", name, v, err)
+			}
+		}
+	}
+}
