@@ -16,18 +16,20 @@ import (
 // With t.FanIn set, the model is [Promised]: if no gate has more inputs, it
 // answers every experiment as the target does. Its gates are tables. They may
 // differ from the target's where no experiment can tell, and a wire that cannot
-// affect the output is a constant. A run takes two to six experiments for each
-// row of the target's tables. Its time is polynomial if the shortcut width is
-// bounded; if not, it can be exponential (theorem 1) and end in [ErrLimit].
-// Promising t.Reduced saves some experiments and much of the time.
+// affect the output is a constant. A gate of full fan-in takes two to six
+// experiments for each row of its table, and a narrower one about
+// values^FanIn·log(Wires). The time is polynomial if the shortcut width is
+// bounded; if not, it can be exponential (theorem 1) and end in [ErrLimit]. It
+// grows as Wires^FanIn unless t.Reduced is promised, so a FanIn above 4 is
+// usually better left at zero.
 //
 // With t.FanIn zero, gates may be of any width. The learner looks for its own
 // counterexamples along the paths of its hypothesis, and the model is only
 // [Unrefuted].
 //
 // A broken promise is [ErrPromise]. Looking for one costs up to eight
-// experiments a wire and four for each of [Settings.Checks]. A negative Checks
-// saves them all.
+// experiments a wire, or four times [Settings.Checks] in all if that is more. A
+// negative Checks saves them.
 //
 // A t.MaxFixed of (FanIn-1)·depth + 2·FanIn is enough. The nearer it is to that,
 // the more experiments a run takes; if it is too small, the error says what

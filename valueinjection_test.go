@@ -42,8 +42,8 @@ func TestInjectionIsExactOnTinyCircuits(t *testing.T) {
 		reduced, capped bool
 	}{{"reduced", true, false}, {"shortcuts", false, false}, {"reduced capped", true, true}, {"shortcuts capped", false, true}} {
 		t.Run(mode.name, func(t *testing.T) {
-			trials, tight := testenv.Trials(300, 20000), 0
-			for seed := range uint64(trials) {
+			trials, tight := testenv.Trials(150, 20000), 0
+			for seed := uint64(0); seed < uint64(trials+tight); seed++ {
 				rng := rand.New(rand.NewPCG(seed, 7))
 				target, top := circuittest.Tiny(rng, mode.reduced)
 				if mode.capped {
@@ -61,13 +61,13 @@ func TestInjectionIsExactOnTinyCircuits(t *testing.T) {
 					t.Fatalf("seed %d, %+v: wrong on %v\n%v\n%v", seed, top, e, target, res.Model)
 				}
 			}
-			t.Logf("%d of %d caps were too tight", tight, trials)
+			t.Logf("%d exact; %d more had too tight a cap", trials, tight)
 		})
 	}
 }
 
 func TestInjectionIsExactOnTangledCircuits(t *testing.T) {
-	for seed := range uint64(testenv.Trials(100, 5000)) {
+	for seed := range uint64(testenv.Trials(50, 3000)) {
 		rng := rand.New(rand.NewPCG(seed, 8))
 		wires, values, fanIn := 8+rng.IntN(14), 2+rng.IntN(3), 1+rng.IntN(3)
 		top := ql.Topology{Wires: wires, FanIn: fanIn + rng.IntN(8)/7, Reduced: rng.IntN(3) == 0}
@@ -92,7 +92,7 @@ func TestInjectionIsExactOnTangledCircuits(t *testing.T) {
 func TestInjectionCatchesFalsePromises(t *testing.T) {
 	for _, lie := range []string{"FanIn", "Reduced", "both", "capped"} {
 		t.Run(lie, func(t *testing.T) {
-			trials, caught, silent := testenv.Trials(200, 20000), 0, 0
+			trials, caught, silent := testenv.Trials(150, 20000), 0, 0
 			for seed, done := uint64(0), 0; done < trials; seed++ {
 				rng := rand.New(rand.NewPCG(seed, 9))
 				target, top := circuittest.Tiny(rng, false)

@@ -15,30 +15,47 @@ type number = []logic.Lit
 // solve looks for a witness with the SAT solver. If pinned is not nil it gives
 // the values of the inputs, which are those of both gates.
 //
-// One shortest path to the output nearly always does, and makes a tiny problem.
-// Only if it does not are all the wire's descendants brought in.
+// One shortest path to the output nearly always does, and makes a tiny problem. If
+// it does not, the difference usually dies out near the wire, so ever more of its
+// descendants are brought in until it cannot get past them.
 func (c *comparison) solve(wire int, inputs, pinned []int) ([]int, error) {
 	var path []int
 	for w := c.toward[wire]; w >= 0; w = c.toward[w] {
 		path = append(path, w)
 	}
-	row, err := c.solveThrough(path, wire, inputs, pinned)
-	if row != nil || err != nil {
+	output := []int{c.target.Output()}
+	if row, err := c.solveThrough(path, output, wire, inputs, pinned); row != nil || err != nil {
 		return row, err
 	}
+
 	var descendants []int
-	below := make([]bool, c.target.Wires())
-	below[wire] = true
+	level := make([]int, c.target.Wires()) // one more than the longest path from the wire
+	level[wire] = 1
 	for _, w := range c.target.Cone() {
-		if slices.ContainsFunc(c.target.Inputs(w), func(input int) bool { return below[input] }) {
-			below[w] = true
+		for _, input := range c.target.Inputs(w) {
+			if level[input] > 0 {
+				level[w] = max(level[w], level[input]+1)
+			}
+		}
+		if level[w] > 1 {
 			descendants = append(descendants, w)
 		}
 	}
-	if len(descendants) == len(path) {
-		return nil, nil
+	slices.SortStableFunc(descendants, func(a, b int) int { return level[a] - level[b] })
+	for size := 4; size < len(descendants); size *= 4 {
+		var exits []int
+		for _, w := range descendants[size:] {
+			for _, input := range c.target.Inputs(w) {
+				if level[input] > 0 && level[input] <= level[descendants[size]] {
+					exits = append(exits, input)
+				}
+			}
+		}
+		if row, err := c.solveThrough(descendants[:size], exits, wire, inputs, pinned); row == nil {
+			return nil, err
+		}
 	}
-	return c.solveThrough(descendants, wire, inputs, pinned)
+	return c.solveThrough(descendants, output, wire, inputs, pinned)
 }
 
 // An encoding is the miter for one wire. The graph has width+1 inputs for each
@@ -51,9 +68,9 @@ type encoding struct {
 	copies [2]map[int]number // each wire's value under the target's gate, and under the other
 }
 
-// solveThrough looks for a witness in which only some of the given wires, which
-// are in order, are free besides the wire itself.
-func (c *comparison) solveThrough(through []int, wire int, inputs, pinned []int) ([]int, error) {
+// solveThrough looks for an experiment that carries the difference between the gates
+// of a wire to one of the exits, through some of the given wires, which are in order.
+func (c *comparison) solveThrough(through, exits []int, wire int, inputs, pinned []int) ([]int, error) {
 	m := &encoding{comparison: c, width: network.Width(c.values), slot: map[int]int{}, copies: [2]map[int]number{{}, {}}}
 	mentioned := slices.Concat(inputs, through)
 	for _, w := range through {
@@ -100,7 +117,11 @@ func (c *comparison) solveThrough(through []int, wire int, inputs, pinned []int)
 			m.copies[side][w] = computed
 		}
 	}
-	solution, found, err := miter.Satisfy(c.ctx, m.graph, m.graph.And(gatesDiffer, m.unequal(c.target.Output())))
+	escapes := logic.False
+	for _, w := range exits {
+		escapes = m.graph.Or(escapes, m.unequal(w))
+	}
+	solution, found, err := miter.Satisfy(c.ctx, m.graph, m.graph.And(gatesDiffer, escapes))
 	if !found {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ func Lower(g *logic.Graph, gate Gate[int], in []logic.Lit) (logic.Lit, error) {
 		for i, l := range in {
 			lits[i] = l.NotIf(gate.negates(i))
 		}
+		slices.Sort(lits) // so that the order of the inputs does not keep equal gates apart
 		join := g.XorAll
 		switch gate.Op {
 		case And:

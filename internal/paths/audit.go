@@ -10,8 +10,8 @@ import (
 	"github.com/querylearn/querylearn/internal/session"
 )
 
-// The audit gives each wire one test for each row of its table, up to a limit, and
-// shares some more among them, which is what makes it thorough on a small circuit.
+// The audit gives each wire one test for each row of a full table, up to a limit.
+// A small circuit shares a number that depends on Checks instead, if that is more.
 const (
 	maxRowTests   = 8
 	testsPerCheck = 4
@@ -22,9 +22,7 @@ func (l *learner) finish() {
 	l.checkShape()
 	l.search.reset()
 	tests := session.Tests[experiment]{Search: func() (experiment, bool) { return l.FirstError(l.model, l.audit) }}
-	for _, w := range l.model.Cone() {
-		tests.Cost += float64(l.quota(w))
-	}
+	tests.Cost = float64(l.quota()) * float64(len(l.model.Cone()))
 	if e, answer, found := l.Refute(l.model, tests); found {
 		l.Fail(&session.QueryError{Query: string(e), Answers: []any{answer}, Err: l.breach("the only circuit that the promise allows gets this experiment wrong")})
 	}
@@ -57,19 +55,20 @@ func (l *learner) checkShape() {
 }
 
 // quota returns the most tests that the audit spends on a wire.
-func (l *learner) quota(w int) int {
+func (l *learner) quota() int {
 	if l.Checks() == 0 {
 		return 0
 	}
 	shared := testsPerCheck * int64(l.Checks()) / int64(len(l.model.Cone()))
-	return min(len(l.wires[w].gate.Outputs), maxRowTests) + int(min(shared, 1<<24))
+	rows, _ := network.TableSize(l.Values, l.FanIn)
+	return max(min(rows, maxRowTests), int(min(shared, 1<<24)))
 }
 
 // audit yields the experiments that a weaker promise would have called for next:
 // those that let a wire read a side wire, or have one more input, and then two.
 func (l *learner) audit(yield func(experiment) bool) {
 	for _, w := range slices.Backward(l.model.Cone()) {
-		quota := l.quota(w)
+		quota := l.quota()
 		if quota == 0 {
 			return
 		}

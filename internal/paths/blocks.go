@@ -15,7 +15,8 @@ func (s *solver) settle() (gate *table) {
 	s.wire.conditional = false
 	candidates := s.possibleInputs(s.Reduced)
 	var proved []int
-	if live, over := s.try(candidates); over != nil {
+	live := false
+	if over := s.try(candidates, func() { live = s.solveBlock() }); over != nil {
 		proved = s.solveInBlocks(without(candidates, s.wire.inputs...), over.side)
 	} else if live {
 		proved = s.inputs
@@ -32,8 +33,8 @@ func (s *solver) settle() (gate *table) {
 	return s.gate
 }
 
-// try solves a block, unless an experiment would go over the cap.
-func (s *solver) try(candidates []int) (live bool, over *overflow) {
+// try enters a block and works on it, unless an experiment would go over the cap.
+func (s *solver) try(candidates []int, work func()) (over *overflow) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
@@ -47,7 +48,8 @@ func (s *solver) try(candidates []int) (live bool, over *overflow) {
 		s.wire.arrayed = 0
 	}
 	s.enter(candidates)
-	return s.solveBlock(), nil
+	work()
+	return nil
 }
 
 // solveInBlocks settles the wire with few wires fixed, and returns its proved
@@ -60,6 +62,7 @@ func (s *solver) solveInBlocks(candidates []int, side int) (proved []int) {
 	var design *covering.Design
 	var leads []int // wires that mattered in the last block
 	var provedFor *table
+	var met []int // wires that have shared a solved block with the inputs of provedFor
 	for design == nil || !design.Done() {
 		if s.gate != nil {
 			leads = s.gate.In
@@ -80,7 +83,19 @@ func (s *solver) solveInBlocks(candidates []int, side int) (proved []int) {
 		}
 		s.spend(20 * size * len(candidates))
 
-		live, over := s.try(block)
+		live := false
+		over := s.try(block, func() {
+			// A set with all but the last input of a full gate has one other wire.
+			// If no such wire here is new, it is enough to rule out the other sets.
+			if s.gate != nil {
+				background, most := slices.Clone(s.randomRow(nil)), s.gate.In[:min(len(s.gate.In), s.FanIn-1)]
+				if s.gate == provedFor && len(s.gate.In) == s.FanIn && len(without(block, met...)) == 0 && s.recall(most, background) {
+					return
+				}
+				s.recall(s.gate.In, background)
+			}
+			live = s.solveBlock()
+		})
 		if over != nil {
 			if size == strength && (s.gate != nil || len(leads) == len(s.wire.inputs)) {
 				s.tooTight(over.fixed)
@@ -94,8 +109,9 @@ func (s *solver) solveInBlocks(candidates []int, side int) (proved []int) {
 		}
 		// The true block is among the live ones since the gate last changed.
 		if s.gate != provedFor {
-			proved, provedFor = s.inputs, s.gate
+			proved, provedFor, met = s.inputs, s.gate, nil
 		}
+		met = append(met, without(block, met...)...)
 		proved = without(proved, without(proved, s.inputs...)...)
 	}
 	if s.gate != provedFor {
@@ -107,10 +123,10 @@ func (s *solver) solveInBlocks(candidates []int, side int) (proved []int) {
 // tooTight ends a run whose cap cannot decide a wire.
 func (s *solver) tooTight(needed int) {
 	if s.Depth > 0 {
-		s.Fail(fault.Limit("MaxFixed is %d, but deciding wire %d takes %d fixed wires; %d will do for the whole circuit",
+		s.Fail(fault.Limit("MaxFixed is %d, but wire %d needs an experiment that fixes %d; %d will do for the whole circuit",
 			s.MaxFixed, s.id, needed, max(needed, s.enoughFixed())))
 	}
-	s.Fail(fault.Limit("MaxFixed is %d, but deciding wire %d takes %d fixed wires; %d plus %d for each level of depth will do",
+	s.Fail(fault.Limit("MaxFixed is %d, but wire %d needs an experiment that fixes %d; %d plus %d for each level of depth will do",
 		s.MaxFixed, s.id, needed, 2*s.FanIn, s.FanIn-1))
 }
 
@@ -120,17 +136,16 @@ func (c Config) enoughFixed() int {
 	return int(min(int64(c.FanIn-1)*int64(min(c.Depth, c.Wires))+2*int64(c.FanIn), int64(c.Wires-1)))
 }
 
-// recall asks, for each input of the gate, two rows that differ only there and on
-// which the gate differs. If the gate is right, that proves its inputs within the
-// block at once.
-func (s *solver) recall() {
+// recall asks, for each of some inputs of the gate, two rows that differ only there
+// and on which the gate differs. It reports whether the gate fits and that proves
+// them all within the block, as it usually does if the gate is right.
+func (s *solver) recall(inputs, background []int) bool {
 	gate := s.gate
-	background := slices.Clone(s.randomRow(nil))
 	cell := s.mostSensitive()
 	var probes []*fact
 	stride := len(gate.Outputs)
 	for _, input := range gate.In {
-		if stride /= s.Values; slices.Contains(s.inputs, input) {
+		if stride /= s.Values; slices.Contains(s.inputs, input) || !slices.Contains(inputs, input) {
 			continue
 		}
 		for step := range gate.Outputs {
@@ -152,6 +167,7 @@ func (s *solver) recall() {
 		}
 	}
 	s.observe(probes...)
+	return s.fits(gate) && s.prove() && len(without(inputs, s.inputs...)) == 0 && s.fits(gate)
 }
 
 // neighbour returns a row of the gate's table that differs from a given one in the

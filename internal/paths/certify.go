@@ -25,12 +25,13 @@ func (s *solver) certify(core []int) bool {
 	// Only sets with one of the first few wires are left to check.
 	doubtful := len(others)
 	if own && strength >= 2 && len(others) > strength+1 && s.wire.arrayed <= len(core) {
-		if array, ok := s.array(strength, len(others), len(base)); ok {
-			s.wire.arrayed = len(core) + 1
-			moved := packed.NewVector(s.Wires)
-			if !s.confirm(s.arrayProbes(base, others, array, moved), alive) {
-				return false
-			}
+		s.wire.arrayed = len(core) + 1
+		array, complete := s.array(strength, len(others), len(base))
+		moved := packed.NewVector(s.Wires)
+		if !s.confirm(s.arrayProbes(base, others, array, moved), alive) {
+			return false
+		}
+		if complete {
 			others = slices.DeleteFunc(others, s.below.At)
 			first := slices.DeleteFunc(slices.Clone(others), func(w int) bool { return !moved.At(w) })
 			if doubtful = len(first); doubtful == 0 {
@@ -81,14 +82,16 @@ func (s *solver) rivals(value int) []int {
 	return slices.DeleteFunc(slices.Clone(s.alphabet), func(v int) bool { return s.wire.class.Same(v, value) })
 }
 
-// Listing more assignments than this to find the uncovered ones is too slow.
+// Listing more assignments than this to find the uncovered ones is slow.
 const maxListed = 1 << 26
 
-// array returns a covering array, or false if greedy rows will do better. Beyond
-// the strengths that have a construction it is random. It then needs to cover only
-// the true inputs, in each cell of the base, and the chances that the successive
-// arrays fail add up to the run's delta.
-func (s *solver) array(strength, columns, base int) (covering.Array, bool) {
+// array returns a covering array, and whether it can be relied on.
+//
+// Beyond the strengths that have a construction it is random, with just enough rows
+// to leave few gaps. But a reduced circuit is spared a long search for them. Its
+// array needs to cover only the true inputs, in each cell of the base, and the chances
+// that the successive arrays fail add up to the run's delta.
+func (s *solver) array(strength, columns, base int) (array covering.Array, complete bool) {
 	if strength <= covering.MaxStrength {
 		key := [2]int{strength, columns}
 		if _, ok := s.arrays[key]; !ok {
@@ -100,12 +103,14 @@ func (s *solver) array(strength, columns, base int) (covering.Array, bool) {
 		}
 		return s.arrays[key], true
 	}
-	if covering.Binomial(columns, strength)*math.Pow(float64(s.Values), float64(strength)) <= maxListed {
-		return covering.Array{}, false
+	const fewGaps = 1 << 12
+	sets := covering.Binomial(columns, strength)
+	rows := covering.RandomRows(strength, s.Values, fewGaps/sets)
+	if complete = s.Reduced && sets*math.Pow(float64(s.Values), float64(strength)) > maxListed; complete {
+		s.gambles++
+		rows = s.randomRows(strength, base, float64(s.gambles), s.PromiseDelta())
 	}
-	s.gambles++
-	rows := s.randomRows(strength, base, float64(s.gambles), s.PromiseDelta())
-	return covering.Array{Rows: int(min(rows, math.MaxInt32)), At: func(int, int) int { return s.Rand().IntN(s.Values) }}, true
+	return covering.Array{Rows: int(min(max(rows, 1), math.MaxInt32)), At: func(int, int) int { return s.Rand().IntN(s.Values) }}, complete
 }
 
 // randomRows returns the size of the i-th random array of a run.

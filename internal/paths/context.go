@@ -16,6 +16,7 @@ type context struct {
 	path     []int // the free wires, in order; the wire itself is first
 	side     []pin // the other wires that they read
 	response []int // the output for each value of the wire
+	unheld   int   // its bytes, until a fact keeps it
 }
 
 // allows reports whether the context is compatible with some pins.
@@ -270,19 +271,23 @@ func (s *search) stateKey(last int) string {
 		})
 		s.readBelow[last] = read
 	}
-	var key []byte
-	for _, w := range slices.Sorted(slices.Values(s.trail[len(s.pins):])) {
+	wires, key := make([]int, 0, 16), make([]byte, 0, 64)
+	for _, w := range s.trail[len(s.pins):] {
 		if read.At(w) {
-			a, b := s.state[w], s.state[w]
-			if a == onPath {
-				a, b = s.carried[w][0], s.carried[w][s.partner]
-			}
-			for _, number := range [...]int{w, a, b} {
-				key = binary.AppendUvarint(key, uint64(number))
-			}
+			wires = append(wires, w)
 		}
 	}
-	s.spend(400 + 30*len(s.trail))
+	slices.Sort(wires)
+	for _, w := range wires {
+		a, b := s.state[w], s.state[w]
+		if a == onPath {
+			a, b = s.carried[w][0], s.carried[w][s.partner]
+		}
+		for _, number := range [...]int{w, a, b} {
+			key = binary.AppendUvarint(key, uint64(number))
+		}
+	}
+	s.spend(200 + 2*len(s.trail) + 30*len(wires))
 	return string(key)
 }
 
@@ -346,6 +351,7 @@ func (s *search) minimal() *context {
 			}
 		}
 	}
+	c.unheld = 80 + 8*(cap(c.path)+2*cap(c.side)+s.Values)
 	return c
 }
 

@@ -27,12 +27,15 @@ type gaps struct {
 
 	queued []*fact // facts that have no bits yet
 	count  int     // those that have
+	latest *fact   // of those
 	words  []factWord
 
-	size     int   // of the gaps now sought
-	resume   int   // the place of the first wire that may still start one
-	found    []int // their literals, end to end
-	hopeless map[string][]int
+	size     int              // of the gaps now sought
+	resume   int              // the place of the first wire that may still start one
+	found    []int            // their literals, end to end
+	hopeless map[string][]int // by gapKey: rivals that no context separates
+	skip     []bool           // by literal: no gap has it
+	scratch  []int
 	quota    int // assignments that may still be looked at in an audit
 }
 
@@ -59,7 +62,7 @@ func (g *gaps) next() *fact {
 			}
 			g.rivals = without(g.rivals, rivals...)
 		}
-		g.size++
+		g.size++ // if a rival is left, some fact excludes it
 	}
 	for len(g.rivals) > 0 && g.size <= g.strength {
 		g.index()
@@ -70,14 +73,14 @@ func (g *gaps) next() *fact {
 			continue
 		}
 		gap := g.found[:g.size]
-		if rivals := g.open(gap); len(rivals) > 0 {
+		if rivals := slices.Clone(g.open(gap)); len(rivals) > 0 {
 			if f := g.attempt(gap, rivals); f != nil {
 				return f
 			}
 			if g.hopeless == nil {
 				g.hopeless = map[string][]int{}
 			}
-			g.hopeless[gapKey(gap, -1)] = rivals
+			g.hopeless[string(gapKey(nil, gap, -1))] = rivals
 		}
 		g.found = g.found[g.size:]
 	}
@@ -111,6 +114,13 @@ func (g *gaps) attempt(gap, rivals []int) *fact {
 // fill writes gaps into a row, the first one included, and forgets those that have
 // been closed.
 func (g *gaps) fill(row []int) {
+	if g.size == 1 { // the list may be cut short, and this closes many that it lacks
+		for _, w := range g.wires {
+			if row[w] == g.latest.at(w) {
+				row[w] = (row[w] + 1) % g.Values
+			}
+		}
+	}
 	taken := packed.NewVector(g.Wires)
 	kept := g.found[:0]
 	for gap := range slices.Chunk(g.found, g.size) {
@@ -161,7 +171,7 @@ func (g *gaps) index() {
 			g.words = append(g.words, factWord{literal: make([]uint64, len(g.wires)*g.Values), excludes: make([]uint64, len(g.rivals))})
 		}
 		word, bit := &g.words[g.count/64], uint64(1)<<(g.count%64)
-		g.count++
+		g.count, g.latest = g.count+1, f
 		g.spend(5 * (len(g.wires) + len(g.rivals)))
 		for place, w := range g.wires {
 			if v, fixed := f.e.At(w); fixed {
@@ -199,78 +209,107 @@ func (g *gaps) decided(gap []int) bool {
 	return false
 }
 
-// open returns the rivals that an assignment leaves to be excluded.
-func (g *gaps) open(gap []int) (rivals []int) {
+// open returns the rivals that an assignment leaves to be excluded. They last until
+// the next call.
+func (g *gaps) open(gap []int) []int {
 	g.spend(30 + len(g.rivals)*len(g.words))
 	if slices.ContainsFunc(gap, func(literal int) bool { return g.below.At(g.pin(literal).wire) }) {
 		return nil
 	}
-	for i, rival := range g.rivals {
-		if !slices.ContainsFunc(g.words, func(w factWord) bool { return w.matching(gap)&w.excludes[i] != 0 }) {
-			rivals = append(rivals, rival)
+	rivals := append(g.scratch[:0], g.rivals...)
+	g.scratch = rivals
+	for i := range g.words {
+		if facts := g.words[i].matching(gap); facts != 0 {
+			for j, excluding := range g.words[i].excludes {
+				if facts&excluding != 0 {
+					rivals[j] = -1
+				}
+			}
 		}
 	}
-	// What no context separates under some pins, none does under more.
+	return g.waive(gap, slices.DeleteFunc(rivals, func(v int) bool { return v < 0 }))
+}
+
+// waive deletes the rivals that are hopeless under part of an assignment. What no
+// context separates under some pins, none does under more.
+func (g *gaps) waive(gap, rivals []int) []int {
+	var key [32]byte
 	for subset := 1; subset < 1<<len(gap) && len(rivals) > 0 && g.hopeless != nil; subset++ {
 		g.spend(60)
-		if waived, ok := g.hopeless[gapKey(gap, subset)]; ok {
-			rivals = without(rivals, waived...)
+		if waived, ok := g.hopeless[string(gapKey(key[:0], gap, subset))]; ok {
+			rivals = slices.DeleteFunc(rivals, func(v int) bool { return slices.Contains(waived, v) })
 		}
 	}
 	return rivals
 }
 
-// gapKey identifies the literals of a gap that a mask selects.
-func gapKey(gap []int, mask int) string {
-	key := make([]byte, 0, 32)
+// gapKey appends the literals of a gap that a mask selects.
+func gapKey(key []byte, gap []int, mask int) []byte {
 	for i, literal := range gap {
 		if mask>>i&1 != 0 {
 			key = binary.AppendUvarint(key, uint64(literal))
 		}
 	}
-	return string(key)
+	return key
 }
 
 // list finds some gaps of the current size, and reports whether there are any.
 func (g *gaps) list() bool {
-	limit := 1 << 18
-	if g.auditing {
-		limit = max(1<<10, len(g.wires)*g.Values)
+	if g.resume == 0 {
+		g.skip = make([]bool, len(g.wires)*g.Values)
+		for literal := 0; g.size > 1 && literal < len(g.skip); literal++ {
+			g.skip[literal] = g.below.At(g.pin(literal).wire) || g.moot([]int{literal})
+		}
 	}
-	gap, masks := make([]int, g.size), make([]uint64, len(g.words))
-	var walk func(depth, from, to int) bool
-	walk = func(depth, from, to int) bool {
-		last := depth == g.size-1
-		for i := 0; last && i < len(masks); i++ {
-			masks[i] = g.words[i].matching(gap[:depth]) & g.words[i].decisive
-		}
-		g.spend(10 + 2*(to-from))
-		if g.quota -= to - from; g.auditing && g.quota < 0 {
-			return false
-		}
-	literals:
+	prefix := make([]int, 0, g.size)
+	for g.resume < g.doubtful && g.walk(prefix, g.resume*g.Values, (g.resume+1)*g.Values) {
+		g.resume++
+	}
+	return len(g.found) > 0
+}
+
+// moot reports whether every rival is hopeless under an assignment.
+func (g *gaps) moot(literals []int) bool {
+	g.scratch = append(g.scratch[:0], g.rivals...)
+	return g.hopeless != nil && len(g.waive(literals, g.scratch)) == 0
+}
+
+// The most gaps that are listed at a time.
+const (
+	maxFound   = 1 << 16
+	maxAudited = 1 << 8
+)
+
+// walk lists the gaps that continue a prefix with a literal in the given range. It
+// reports false if it stops early.
+func (g *gaps) walk(prefix []int, from, to int) bool {
+	g.spend(40 + to - from)
+	if g.quota -= to - from; g.auditing && g.quota < 0 {
+		return false
+	}
+	if len(prefix) < g.size-1 {
 		for literal := from; literal < to; literal++ {
-			if !last {
-				if gap[depth] = literal; !walk(depth+1, (literal/g.Values+1)*g.Values, len(g.wires)*g.Values) {
-					return false
-				}
-				continue
-			}
-			for i, mask := range masks {
-				if mask&g.words[i].literal[literal] != 0 {
-					continue literals
-				}
-			}
-			if gap[depth] = literal; len(g.open(gap)) > 0 {
-				if g.found = append(g.found, gap...); len(g.found) >= limit*g.size {
-					return false
-				}
+			longer := append(prefix, literal)
+			if !g.skip[literal] && (len(prefix) == 0 || !g.moot(longer)) && !g.walk(longer, (literal/g.Values+1)*g.Values, len(g.skip)) {
+				return false
 			}
 		}
 		return true
 	}
-	for g.resume < g.doubtful && walk(0, g.resume*g.Values, (g.resume+1)*g.Values) {
-		g.resume++
+	// Nearly all the time goes here, and the first word closes nearly every gap.
+	first := &g.words[0]
+	facts := first.matching(prefix) & first.decisive
+	for i, matches := range first.literal[from:to] {
+		if matches&facts != 0 || g.skip[from+i] {
+			continue
+		}
+		g.spend(10)
+		if gap := append(prefix, from+i); !g.decided(gap) && len(g.open(gap)) > 0 {
+			g.found = append(g.found, gap...)
+			if count := len(g.found) / g.size; count >= maxFound || g.auditing && count >= maxAudited {
+				return false
+			}
+		}
 	}
-	return len(g.found) > 0
+	return true
 }

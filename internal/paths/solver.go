@@ -112,9 +112,6 @@ func (s *solver) others(wires []int) []int {
 // solveBlock makes the gate right if the block holds the true inputs. It keeps a
 // gate that it cannot refute. It reports false if the block has no live set.
 func (s *solver) solveBlock() bool {
-	if s.capped() && s.gate != nil {
-		s.recall()
-	}
 	for {
 		live := s.prove() && !slices.ContainsFunc(s.inputs, s.below.At)
 		var cores [][]int
@@ -362,7 +359,8 @@ func (s *solver) observe(probes ...*fact) {
 		if !s.known[f.e] {
 			s.known[f.e] = true
 			s.facts, s.wire.facts = append(s.facts, f), append(s.wire.facts, f)
-			s.hold(1, 64)
+			s.hold(1, 64+f.context.unheld)
+			f.context.unheld = 0
 		}
 	}
 }
