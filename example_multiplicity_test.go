@@ -74,4 +74,6 @@ func ExampleNewMultiplicityLearner() {
 	fmt.Println(result.Model)
 	// Output:
 	// proved over GF(3)
+	// automaton over GF(3) with 7 states, width 2, on 4 of 8 variables
+	// f = x0 & (x2 ^ x4 ^ x5)
 }
