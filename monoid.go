@@ -11,8 +11,9 @@ import (
 )
 
 // A Monoid is an associative product with an identity on the elements 0 to
-// Order()-1. Those that this package builds are immutable, need no table, and
-// print their names; their Mul panics on an element out of range.
+// Order()-1. Those that this package builds are immutable and print their
+// names, and only [NewMonoid] needs a table. Their Mul panics on an element out
+// of range.
 //
 // A function that is given any other Monoid calls Mul once on each pair, checks
 // the laws and keeps a copy. Such a monoid may have up to 8,192 elements. Its

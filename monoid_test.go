@@ -177,17 +177,30 @@ func TestSyntacticMonoid(t *testing.T) {
 	}
 }
 
-// The counts are those of OEIS A058153, A058129 and A058131. Each table with 0
-// as its identity stands for one with each other identity.
+// Each table with 0 as its identity stands for one with each other identity.
 func TestLabelledMonoidCounts(t *testing.T) {
-	want := [][3]int{{1, 1, 1}, {4, 2, 2}, {33, 7, 5}, {624, 35, 19}}
+	type counts struct {
+		Labelled    int    // OEIS A058153
+		UpToMirror  int    // A058133
+		All         [4]int // up to isomorphism, by number of idempotents: A058137
+		Commutative [4]int // A058142
+	}
+	want := []counts{
+		{1, 1, [4]int{1}, [4]int{1}},
+		{4, 2, [4]int{1, 1}, [4]int{1, 1}},
+		{33, 6, [4]int{1, 3, 3}, [4]int{1, 3, 1}},
+		{624, 27, [4]int{2, 9, 14, 10}, [4]int{2, 9, 6, 2}},
+	}
 	for n := 1; n <= testenv.Trials(3, 4); n++ {
 		table := make([][]int, n)
 		for a := range table {
 			table[a] = mt.Map(n, func(b int) int { return max(a, b) })
 		}
-		var got [3]int
+		var got counts
 		var kinds []ql.Monoid
+		known := func(m ql.Monoid) bool { // between monoids of one order, division is isomorphism
+			return slices.ContainsFunc(kinds, func(kind ql.Monoid) bool { return mt.Must(ql.Divides(t.Context(), m, kind)) })
+		}
 		for code := range int(math.Pow(float64(n), float64((n-1)*(n-1)))) {
 			for cell := range (n - 1) * (n - 1) {
 				table[1+cell/(n-1)][1+cell%(n-1)], code = code%n, code/n
@@ -196,17 +209,20 @@ func TestLabelledMonoidCounts(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			got[0] += n
-			// Between monoids of one order, division is isomorphism.
-			if !slices.ContainsFunc(kinds, func(kind ql.Monoid) bool { return mt.Must(ql.Divides(t.Context(), m, kind)) }) {
-				kinds = append(kinds, m)
-				if got[1]++; mt.Must(ql.Classify(t.Context(), m)).Commutative {
-					got[2]++
-				}
+			if got.Labelled += n; known(m) {
+				continue
+			}
+			if !known(plainMonoid{n, 0, func(a, b int) int { return m.Mul(b, a) }}) {
+				got.UpToMirror++
+			}
+			kinds = append(kinds, m)
+			class := mt.Must(ql.Classify(t.Context(), m))
+			if got.All[class.Idempotents-1]++; class.Commutative {
+				got.Commutative[class.Idempotents-1]++
 			}
 		}
 		if got != want[n-1] {
-			t.Errorf("order %d: labelled, unlabelled and commutative monoids number %v, want %v", n, got, want[n-1])
+			t.Errorf("order %d: got %+v, want %+v", n, got, want[n-1])
 		}
 	}
 }

@@ -59,8 +59,8 @@ func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Progr
 }
 
 type program struct {
-	core *semigroup.Program
-	last atomic.Pointer[orderedAutomaton]
+	core     *semigroup.Program
+	automata atomic.Pointer[[]orderedAutomaton] // the latest first
 }
 
 func publishProgram(core *semigroup.Program) Program { return &program{core: core} }

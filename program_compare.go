@@ -11,13 +11,12 @@ import (
 
 	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/layered"
-	"github.com/querylearn/querylearn/internal/logic"
 	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/semigroup"
 )
 
 const (
-	programSamples     = 512     // random inputs tried before any exact method
+	programSamples     = 128     // random inputs tried before any exact method
 	maxEnumeratedSteps = 1 << 26 // instructions run to try every input
 	maxCompareWork     = 1 << 34 // spent on an automaton; some seconds
 )
@@ -41,8 +40,7 @@ func (p *program) differ(ctx context.Context, other Function) (x packed.Bits, fo
 	if a, ok := other.(*bitAutomaton); ok {
 		return p.differFromAutomaton(ctx, a)
 	}
-
-	machine := p.automaton(ctx, p.field(ctx, nil), p.core.Reads())
+	machine := p.automaton(ctx, nil, p.core.Reads())
 	if machine == nil {
 		return "", false, false, ctx.Err()
 	}
@@ -76,14 +74,17 @@ func (p *program) differByTrial(ctx context.Context, other Function) (x packed.B
 }
 
 func (p *program) differFromAutomaton(ctx context.Context, a *bitAutomaton) (x packed.Bits, found, ok bool, err error) {
-	order := layered.Interleave(a.machine.Order(), slices.Sorted(slices.Values(p.core.Reads())))
-	if machine := p.automaton(ctx, p.field(ctx, a.machine.Field), order); machine != nil {
+	reads := slices.Sorted(slices.Values(p.core.Reads()))
+	order := slices.DeleteFunc(layered.Interleave(a.machine.Order(), reads), func(v int) bool {
+		_, read := slices.BinarySearch(reads, v)
+		return !read
+	})
+	if machine := p.automaton(ctx, a.machine.Field, order); machine != nil {
 		if x, found, ok, err := a.differ(ctx, &bitAutomaton{a.vars, machine}); ok || err != nil {
 			return x, found, ok, err
 		}
 	}
-	g := logic.New(ctx, a.vars)
-	out, err := lower(g, p)
+	g, out, err := gatesOf(ctx, p)
 	if err != nil {
 		return "", false, false, err
 	}
@@ -95,37 +96,41 @@ func (p *program) support(ctx context.Context) (vars []int, ok bool, err error) 
 	if vars, ok, err := p.core.Support(ctx); ok || err != nil {
 		return vars, ok, err
 	}
-	if machine := p.automaton(ctx, p.field(ctx, nil), p.core.Reads()); machine != nil {
+	if machine := p.automaton(ctx, nil, p.core.Reads()); machine != nil {
 		vars, ok = machine.Support(ctx)
 	}
 	return vars, ok, ctx.Err()
 }
 
-// field returns a field for which GT theorem 17 bounds the program's automaton,
-// or nil. It is the preferred one, which may be nil, if every field will do.
-func (p *program) field(ctx context.Context, preferred *gf.Field) *gf.Field {
-	v, err := p.core.Monoid.Varieties(ctx)
-	switch {
-	case err != nil || v.LGpCom == semigroup.None:
-		return nil
-	case v.LGpCom == semigroup.Every && preferred != nil:
-		return preferred
+// automaton returns the program's automaton, or nil if that is too much work. It
+// uses the preferred field, which may be nil, unless GT theorem 17 names another.
+// Without a field from either it does not try.
+func (p *program) automaton(ctx context.Context, preferred *gf.Field, order []int) *layered.Automaton {
+	field, work := preferred, int64(maxCompareWork)
+	switch v, _ := p.core.Monoid.Varieties(ctx); {
+	case v.LGpCom == semigroup.None:
+		work /= 8 // nothing says that it will be small
+	case v.LGpCom != semigroup.Every || preferred == nil:
+		field = gf.Prime(v.LGpCom.Least())
 	}
-	return gf.Prime(v.LGpCom.Least())
-}
-
-// automaton returns nil if field is, or if the automaton is too large. It keeps
-// the last one, since a teacher is asked about much the same order many times.
-func (p *program) automaton(ctx context.Context, field *gf.Field, order []int) *layered.Automaton {
 	if field == nil {
 		return nil
 	}
-	if last := p.last.Load(); last != nil && last.prime == field.Order() && slices.Equal(last.order, order) {
-		return last.machine
+
+	// A teacher is asked about a few orders many times over.
+	var kept []orderedAutomaton
+	if list := p.automata.Load(); list != nil {
+		kept = *list
 	}
-	machine, err := p.core.Automaton(ctx, field, order, maxCompareWork)
+	for _, a := range kept {
+		if a.prime == field.Order() && slices.Equal(a.order, order) {
+			return a.machine
+		}
+	}
+	machine, err := p.core.Automaton(ctx, field, order, work)
 	if err == nil || errors.Is(err, ErrLimit) {
-		p.last.Store(&orderedAutomaton{field.Order(), order, machine})
+		kept = append([]orderedAutomaton{{field.Order(), order, machine}}, kept[:min(len(kept), 3)]...)
+		p.automata.Store(&kept)
 	}
 	return machine
 }

@@ -61,7 +61,7 @@ func (p *Program) Reads() (vars []int) {
 // It gives up with ErrLimit after arithmetic on about the given number of bytes.
 func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work int64) (*layered.Automaton, error) {
 	one := f.VectorOf(1)
-	c := &chain{ctx: ctx, field: f, work: work, centre: gf.Matrix{one}, elements: []int{p.start}, width: 1}
+	c := &chain{ctx: ctx, field: f, work: work, centre: gf.Matrix{one}, width: 1}
 	position := map[int]int{}
 	for _, v := range p.Reads() {
 		position[v] = 0
@@ -72,12 +72,13 @@ func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work 
 		}
 	}
 	slices.Reverse(c.ahead)
-	steps := p.steps
-	if p.Monoid.IsCommutative() {
-		steps = slices.SortedFunc(slices.Values(steps), func(a, b Instruction) int { return cmp.Compare(position[a.Var], position[b.Var]) })
+	steps := p.itinerary(position)
+	b := p.branching(ctx, steps)
+	if b.start == rejected {
+		return zeroAutomaton(f), nil
 	}
-
-	for _, in := range steps {
+	c.elements = []int{b.start}
+	for step, in := range steps {
 		passed := position[in.Var] < len(c.behind)
 		if c.backward {
 			passed = position[in.Var] >= len(c.ahead)
@@ -90,13 +91,12 @@ func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work 
 				return nil, err
 			}
 		}
-		emitted := [2]int{in.Zero, in.One}
-		if err := c.cross(func(a, bit int) int { return p.Monoid.mul(a, emitted[bit]) }); err != nil {
+		if err := c.cross(func(a, bit int) int { return b.next(step, a, bit) }); err != nil {
 			return nil, err
 		}
 	}
 
-	c.accept(p.Accepts)
+	c.accept(b.accepts)
 	// A pass to one end and one back make every cut minimal.
 	for pass := 0; pass < 2 || !c.backward; pass++ {
 		for len(c.ahead) > 0 {
@@ -107,6 +107,43 @@ func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work 
 		c.turn()
 	}
 	return c.finish(), nil
+}
+
+// itinerary reorders the steps so that the centre has less far to go. Each run of
+// steps that commute is sorted by position, starting from the nearer end.
+func (p *Program) itinerary(position map[int]int) []Instruction {
+	steps, at := slices.Clone(p.steps), 0
+	for rest := steps; len(rest) > 0; {
+		run := rest[:p.Monoid.commutingPrefix(rest)]
+		slices.SortStableFunc(run, func(a, b Instruction) int { return cmp.Compare(position[a.Var], position[b.Var]) })
+		if 2*at > position[run[0].Var]+position[run[len(run)-1].Var] {
+			slices.Reverse(run)
+		}
+		at, rest = position[run[len(run)-1].Var], rest[len(run):]
+	}
+	return steps
+}
+
+// commutingPrefix returns how many steps at the start, at least one, may be taken
+// in any order.
+func (m *Monoid) commutingPrefix(steps []Instruction) int {
+	if m.IsCommutative() {
+		return len(steps)
+	}
+	const maxDistinct = 64 // keeps the search linear
+	var emitted []int
+	for i, in := range steps {
+		clashes := func(a int) bool { return m.mul(a, in.Zero) != m.mul(in.Zero, a) || m.mul(a, in.One) != m.mul(in.One, a) }
+		if len(emitted) > maxDistinct || slices.ContainsFunc(emitted, clashes) {
+			return i
+		}
+		for _, a := range [2]int{in.Zero, in.One} {
+			if !slices.Contains(emitted, a) {
+				emitted = append(emitted, a)
+			}
+		}
+	}
+	return len(steps)
 }
 
 func unchanged(a, _ int) int { return a }
@@ -164,10 +201,10 @@ func (c *chain) cross(act func(a, bit int) int) error {
 				block.AddScaled(from.At(k), outward[bit][k-old*c.width])
 				c.work -= callBytes + f.Bytes(1, width)
 			}
-			if block.IsZero() {
+			a := act(c.elements[old], bit)
+			if a == rejected || block.IsZero() {
 				continue
 			}
-			a := act(c.elements[old], bit)
 			at, known := blocks[a]
 			if !known {
 				at = len(elements) * width
@@ -178,13 +215,14 @@ func (c *chain) cross(act func(a, bit int) int) error {
 				row.Set(at+t, f.Add(row.At(at+t), weight))
 			}
 		}
-		if basis.Insert(row) {
+		combination, dependent := basis.Express(row)
+		if !dependent {
+			basis.Insert(row)
 			centre = append(centre, row)
-			crossed.rows[i] = f.NewVector(len(centre))
-			crossed.rows[i].Set(len(centre)-1, 1)
-		} else {
-			crossed.rows[i], _ = basis.Express(row)
+			combination = f.NewVector(len(centre))
+			combination.Set(len(centre)-1, 1)
 		}
+		crossed.rows[i] = combination
 		if err := c.spend(f.Bytes(len(centre), row.Len())); err != nil {
 			return err
 		}
@@ -207,10 +245,12 @@ func (c *chain) spend(centre int64) error {
 	return c.ctx.Err()
 }
 
+func zeroAutomaton(f *gf.Field) *layered.Automaton { return layered.New(f, nil, []int{0}) }
+
 // finish expects the centre at the end of the order, facing back.
 func (c *chain) finish() *layered.Automaton {
 	if c.width == 0 || c.centre[0].IsZero() {
-		return layered.New(c.field, nil, []int{0})
+		return zeroAutomaton(c.field)
 	}
 	layers := make([]*layered.Layer, len(c.ahead))
 	for k, l := range c.ahead {

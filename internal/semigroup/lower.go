@@ -17,39 +17,46 @@ func (p *Program) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	return p.lowerOneHot(g, inputs)
 }
 
-// lowerOneHot has a wire for each reachable product, true for the current one.
+// lowerOneHot has a wire for each state, true for the current one.
 func (p *Program) lowerOneHot(g *logic.Graph, inputs []logic.Lit) logic.Lit {
-	products, wires := []int{p.start}, []logic.Lit{logic.True}
+	b := p.branching(g.Context(), p.steps)
+	if b.start == rejected {
+		return logic.False
+	}
+	states, wires := []int{b.start}, []logic.Lit{logic.True}
 	index := map[int]int{}
-	for _, in := range p.steps {
+	for step, in := range p.steps {
 		var next []int
 		var sources [][2]logic.Lit
 		clear(index)
-		for i, a := range products {
+		for i, a := range states {
 			if g.Err() != nil {
 				return logic.False
 			}
 			if wires[i] == logic.False {
 				continue
 			}
-			for value, emitted := range [2]int{in.Zero, in.One} {
-				b := p.Monoid.mul(a, emitted)
-				k, known := index[b]
-				if !known {
-					k, index[b] = len(next), len(next)
-					next, sources = append(next, b), append(sources, [2]logic.Lit{})
+			for bit := range 2 {
+				to := b.next(step, a, bit)
+				if to == rejected {
+					continue
 				}
-				sources[k][value] = g.Or(sources[k][value], wires[i])
+				k, known := index[to]
+				if !known {
+					k, index[to] = len(next), len(next)
+					next, sources = append(next, to), append(sources, [2]logic.Lit{})
+				}
+				sources[k][bit] = g.Or(sources[k][bit], wires[i])
 			}
 		}
-		products, wires = next, wires[:0]
+		states, wires = next, wires[:0]
 		for _, from := range sources {
 			wires = append(wires, g.Mux(inputs[in.Var], from[0], from[1]))
 		}
 	}
 	var accepted []logic.Lit
-	for i, a := range products {
-		if p.Accepts(a) {
+	for i, a := range states {
+		if b.accepts(a) {
 			accepted = append(accepted, wires[i])
 		}
 	}
