@@ -243,3 +243,12 @@ func TestMonoidDrawingsKeepNamesAsText(t *testing.T) {
 		}
 	}
 }
+
+// No random 2-group of order 128 shows that this monoid is in DA ⋆ G2.
+func TestClassifyNeedsADeepGroup(t *testing.T) {
+	m, gens, _ := ql.Transformations([]int{0, 5, 0, 4, 0, 1}, []int{0, 2, 5, 1, 0, 0}, []int{0, 4, 0, 0, 1, 3})
+	got := mt.Must(ql.Classify(t.Context(), m)).Submodule
+	if want := mt.NewDefinitions(m, gens).DAStarGp(rand.New(rand.NewPCG(1, 1)), 2); got != 2 || want != 2 {
+		t.Errorf("the prime is %d, and by definition %d", got, want)
+	}
+}

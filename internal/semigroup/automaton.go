@@ -8,6 +8,9 @@ package semigroup
 // Each crossing also reduces the cut it leaves to its rank, so no cut is wider
 // than the functions require. A program's prefixes are programs over the same
 // monoid, so those ranks stay polynomial whenever GT theorem 17 applies.
+//
+// Elements that the rest of the program cannot tell apart count as one: see
+// [Program.branching].
 
 import (
 	"cmp"
@@ -133,7 +136,9 @@ func (m *Monoid) commutingPrefix(steps []Instruction) int {
 	const maxDistinct = 64 // keeps the search linear
 	var emitted []int
 	for i, in := range steps {
-		clashes := func(a int) bool { return m.mul(a, in.Zero) != m.mul(in.Zero, a) || m.mul(a, in.One) != m.mul(in.One, a) }
+		clashes := func(a int) bool {
+			return m.mul(a, in.Zero) != m.mul(in.Zero, a) || m.mul(a, in.One) != m.mul(in.One, a)
+		}
 		if len(emitted) > maxDistinct || slices.ContainsFunc(emitted, clashes) {
 			return i
 		}
