@@ -202,7 +202,7 @@ func TestDiagnosisUnderACap(t *testing.T) {
 func TestDiagnosisOfDenseCircuits(t *testing.T) {
 	for seed := range testenv.Trials(25, 2000) {
 		target := circuittest.Dense(diagnosisRand(seed), 30)
-		res, err := ql.NewDiagnosisLearner(diagnosisTopology(target), 2, nil).Learn(t.Context(), ql.Func(target.Eval))
+		res, err := ql.NewInjectionLearner(diagnosisTopology(target), 2).Learn(t.Context(), ql.Func(target.Eval))
 		diagnosisProve(t, seed, target, res, err)
 	}
 }

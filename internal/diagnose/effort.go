@@ -14,12 +14,13 @@ import (
 )
 
 type effort struct {
-	thorough  bool // the sweep heeds those signs
-	irregular bool // some gate has been more than a plain AND, OR or parity
-	parities  bool // some gate is a parity
-	caution   int  // doubles the quotas this many times
-	extra     int  // tests for each gate on account of wires that nothing reads
-	widest    int  // the most inputs of a gate
+	thorough   bool   // the sweep heeds those signs
+	irregular  bool   // some gate is not plain, or there are too few to tell
+	parities   bool   // some gate is a parity
+	inhibitors []int  // in an irregular two-valued circuit
+	hardest    [2]int // by kind: the most tests that a wrong gate has passed on one pattern
+	extra      int    // tests for each gate on account of wires that nothing reads
+	widest     int    // the most inputs of a gate
 
 	// The largest experiment that a test wanted and the cap forbade, and its wire.
 	needed, cramped int
@@ -32,7 +33,7 @@ const (
 	parityTests    = 24   // if it may be a parity, and the circuit has some
 	irregularTests = 256  // in an irregular circuit
 	strayTests     = 2000 // more for the whole circuit, times the root of the number of unread wires
-	maxCaution     = 4
+	caution        = 3    // times as many as a wrong gate of the same kind has passed
 )
 
 // The paths that a gate is tried along, which its patterns share.
@@ -41,14 +42,29 @@ const (
 	irregularRoutes = 64
 )
 
+// convincing is how many gates must all be plain before the tests rely on it.
+const convincing = 64
+
 // plan looks over the hypothesis before a sweep.
 func (t *tester) plan() {
 	connected := t.connected()
-	t.widest, t.irregular, t.parities = 0, false, false
+	t.widest, t.irregular, t.parities = 0, len(connected) < convincing, false
 	for _, w := range connected {
 		t.irregular = t.irregular || !t.shapeOf(w).plain
 		t.parities = t.parities || t.isParity(w)
 		t.widest = max(t.widest, len(t.inputs[w]))
+	}
+	t.inhibitors = t.inhibitors[:0]
+	for _, v := range connected {
+		balance := 0
+		for _, reader := range t.readers[v] {
+			if push, known := t.wires[reader].pushes[v]; known {
+				balance += 2*push - 1
+			}
+		}
+		if balance < 0 && t.irregular && t.Values == 2 {
+			t.inhibitors = append(t.inhibitors, v)
+		}
 	}
 	t.extra = int(strayTests * math.Sqrt(float64(t.Wires-len(connected))) / float64(len(connected)))
 }
@@ -72,7 +88,7 @@ func (t *tester) quotas(w int) (core, rest, restCount int) {
 		total, least, restCount = irregularTests, 8, len(s.rest)
 	}
 	if t.thorough {
-		total, least = (total+t.extra)<<t.caution, least<<t.caution
+		total, least = total+t.extra, max(least, caution*t.hardest[t.kind(w)])
 	}
 	if len(t.inputs[w]) == 0 {
 		total *= 2 // a constant may hide a whole gate
@@ -82,6 +98,19 @@ func (t *tester) quotas(w int) (core, rest, restCount int) {
 	}
 	core = max(total/len(s.core), least)
 	return core, max(min(core/4, total/max(restCount, 1)), 1), restCount
+}
+
+// direct returns how much of a quota must be met by tests of the gate itself. In
+// one that only passes through, the gate's nearest ancestors are not independent,
+// and those are the likeliest missing inputs.
+func (t *tester) direct(quota int) int {
+	switch {
+	case !t.thorough || !t.irregular:
+		return 0
+	case t.Wires < convincing:
+		return quota
+	}
+	return quota / 4
 }
 
 // routes returns how many paths each pattern of the core of w is tried along.
@@ -96,12 +125,13 @@ func (t *tester) routes(w int) int {
 	return total / len(t.shapeOf(w).core) / (t.Values - 1)
 }
 
-// surprised notes that a gate failed after passing some of its random tests. If
-// it came near to passing them all, another may have.
-func (t *tester) surprised(passed, quota int) {
-	if t.thorough && passed > 16 && 4*passed > quota {
-		t.caution = min(t.caution+1, maxCaution)
-	}
+// kind is 0 for a constant gate and 1 for any other.
+func (t *tester) kind(w int) int { return min(len(t.inputs[w]), 1) }
+
+// surprised notes that a gate failed after passing some random tests.
+func (t *tester) surprised(w, passed int) {
+	const most = 4096 // keeps rare noise from raising the quotas without end
+	t.hardest[t.kind(w)] = max(t.hardest[t.kind(w)], min(passed, most))
 }
 
 // cost estimates the experiments of the full tests.

@@ -57,9 +57,9 @@ func (l *learner) measure(w int, row []int, unlikely int) fact {
 	facts := &l.wires[w].facts
 	l.spend(w, len(*facts))
 	if len(f.allowed) < l.Values && !slices.ContainsFunc(*facts, func(g fact) bool { return g.e == f.e }) {
-		f.e = experiment([]byte(f.e)) // do not keep the arena's block alive
+		f.e = l.Shared(f.e)
 		*facts = append(*facts, f)
-		l.hold(int64(len(f.e) + 8*len(f.allowed) + 128))
+		l.hold(int64(8*len(f.allowed) + 128))
 	}
 	return f
 }

@@ -33,6 +33,7 @@ type claim struct {
 type evidence struct {
 	tests  int
 	random int // the tests whose other wires were random
+	direct int // those of them whose path began at the gate
 
 	// toned[a] holds the wires that carried a in a test of tone a, which is one
 	// that gives a to all the wires it can.
@@ -67,7 +68,7 @@ func (d *ledger) claim(w int, pattern []int, value int) *claim {
 		}
 		c = &claim{value, make([]evidence, d.Values)}
 		d.claims[w][string(d.key)] = c
-		d.grow(96 + 40*d.Values)
+		d.grow(96 + 48*d.Values)
 	}
 	return c
 }
@@ -104,17 +105,19 @@ func (d *ledger) credit(row []int, tone int) int {
 		c := d.claim(w, d.pattern, d.value[w])
 		for rival, output := range d.outputs[i*d.Values:][:d.Values] {
 			if output != predicted {
-				d.enter(&c.rivals[rival], tone)
+				d.enter(&c.rivals[rival], tone, i == 0)
 			}
 		}
 	}
 	return predicted
 }
 
-func (d *ledger) enter(e *evidence, tone int) {
+func (d *ledger) enter(e *evidence, tone int, direct bool) {
 	e.tests++
 	if tone == noTone {
-		e.random++
+		if e.random++; direct {
+			e.direct++
+		}
 		return
 	}
 	if e.toned == nil {

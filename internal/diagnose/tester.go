@@ -17,14 +17,13 @@ type tester struct {
 	ledger *ledger
 	shapes []*shape
 
-	waiting     []int // for quick tests
-	queued      []bool
-	sent        []test            // in order
-	listed      map[test]struct{} // the same
-	batch       []experiment      // tests not yet asked
-	predictions []int             // for the batch
-	streak      int               // passed since the last failure
-	audited     int               // the version for which the ledger was last rebuilt
+	waiting []int // for quick tests
+	queued  []bool
+	sent    []test            // in order
+	listed  map[test]struct{} // the same
+	batch   []trial           // not yet asked
+	streak  int               // passed since the last failure
+	audited int               // the version for which the ledger was last rebuilt
 	effort
 
 	row, filling []int
@@ -36,6 +35,13 @@ type tester struct {
 type test struct {
 	e    experiment
 	tone int
+}
+
+// A trial is a test that awaits its answer.
+type trial struct {
+	test
+	predicted    int
+	wire, passed int // the gate that it aims at, and the like tests that came before
 }
 
 // A goal is to show that a gate does not have a rival value on a pattern.
@@ -287,7 +293,7 @@ func (t *tester) reroute(w int) bool {
 				}
 				held := slices.DeleteFunc(slices.Clone(p.pins[len(g.pattern):]), func(v int) bool { return !p.against(v) })
 				beaten = append(beaten, held)
-				if t.send(tone) == failed {
+				if t.send(g, tone) == failed {
 					return false
 				}
 			}
@@ -304,13 +310,18 @@ const stir = 0xd1342543de82ef95
 func (t *tester) scatter(w int) bool {
 	fill := func(quota int) func(g goal) bool {
 		return func(g goal) bool {
-			for tries := g.random; tries < quota && g.random < quota; tries++ {
+			for tries, direct := 0, t.direct(quota); tries < 2*quota && (g.random < quota || g.direct < direct); tries++ {
 				t.finder.seed = t.Rand().Uint64()
-				switch t.try(g, noTone, none) {
-				case failed:
-					t.surprised(g.random, quota)
+				// A test counts against every rival that it can. So take turns, or the
+				// contexts of the first rival would fill the quotas of all.
+				aim := g
+				if other := t.Rand().IntN(t.Values); tries%2 == 1 && other != g.value {
+					aim.rival = other
+				}
+				switch result := t.try(aim, noTone, none); {
+				case result == failed:
 					return false
-				case blocked:
+				case result == blocked && aim.rival == g.rival:
 					return true
 				}
 			}
@@ -338,13 +349,14 @@ func (t *tester) try(g goal, tone, must int) outcome {
 	if !t.prepare(g, tone, must) {
 		return blocked
 	}
-	return t.send(tone)
+	return t.send(g, tone)
 }
 
 // prepare puts the test in row, if it finds a context.
 func (t *tester) prepare(g goal, tone, must int) bool {
 	if tone == noTone {
 		t.randomize(t.filling)
+		t.castInRoles(t.filling)
 	} else if t.filled != tone+1 {
 		for v := range t.filling {
 			t.filling[v] = tone
@@ -371,21 +383,29 @@ func (t *tester) prepare(g goal, tone, must int) bool {
 
 // send adds the test in row to the batch, and asks that if it is large enough.
 // Batches grow while tests pass, so that workers have something to share.
-func (t *tester) send(tone int) outcome {
-	e := t.pack(t.row)
-	predicted := t.ledger.credit(t.row, tone)
-	if _, repeat := t.listed[test{e, tone}]; !repeat {
-		e = experiment([]byte(e)) // do not keep the arena's block alive
-		t.sent, t.listed[test{e, tone}] = append(t.sent, test{e, tone}), struct{}{}
-		t.hold(int64(len(e) + 80))
-	} else if answer, known := t.Known(e); !known || answer == predicted {
+func (t *tester) send(g goal, tone int) outcome {
+	next := trial{test: test{t.pack(t.row), tone}, wire: g.wire}
+	if tone == noTone {
+		next.passed = g.direct
+	}
+	next.predicted = t.ledger.credit(t.row, tone)
+	if answer, known := t.Known(next.e); known && answer == next.predicted {
+		t.keep(next.test)
 		return passed
 	}
-	t.batch, t.predictions = append(t.batch, e), append(t.predictions, predicted)
-	if len(t.batch) > min(t.streak/8, maxBatch) && !t.flush() {
+	if t.batch = append(t.batch, next); len(t.batch) > min(t.streak/8, maxBatch) && !t.flush() {
 		return failed
 	}
 	return passed
+}
+
+// keep lists an answered test for later audits.
+func (t *tester) keep(done test) {
+	if _, repeat := t.listed[done]; !repeat {
+		done.e = t.Shared(done.e)
+		t.sent, t.listed[done] = append(t.sent, done), struct{}{}
+		t.hold(80)
+	}
 }
 
 const maxBatch = 256
@@ -411,17 +431,25 @@ func (t *tester) findContext(g goal, tone, must int) bool {
 // flush asks the batch and learns from its failures. It reports whether there
 // were none.
 func (t *tester) flush() bool {
+	experiments := make([]experiment, len(t.batch))
+	for i, trial := range t.batch {
+		experiments[i] = trial.e
+	}
 	var answers []int
-	t.Testing(func() { answers = t.AskAll(nil, t.batch) })
+	t.Testing(func() { answers = t.AskAll(nil, experiments) })
 	t.streak += len(t.batch)
 	ok := true
-	for i, e := range t.batch {
-		if answers[i] != t.predictions[i] {
-			ok, t.streak = false, 0
-			t.absorb(e, true)
+	for i, trial := range t.batch {
+		if t.keep(trial.test); answers[i] == trial.predicted {
+			continue
 		}
+		if ok {
+			t.surprised(trial.wire, trial.passed)
+		}
+		ok, t.streak = false, 0
+		t.absorb(trial.e, true)
 	}
-	t.batch, t.predictions = t.batch[:0], t.predictions[:0]
+	t.batch = t.batch[:0]
 	return ok
 }
 
@@ -450,6 +478,16 @@ func (t *tester) randomize(values []int) {
 			if chunk[i] = favorite; noisy>>i&1 != 0 {
 				chunk[i] = rng.IntN(t.Values)
 			}
+		}
+	}
+}
+
+// castInRoles sometimes flips the wires that have so far acted as inhibitors. A
+// gene tends to play one role, so a filling that favors 1 then favors activation.
+func (t *tester) castInRoles(values []int) {
+	if len(t.inhibitors) > 0 && t.Rand().IntN(2) == 0 {
+		for _, v := range t.inhibitors {
+			values[v] ^= 1
 		}
 	}
 }
