@@ -66,6 +66,20 @@ func TestSubmoduleSubsumedClasses(t *testing.T) {
 	}
 }
 
+func TestSubmoduleLearnsPrograms(t *testing.T) {
+	for _, class := range listtest.ProgramClasses {
+		for seed := range testenv.Trials(2, 30) {
+			rng := rand.New(rand.NewPCG(uint64(seed), 1))
+			target := class.Draw(9, rng)
+			teacher := listtest.NewTeacher(target.Vars, target.Eval, rng)
+			result, err := target.Learn(t.Context(), ql.WithTeacher(nil, teacher))
+			if err != nil || teacher.Errors(result.Model) > 0 || teacher.Given == 0 || teacher.Given > target.Bound() {
+				t.Errorf("%s, seed %d: %v after %d counterexamples", class.Name, seed, err, teacher.Given)
+			}
+		}
+	}
+}
+
 var listModuli = []int{2, 2, 3, 4, 5, 6, 8, 9, 12, 30, 257, 1 << 17, 1<<31 - 1}
 
 func listRandomRules(vars, modulus, degree int, rng *rand.Rand) []ql.Rule {

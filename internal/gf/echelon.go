@@ -94,7 +94,8 @@ func (e *Echelon) Extend(rest Vector) (scale int) {
 func (e *Echelon) Solve(x, products Vector) {
 	f := x.f
 	for i := len(e.rows) - 1; i >= 0; i-- {
-		gap := f.Neg(e.rows[i].Dot(x))
+		from := e.pivots[i] >> (6 - f.laneShift)
+		gap := f.Neg(f.dot(e.rows[i].words[from:], x.words[from:]))
 		if i < products.n {
 			gap = f.Add(gap, products.At(i))
 		}

@@ -114,7 +114,7 @@ func testProducts(t *testing.T, f *Field, rng *rand.Rand) {
 	for trial := range 40 {
 		rows, columns := rng.IntN(90), rng.IntN(80)
 		if f == Two {
-			columns = trial*101 + rng.IntN(64)
+			columns = trial*trial*3 + rng.IntN(64)
 		}
 		m := make(Matrix, rows)
 		for i := range m {
@@ -132,6 +132,21 @@ func testProducts(t *testing.T, f *Field, rng *rand.Rand) {
 		if v.Dot(x) != dot {
 			t.Fatalf("%v · %v = %d, want %d", v.Ints(), x.Ints(), v.Dot(x), dot)
 		}
+		x = x.Resize(rows)
+		dots := randomVector(f, rows+3, rng)
+		wantDots, wantRows := dots.Ints(), make([][]int, rows)
+		for i, row := range m {
+			m[i], wantDots[i] = row.Clone().Resize(columns), 0
+			wantRows[i] = combine(m[i], f.VectorOf(x.At(i)), Matrix{v})
+			for j, a := range wantRows[i] {
+				wantDots[i] = f.Add(wantDots[i], f.Mul(a, v.At(j)))
+			}
+		}
+		m.AddOuter(x, v)
+		dots.SetDots(m, v)
+		if !slices.EqualFunc(m, wantRows, func(row Vector, want []int) bool { return slices.Equal(row.Ints(), want) }) || !slices.Equal(dots.Ints(), wantDots) {
+			t.Fatalf("wrong update or dot products of a matrix of %d by %d", rows, columns)
+		}
 	}
 }
 
@@ -144,6 +159,9 @@ func TestLongSumDoesNotOverflow(t *testing.T) {
 		v, x := f.NewVector(1), f.VectorOf(slices.Repeat([]int{m - 1}, rows)...)
 		if v.AddProduct(x, slices.Repeat(Matrix{f.VectorOf(m - 1)}, rows)); v.At(0) != rows%m {
 			t.Errorf("modulo %d the sum is %d, want %d", m, v.At(0), rows%m)
+		}
+		if x.Dot(x) != rows%m {
+			t.Errorf("modulo %d the dot product is %d, want %d", m, x.Dot(x), rows%m)
 		}
 	}
 }

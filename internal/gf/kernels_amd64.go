@@ -2,7 +2,11 @@
 
 package gf
 
-import "golang.org/x/sys/cpu"
+import (
+	"math/bits"
+
+	"golang.org/x/sys/cpu"
+)
 
 // useAVX2 is a variable so that tests can compare both sets of kernels.
 var useAVX2 = cpu.X86.HasAVX2
@@ -28,6 +32,49 @@ func (s *sum) addBatch() {
 	}
 }
 
+// addScaledFast is [Field.addScaled] for the number of words that it returns.
+func (f *Field) addScaledFast(v []uint64, c int, w []uint64) (done int) {
+	if done = len(w) &^ 1; done < 4 || !useAVX2 || f.ext != nil {
+		return 0
+	}
+	_ = v[done-1]
+	if f.laneShift == 0 {
+		xorAVX2(&v[0], &w[0], done/4)
+		return done &^ 3
+	}
+	constants := [3]uint32{uint32(c), uint32(uint64(c) << 32 / uint64(f.order)), uint32(f.order)}
+	switch f.laneShift {
+	case 3:
+		addScaled8AVX2(&v[0], &w[0], done*2, &constants)
+	case 4:
+		addScaled16AVX2(&v[0], &w[0], done, &constants)
+	default:
+		addScaled32AVX2(&v[0], &w[0], done/2, &constants)
+	}
+	return done
+}
+
+// dotFast is [Field.dot] for the number of words that it returns, of rows that
+// are equally long.
+func (f *Field) dotFast(v, w []uint64) (sum, done int) {
+	if done = len(w) &^ 1; done < 4 || !useAVX2 || f.ext != nil {
+		return 0, 0
+	}
+	var wrapped, high uint64
+	switch f.laneShift {
+	case 0:
+		return bits.OnesCount64(dot1AVX2(&v[0], &w[0], done/4)) & 1, done &^ 3
+	case 3:
+		wrapped, high = dot8AVX2(&v[0], &w[0], done*2)
+	case 4:
+		wrapped, high = dot16AVX2(&v[0], &w[0], done)
+	default:
+		wrapped, high = dot32AVX2(&v[0], &w[0], done/2)
+	}
+	low := wrapped - high<<32
+	return int(f.reduce(f.reduce(high)<<32 + low)), done
+}
+
 // xorRowsAVX2 is [xorRowsPortable] for at least one row.
 //
 //go:noescape
@@ -44,3 +91,29 @@ func addBatch16AVX2(wide *uint64, rows *[batch]*uint64, factors *[batch]uint32, 
 
 //go:noescape
 func addBatch32AVX2(wide *uint64, rows *[batch]*uint64, factors *[batch]uint32, from, to int, carry uint64)
+
+// The other kernels take at least one group: four entries, or over F2 four words.
+
+//go:noescape
+func xorAVX2(v, w *uint64, groups int)
+
+//go:noescape
+func dot1AVX2(v, w *uint64, groups int) uint64
+
+//go:noescape
+func dot8AVX2(v, w *uint64, groups int) (wrapped, high uint64)
+
+//go:noescape
+func dot16AVX2(v, w *uint64, groups int) (wrapped, high uint64)
+
+//go:noescape
+func dot32AVX2(v, w *uint64, groups int) (wrapped, high uint64)
+
+//go:noescape
+func addScaled8AVX2(v, w *uint64, groups int, constants *[3]uint32)
+
+//go:noescape
+func addScaled16AVX2(v, w *uint64, groups int, constants *[3]uint32)
+
+//go:noescape
+func addScaled32AVX2(v, w *uint64, groups int, constants *[3]uint32)

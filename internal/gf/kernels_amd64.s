@@ -181,3 +181,159 @@ lastWord:
 done:
 	VZEROUPPER
 	RET
+
+// DOT multiplies entries four at a time, each group taking step bytes, and keeps
+// two sums: of the products, which wraps around, and of their high halves.
+#define DOT(widen, step) \
+	VPXOR Y0, Y0, Y0; \
+	VPXOR Y1, Y1, Y1; \
+group: \
+	widen    (SI), Y2; \
+	widen    (DI), Y3; \
+	VPMULUDQ Y2, Y3, Y2; \
+	VPSRLQ   $32, Y2, Y3; \
+	VPADDQ   Y2, Y0, Y0; \
+	VPADDQ   Y3, Y1, Y1; \
+	ADDQ     $step, SI; \
+	ADDQ     $step, DI; \
+	DECQ     CX; \
+	JNE      group; \
+	VPUNPCKLQDQ  Y1, Y0, Y2; \
+	VPUNPCKHQDQ  Y1, Y0, Y3; \
+	VPADDQ       Y2, Y3, Y0; \
+	VEXTRACTI128 $1, Y0, X1; \
+	VPADDQ       X1, X0, X0; \
+	VMOVQ        X0, AX; \
+	VPEXTRQ      $1, X0, BX; \
+	VZEROUPPER
+
+// func dot8AVX2(v, w *uint64, groups int) (wrapped, high uint64)
+TEXT ·dot8AVX2(SB), NOSPLIT, $0-40
+	MOVQ v+0(FP), SI
+	MOVQ w+8(FP), DI
+	MOVQ groups+16(FP), CX
+	DOT(VPMOVZXBQ, 4)
+	MOVQ AX, wrapped+24(FP)
+	MOVQ BX, high+32(FP)
+	RET
+
+// func dot16AVX2(v, w *uint64, groups int) (wrapped, high uint64)
+TEXT ·dot16AVX2(SB), NOSPLIT, $0-40
+	MOVQ v+0(FP), SI
+	MOVQ w+8(FP), DI
+	MOVQ groups+16(FP), CX
+	DOT(VPMOVZXWQ, 8)
+	MOVQ AX, wrapped+24(FP)
+	MOVQ BX, high+32(FP)
+	RET
+
+// func dot32AVX2(v, w *uint64, groups int) (wrapped, high uint64)
+TEXT ·dot32AVX2(SB), NOSPLIT, $0-40
+	MOVQ v+0(FP), SI
+	MOVQ w+8(FP), DI
+	MOVQ groups+16(FP), CX
+	DOT(VPMOVZXDQ, 16)
+	MOVQ AX, wrapped+24(FP)
+	MOVQ BX, high+32(FP)
+	RET
+
+// func dot1AVX2(v, w *uint64, groups int) uint64
+TEXT ·dot1AVX2(SB), NOSPLIT, $0-32
+	MOVQ  v+0(FP), SI
+	MOVQ  w+8(FP), DI
+	MOVQ  groups+16(FP), CX
+	VPXOR Y0, Y0, Y0
+
+group:
+	VMOVDQU (SI), Y1
+	VPAND   (DI), Y1, Y1
+	VPXOR   Y1, Y0, Y0
+	ADDQ    $32, SI
+	ADDQ    $32, DI
+	DECQ    CX
+	JNE     group
+	VEXTRACTI128 $1, Y0, X1
+	VPXOR   X1, X0, X0
+	VMOVQ   X0, AX
+	VPEXTRQ $1, X0, BX
+	XORQ    BX, AX
+	MOVQ    AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+#define PACK32 VMOVDQU X0, (DI)
+#define PACK16 VPACKUSDW X0, X0, X0; VMOVQ X0, (DI)
+#define PACK8 VPACKUSDW X0, X0, X0; VPACKUSWB X0, X0, X0; VMOVD X0, (DI)
+
+// SCALED adds c times the entries at SI to those at DI, four at a time. AX points
+// to c, the ratio c×2^32/m and the modulus m. By Shoup's method the ratio gives
+// each quotient to within one, and the lesser of r and r-m is then the residue.
+#define SCALED(widen, step, pack) \
+	VPBROADCASTD 0(AX), Y4; \
+	VPBROADCASTD 4(AX), Y5; \
+	VPBROADCASTD 8(AX), Y6; \
+group: \
+	widen    (SI), Y0; \
+	widen    (DI), Y2; \
+	VPMULUDQ Y5, Y0, Y1; \
+	VPMULUDQ Y4, Y0, Y0; \
+	VPSRLQ   $32, Y1, Y1; \
+	VPMULUDQ Y6, Y1, Y1; \
+	VPSUBD   Y1, Y0, Y0; \
+	VPSUBD   Y6, Y0, Y1; \
+	VPMINUD  Y1, Y0, Y0; \
+	VPADDD   Y2, Y0, Y0; \
+	VPSUBD   Y6, Y0, Y1; \
+	VPMINUD  Y1, Y0, Y0; \
+	VPSHUFD  $8, Y0, Y0; \
+	VPERMQ   $8, Y0, Y0; \
+	pack; \
+	ADDQ $step, SI; \
+	ADDQ $step, DI; \
+	DECQ CX; \
+	JNE  group; \
+	VZEROUPPER
+
+// func addScaled8AVX2(v, w *uint64, groups int, constants *[3]uint32)
+TEXT ·addScaled8AVX2(SB), NOSPLIT, $0-32
+	MOVQ v+0(FP), DI
+	MOVQ w+8(FP), SI
+	MOVQ groups+16(FP), CX
+	MOVQ constants+24(FP), AX
+	SCALED(VPMOVZXBQ, 4, PACK8)
+	RET
+
+// func addScaled16AVX2(v, w *uint64, groups int, constants *[3]uint32)
+TEXT ·addScaled16AVX2(SB), NOSPLIT, $0-32
+	MOVQ v+0(FP), DI
+	MOVQ w+8(FP), SI
+	MOVQ groups+16(FP), CX
+	MOVQ constants+24(FP), AX
+	SCALED(VPMOVZXWQ, 8, PACK16)
+	RET
+
+// func addScaled32AVX2(v, w *uint64, groups int, constants *[3]uint32)
+TEXT ·addScaled32AVX2(SB), NOSPLIT, $0-32
+	MOVQ v+0(FP), DI
+	MOVQ w+8(FP), SI
+	MOVQ groups+16(FP), CX
+	MOVQ constants+24(FP), AX
+	SCALED(VPMOVZXDQ, 16, PACK32)
+	RET
+
+// func xorAVX2(v, w *uint64, groups int)
+TEXT ·xorAVX2(SB), NOSPLIT, $0-24
+	MOVQ v+0(FP), DI
+	MOVQ w+8(FP), SI
+	MOVQ groups+16(FP), CX
+
+group:
+	VMOVDQU (SI), Y0
+	VPXOR   (DI), Y0, Y0
+	VMOVDQU Y0, (DI)
+	ADDQ    $32, SI
+	ADDQ    $32, DI
+	DECQ    CX
+	JNE     group
+	VZEROUPPER
+	RET

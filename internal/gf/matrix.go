@@ -50,7 +50,40 @@ func (v Vector) SetProduct(x Vector, m Matrix) {
 // SetDots sets entry i of v to the dot product of row i of m with x, which makes
 // v the product of m and the column x.
 func (v Vector) SetDots(m Matrix, x Vector) {
-	for i, row := range m {
-		v.Set(i, row.Dot(x))
+	if v.f.laneShift != 0 || len(x.words) > shortWords {
+		for i := range m {
+			v.Set(i, v.f.dot(m[i].words, x.words))
+		}
+		return
+	}
+	for start := 0; start < len(m); start += 64 {
+		rows := m[start:min(start+64, len(m))]
+		word := v.words[start>>6] >> len(rows)
+		for i := len(rows) - 1; i >= 0; i-- {
+			row := rows[i].words
+			word = word<<1 | uint64(parity(row[:min(len(row), len(x.words))], x.words))
+		}
+		v.words[start>>6] = word
+	}
+}
+
+// A row over F2 of at most shortWords is not worth a call.
+const shortWords = 8
+
+// AddOuter adds w, scaled by entry i of x, to row i of m. No row is shorter than
+// w, and x is no longer than m.
+func (m Matrix) AddOuter(x, w Vector) {
+	if w.f.laneShift != 0 {
+		for i, c := range x.Nonzero() {
+			w.f.addScaled(m[i].words, c, w.words)
+		}
+		return
+	}
+	for i := range x.Bits().Ones() {
+		if len(w.words) <= shortWords {
+			xor(m[i].words, w.words)
+		} else {
+			w.f.addScaled(m[i].words, 1, w.words)
+		}
 	}
 }

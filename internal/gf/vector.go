@@ -203,66 +203,10 @@ func (v Vector) Scale(c int) {
 
 // AddScaled adds c×w to v, where w is no longer than v.
 func (v Vector) AddScaled(c int, w Vector) {
-	if c == 0 {
-		return
-	}
-	switch v.f.laneShift {
-	case 0:
-		packed.Vector(v.words).Xor(w.words)
-	case 3:
-		addScaled(v.f, lanes[uint8](v.words), c, lanes[uint8](w.words))
-	case 4:
-		addScaled(v.f, lanes[uint16](v.words), c, lanes[uint16](w.words))
-	default:
-		addScaled(v.f, lanes[uint32](v.words), c, lanes[uint32](w.words))
-	}
-}
-
-func addScaled[T constraints.Unsigned](f *Field, v []T, c int, w []T) {
-	v = v[:len(w)]
-	if e := f.ext; e != nil {
-		for i, a := range w {
-			v[i] = T(e.add(int(v[i]), e.mul(c, int(a))))
-		}
-		return
-	}
-	for i, a := range w {
-		v[i] = T(f.reduce(uint64(v[i]) + uint64(c)*uint64(a)))
+	if c != 0 {
+		v.f.addScaled(v.words, c, w.words)
 	}
 }
 
 // Dot returns the sum of the products of corresponding entries.
-func (v Vector) Dot(w Vector) int {
-	common := min(len(v.words), len(w.words))
-	a, b := v.words[:common], w.words[:common]
-	switch v.f.laneShift {
-	case 0:
-		var sum uint64
-		for i, word := range a {
-			sum ^= word & b[i]
-		}
-		return bits.OnesCount64(sum) & 1
-	case 3:
-		return dot(v.f, lanes[uint8](a), lanes[uint8](b))
-	case 4:
-		return dot(v.f, lanes[uint16](a), lanes[uint16](b))
-	}
-	return dot(v.f, lanes[uint32](a), lanes[uint32](b))
-}
-
-func dot[T constraints.Unsigned](f *Field, v, w []T) int {
-	if e := f.ext; e != nil {
-		sum := 0
-		for i, a := range v {
-			sum = e.add(sum, e.mul(int(a), int(w[i])))
-		}
-		return sum
-	}
-	var sum uint64
-	for i, a := range v {
-		if sum += uint64(a) * uint64(w[i]); sum >= 1<<63 {
-			sum = f.reduce(sum)
-		}
-	}
-	return int(f.reduce(sum))
-}
+func (v Vector) Dot(w Vector) int { return v.f.dot(v.words, w.words) }

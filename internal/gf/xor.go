@@ -3,8 +3,6 @@ package gf
 import (
 	"math/bits"
 	"unsafe"
-
-	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // xorSelected adds to v the rows over F2 whose numbers are the ones of mask.
@@ -20,7 +18,7 @@ func xorSelected(v []uint64, rows Matrix, mask uint64, from int) {
 			starts[count&63] = unsafe.SliceData(row)
 			count++
 		} else {
-			packed.Vector(v).Xor(row)
+			xor(v, row)
 		}
 	}
 	xorRows(v[:to], starts[:count], min(from, to))
@@ -37,6 +35,6 @@ func xorRowsPortable(v []uint64, rows []*uint64, from int) {
 		}
 	}
 	for i := range rows {
-		packed.Vector(part).Xor(row(i))
+		xor(part, row(i))
 	}
 }

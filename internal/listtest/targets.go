@@ -16,6 +16,11 @@ import (
 type Target struct {
 	Vars, Modulus, Degree, Rules int
 	Eval                         func(x uint64) bool
+	monoid                       ql.Monoid // if it is a program
+}
+
+func newTarget(vars, modulus, degree, rules int, eval func(uint64) bool) Target {
+	return Target{Vars: vars, Modulus: modulus, Degree: degree, Rules: rules, Eval: eval}
 }
 
 // Bound returns the most counterexamples that the learner's theorem allows.
@@ -80,10 +85,10 @@ func value(p []ql.Term, modulus int, x uint64) int {
 
 // List returns the target that the rules define.
 func List(vars, modulus, degree int, rules []ql.Rule) Target {
-	return Target{vars, modulus, degree, len(rules), func(x uint64) bool {
+	return newTarget(vars, modulus, degree, len(rules), func(x uint64) bool {
 		i := slices.IndexFunc(rules, func(r ql.Rule) bool { return value(r.Terms, modulus, x) != 0 })
 		return i >= 0 && rules[i].Value
-	}}
+	})
 }
 
 // conjunctions returns a list of conjunctions of three literals.
@@ -100,12 +105,12 @@ func conjunctions(vars, count int, values func() bool, otherwise bool, rng *rand
 		}
 		rules[i] = rule{mask, mask & rng.Uint64(), values()}
 	}
-	return Target{vars, 2, 3, count + 1, func(x uint64) bool {
+	return newTarget(vars, 2, 3, count+1, func(x uint64) bool {
 		if i := slices.IndexFunc(rules, func(r rule) bool { return x&r.mask == r.want }); i >= 0 {
 			return rules[i].value
 		}
 		return otherwise
-	}}
+	})
 }
 
 // tree returns a decision tree in which each node has a child of lower rank.
@@ -154,13 +159,13 @@ func branching(vars, length int, rng *rand.Rand) Target {
 			layers[i][1].variable = rng.IntN(vars)
 		}
 	}
-	return Target{vars, 2, 2, 2*length + 1, func(x uint64) bool {
+	return newTarget(vars, 2, 2, 2*length+1, func(x uint64) bool {
 		state := 0
 		for _, layer := range layers {
 			state = layer[state].next[x>>layer[state].variable&1]
 		}
 		return state == 1
-	}}
+	})
 }
 
 // gates returns a list whose rules are conjunctions of MOD gates with accepting
@@ -170,7 +175,7 @@ func gates(vars, prime, count, width int, rng *rand.Rand) Target {
 	for i := range forms {
 		forms[i], accepted[i] = Polynomial(vars, prime, 1, 0, rng), 1+rng.IntN(1<<prime-2)
 	}
-	return Target{vars, prime, width * (prime - 1), count, func(x uint64) bool {
+	return newTarget(vars, prime, width*(prime-1), count, func(x uint64) bool {
 		for rule := range count {
 			fires := true
 			for i := rule * width; i < (rule+1)*width; i++ {
@@ -181,7 +186,7 @@ func gates(vars, prime, count, width int, rng *rand.Rand) Target {
 			}
 		}
 		return false
-	}}
+	})
 }
 
 // A Class is a family of targets that the learner's theorem subsumes.
@@ -199,7 +204,7 @@ var Classes = []Class{
 	{"3-DNF", func(n int, rng *rand.Rand) Target { return conjunctions(n, 8, func() bool { return true }, false, rng) }},
 	{"rank-2 tree", func(n int, rng *rand.Rand) Target {
 		eval, leaves := tree(n, 2, 6, rng)
-		return Target{n, 2, 2, leaves, eval}
+		return newTarget(n, 2, 2, leaves, eval)
 	}},
 	{"3 equations over Z4", func(n int, rng *rand.Rand) Target { return system(n, 4, 3, rng) }},
 	{"3 equations over Z6", func(n int, rng *rand.Rand) Target { return system(n, 6, 3, rng) }},

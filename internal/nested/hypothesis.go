@@ -38,6 +38,8 @@ type space struct {
 
 // An image is an input as a vector of the space.
 type image struct {
+	input  packed.Bits
+	valid  bool
 	values packed.Vector
 	point  *zmod.Point
 }
@@ -45,15 +47,20 @@ type image struct {
 func newSpace(vars, modulus, degree int) *space {
 	s := &space{numbering: newNumbering(vars, degree), modulus: modulus}
 	s.zero = zmod.Zero(modulus, s.count())
-	s.images.New = func() any { return &image{packed.NewVector(s.count() + 64), s.zero.NewPoint()} }
+	s.images.New = func() any { return &image{values: packed.NewVector(s.count() + 64), point: s.zero.NewPoint()} }
 	return s
 }
 
-// image returns the image of x, which the caller puts back in the pool.
+// image returns the image of x, which the caller puts back in the pool. A
+// counterexample is evaluated twice and then added, and keeps its image, with the
+// reduction done, from one step to the next.
 func (s *space) image(x packed.Bits) *image {
 	im := s.images.Get().(*image)
-	s.expand(im.values, x)
-	im.point.SetBits(im.values[:len(im.values)-1])
+	if !im.valid || im.input != x {
+		im.input, im.valid = x, true
+		s.expand(im.values, x)
+		im.point.SetBits(im.values[:len(im.values)-1])
+	}
 	return im
 }
 

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	maxSmallTerms = 24      // a larger test is kept, and taken for a free variable
+	maxSmallTerms = 12      // a larger test is kept, and taken for a free variable
 	maxSmallTests = 512     // a list with more is left as it is
 	maxNodes      = 1 << 18 // of all the diagrams of one list
 	maxMerged     = 16      // tests of a group

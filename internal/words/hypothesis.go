@@ -10,6 +10,7 @@ type Hypothesis struct {
 	*Automaton
 	table    *table
 	backward map[string]gf.Vector // the value of a known suffix from each state
+	others   map[string]int       // the values of the other words so far
 }
 
 // Zero returns the hypothesis without states.
@@ -18,11 +19,11 @@ func Zero(f *gf.Field, alphabet *Alphabet) *Hypothesis {
 }
 
 // Eval returns the value of a word of the alphabet.
-func (h *Hypothesis) Eval(word string) int {
+func (h *Hypothesis) Eval(whole string) int {
 	if h.States() == 0 {
 		return 0
 	}
-	for state := 0; ; {
+	for state, word := 0, whole; ; {
 		if word == "" {
 			return h.Final.At(state)
 		}
@@ -36,7 +37,12 @@ func (h *Hypothesis) Eval(word string) int {
 		if h.table.known[word] {
 			return weights.Dot(h.values(word))
 		}
-		return h.read(weights.Clone(), word, h.table.r.Poll).Dot(h.Final)
+		value, ok := h.others[whole]
+		if !ok {
+			value = h.read(weights.Clone(), word, h.table.r.Poll).Dot(h.Final)
+			h.others[whole] = value
+		}
+		return value
 	}
 }
 

@@ -69,7 +69,7 @@ func (t *table) rowWork() int64 {
 	case t.Field.Order() == 2:
 		return 40 + n/32
 	case t.Field.Order() == t.Field.Char():
-		return 40 + 3*n
+		return 40 + n
 	default:
 		return 40 + 8*n
 	}
@@ -79,7 +79,7 @@ func (t *table) rowWork() int64 {
 // states at once.
 func (t *table) readWork(word string, states int) int64 {
 	if t.Field.Order() == t.Field.Char() {
-		states /= 16 // sums of rows have fast kernels
+		states /= 4 // sums of rows have fast kernels
 	}
 	return int64(len(word)) * int64(1+states) * t.rowWork() / 2
 }
@@ -191,34 +191,41 @@ func (t *table) addColumn(suffix string) {
 		}
 	}
 	answers := t.ask()
-	column, gaps := t.Field.VectorOf(answers[:n]...), answers[n:]
-	row := func(i int) *gf.Vector { return &t.steps[i%len(symbols)].matrix[i/len(symbols)] }
-	chosen := -1
-	for i := range gaps {
+	column := t.Field.VectorOf(answers[:n]...)
+
+	// A gap is what a combination of states lacks on the new column.
+	gaps := t.Field.NewMatrix(len(symbols)+1, n)
+	parent, symbol := -1, -1
+	for a, s := range t.steps {
 		t.r.Poll()
-		gaps[i] = t.Field.Sub(gaps[i], row(i).Dot(column))
-		if gaps[i] != 0 && (chosen < 0 || len(t.prefixes[i/len(symbols)]) < len(t.prefixes[chosen/len(symbols)])) {
-			chosen = i
+		gaps[a].SetDots(s.matrix, column)
+		for state, prefix := range t.prefixes {
+			gap := t.Field.Sub(answers[n+state*len(symbols)+a], gaps[a].At(state))
+			if gaps[a].Set(state, gap); gap != 0 && (parent < 0 || len(prefix) < len(t.prefixes[parent])) {
+				parent, symbol = state, a
+			}
 		}
 	}
+	inverseGaps := gaps[len(symbols)]
+	inverseGaps.SetDots(t.inverse, column)
+	inverseGaps.Scale(t.Field.Neg(1))
 
 	// The new state less its old combination is zero on the old columns and not
 	// on the new one, so a multiple of it closes any gap.
-	fix := row(chosen).Clone().Append(t.Field.Neg(1))
-	fix.Scale(t.Field.Neg(t.Field.Inv(gaps[chosen])))
-	closeGap := func(v *gf.Vector, gap int) {
+	fix := t.steps[symbol].matrix[parent].Clone().Append(t.Field.Neg(1))
+	fix.Scale(t.Field.Neg(t.Field.Inv(gaps[symbol].At(parent))))
+	closeGaps := func(m gf.Matrix, gaps gf.Vector) {
 		t.r.Poll()
-		*v = v.Resize(n + 1)
-		v.AddScaled(gap, fix)
+		for i := range m {
+			m[i] = m[i].Resize(n + 1)
+		}
+		m.AddOuter(gaps, fix)
 	}
-	for i, gap := range gaps {
-		closeGap(row(i), gap)
+	for a, s := range t.steps {
+		closeGaps(s.matrix, gaps[a])
 	}
-	for i := range t.inverse {
-		closeGap(&t.inverse[i], t.Field.Neg(t.inverse[i].Dot(column)))
-	}
+	closeGaps(t.inverse, inverseGaps)
 	t.inverse = append(t.inverse, fix)
-	parent, symbol := chosen/len(symbols), chosen%len(symbols)
 	t.children[parent][symbol] = n
 	t.addState(t.prefixes[parent] + string(symbols[symbol]))
 }
@@ -254,5 +261,5 @@ func (t *table) hypothesis() *Hypothesis {
 			a.steps[symbol].matrix[state].Copy(row)
 		}
 	}
-	return &Hypothesis{a, t, map[string]gf.Vector{}}
+	return &Hypothesis{a, t, map[string]gf.Vector{}, map[string]int{}}
 }

@@ -88,9 +88,8 @@ func (p *part) equation(n, column, strength int) gf.Vector {
 	return y
 }
 
-// dotCost is about how much slower an entry is in a dot product than in a
-// reduction.
-const dotCost = 8
+// dotCost is about how much slower a row is in a dot product than in a reduction.
+const dotCost = 4
 
 // fewEquations counts a use of p, and returns its equations if they are the
 // faster test and have earned their cost.
@@ -104,8 +103,11 @@ func (p *part) fewEquations(n int) (gf.Matrix, bool) {
 	if stored := p.equations.Load(); stored != nil {
 		known = *stored
 	}
-	if len(known) == count || p.uses.Add(1)%dotCost != 0 {
-		return known, len(known) == count
+	if len(known) == count {
+		return known, true
+	}
+	if uses := p.uses.Add(1); uses < 4*dotCost || uses%dotCost != 0 {
+		return nil, false
 	}
 	// Adding one equation now and then keeps every call short.
 	skip := len(known)

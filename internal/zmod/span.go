@@ -106,6 +106,10 @@ type Point struct {
 type work struct {
 	rest, multiples gf.Vector // in the layer's ring
 	digits, factors gf.Vector // the same modulo p
+
+	// reducedBy is the layer that left these vectors, if the point is unchanged
+	// since. A vector is often found to be outside a span just before it is added.
+	reducedBy *layer
 }
 
 // NewPoint returns a zero vector for any span of the same module as s.
@@ -126,6 +130,7 @@ func (s Span) NewPoint() *Point {
 
 // SetBits makes x a vector of zeros and ones.
 func (x *Point) SetBits(ones packed.Vector) {
+	x.forget()
 	for _, v := range x.values {
 		v.SetBits(ones)
 	}
@@ -133,12 +138,29 @@ func (x *Point) SetBits(ones packed.Vector) {
 
 // SetEntries makes x zero but for the given columns and values, none negative.
 func (x *Point) SetEntries(entries iter.Seq2[int, int]) {
+	x.forget()
 	for _, v := range x.values {
 		v.Clear()
 		for i, a := range entries {
 			v.Set(i, a%v.Field().Order())
 		}
 	}
+}
+
+func (x *Point) forget() {
+	for _, layers := range x.work {
+		layers[0].reducedBy = nil
+	}
+}
+
+// reduceFirst is [layer.reduce] for the first layer and the vector v.
+func (p *part) reduceFirst(v gf.Vector, w *work) bool {
+	if l := &p.layers[0]; w.reducedBy != l {
+		w.rest.Copy(v)
+		l.reduce(w)
+		w.reducedBy = l
+	}
+	return w.digits.IsZero()
 }
 
 // reduce subtracts vectors of the layer from w.rest to clear its lowest digits,
@@ -170,16 +192,12 @@ func (p *part) contains(v gf.Vector, work []work) bool {
 	if equations, ok := p.fewEquations(v.Len()); ok {
 		return !slices.ContainsFunc(equations, func(y gf.Vector) bool { return y.Dot(v) != 0 })
 	}
-	work[0].rest.Copy(v)
-	for i := range p.layers {
-		if i > 0 {
-			work[i].rest.SetQuotients(work[i-1].rest, p.field().Order())
-		}
-		if !p.layers[i].reduce(&work[i]) {
-			return false
-		}
+	inside := p.reduceFirst(v, &work[0])
+	for i := 1; inside && i < len(p.layers); i++ {
+		work[i].rest.SetQuotients(work[i-1].rest, p.field().Order())
+		inside = p.layers[i].reduce(&work[i])
 	}
-	return true
+	return inside
 }
 
 // With returns the span of s and x, and whether that is more than s. The two
@@ -202,23 +220,24 @@ func (p *part) with(v gf.Vector, work []work) (larger *part) {
 	if _, quick := p.fewEquations(v.Len()); quick && p.contains(v, work) {
 		return nil
 	}
-	work[0].rest.Copy(v)
+	inside := p.reduceFirst(v, &work[0])
 	for i := range p.layers {
 		w, last := &work[i], i == len(p.layers)-1
 		divisor := p.field().Order()
-		if !p.layers[i].reduce(w) {
+		if !inside {
 			if larger == nil {
 				larger = &part{layers: slices.Clone(p.layers)}
 			}
 			l := &larger.layers[i]
 			if scale := l.digits.Extend(w.digits.Clone()); !last {
-				w.rest.Scale(scale)
 				l.lifts = append(l.lifts, w.rest.Clone())
+				l.lifts[len(l.lifts)-1].Scale(scale)
 			}
 			divisor = 1 // the next layer gains p times the new vector, divided by p
 		}
 		if !last {
 			work[i+1].rest.SetQuotients(w.rest, divisor)
+			inside = p.layers[i+1].reduce(&work[i+1])
 		}
 	}
 	return larger
