@@ -14,6 +14,8 @@ type Basis struct {
 	// scales lists the scales of the last rows, for which it still does.
 	history Matrix
 	scales  []int
+
+	slab []uint64 // room for more rows
 }
 
 // NewBasis returns a basis of the zero space.
@@ -49,10 +51,23 @@ func (b *Basis) Insert(v Vector) bool {
 		// so that they can be added in batches.
 		b.factors = b.factors.Resize(b.Rank() + 2*batch)
 	}
-	b.scales = append(b.scales, b.echelon.Extend(b.rest.Clone()))
-	b.history = append(b.history, b.factors.Clone())
+	b.scales = append(b.scales, b.echelon.Extend(b.keep(b.rest)))
+	b.history = append(b.history, b.keep(b.factors))
 	return true
 }
+
+// keep returns a lasting copy of v. Short rows share their allocations.
+func (b *Basis) keep(v Vector) Vector {
+	size := len(v.words)
+	if len(b.slab) < size {
+		b.slab = make([]uint64, max(size, min(size*(4+2*b.Rank()), maxSlab)))
+	}
+	copy(b.slab, v.words)
+	v.words, b.slab = b.slab[:size:size], b.slab[size:]
+	return v
+}
+
+const maxSlab = 1 << 12
 
 // Express writes v as a combination of the vectors that [Basis.Insert] accepted,
 // and returns a new vector of their coefficients. It reports false if v is

@@ -1,7 +1,5 @@
 package gf
 
-import "math/bits"
-
 // An Echelon is a basis in echelon form. It only ever grows, and a copy keeps
 // the rows that it had, so a copy is a snapshot that costs nothing and that other
 // goroutines may read. Only the latest copy may be extended. The zero Echelon is
@@ -10,9 +8,9 @@ type Echelon struct {
 	rows   Matrix // row i starts with a 1 at pivot i, and is 0 at earlier pivots
 	pivots []int
 
-	// Over F2, rows are added 64 at a time. Row i is added if an odd number of
-	// the pivots of its block in triggers[i] are ones.
-	triggers []uint64
+	// Over F2 only, the full blocks of rows and the one that is being filled.
+	full []block
+	open block
 }
 
 // Rank returns the number of rows.
@@ -52,20 +50,11 @@ func (e *Echelon) Reduce(v, factors Vector) {
 func (e *Echelon) reduceBits(v, factors []uint64) {
 	for start := 0; start < len(e.rows); start += 64 {
 		end := min(start+64, len(e.rows))
-		pivots, triggers := e.pivots[start:end], e.triggers[start:end]
-		var ones, mask uint64
-		first := pivots[0]
-		for i := len(pivots) - 1; i >= 0; i-- {
-			ones = ones<<1 | v[pivots[i]>>6]>>(pivots[i]&63)&1
-			first = min(first, pivots[i])
+		b := &e.open
+		if start>>6 < len(e.full) {
+			b = &e.full[start>>6]
 		}
-		if ones != 0 {
-			for i := len(triggers) - 1; i >= 0; i-- {
-				mask = mask<<1 | uint64(bits.OnesCount64(ones&triggers[i])&1)
-			}
-		}
-		factors[start>>6] = mask
-		xorSelected(v, e.rows[start:end], mask, first>>6)
+		factors[start>>6] = b.reduce(v, e.rows[start:end], e.pivots[start:end])
 	}
 }
 
@@ -73,17 +62,11 @@ func (e *Echelon) reduceBits(v, factors []uint64) {
 // it. It returns the factor by which it scaled the vector.
 func (e *Echelon) Extend(rest Vector) (scale int) {
 	pivot := rest.Next(0)
-	scale = rest.f.Inv(rest.At(pivot))
-	rest.Scale(scale)
-	if rest.f.laneShift == 0 {
-		start := len(e.rows) &^ 63
-		trigger := uint64(1) << (len(e.rows) & 63)
-		for i := start; i < len(e.rows); i++ {
-			if row := e.rows[i].words; pivot>>6 < len(row) {
-				trigger ^= e.triggers[i] & -(row[pivot>>6] >> (pivot & 63) & 1)
-			}
-		}
-		e.triggers = append(e.triggers, trigger)
+	if scale = 1; rest.f.laneShift != 0 {
+		scale = rest.f.Inv(rest.At(pivot))
+		rest.Scale(scale)
+	} else if e.open.add(e.rows[len(e.rows)&^63:], rest, pivot); len(e.rows)&63 == 63 {
+		e.full = append(e.full, e.open)
 	}
 	e.rows, e.pivots = append(e.rows, rest), append(e.pivots, pivot)
 	return scale

@@ -15,8 +15,15 @@ GLOBL masks<>(SB), RODATA|NOPTR, $64
 
 #define EACH1(op) op(0, Y0)
 #define EACH2(op) EACH1(op); op(32, Y1)
-#define EACH4(op) EACH2(op); op(64, Y2); op(96, Y3)
-#define EACH8(op) EACH4(op); op(128, Y4); op(160, Y5); op(192, Y6); op(224, Y7)
+#define EACH3(op) EACH2(op); op(64, Y2)
+#define EACH4(op) EACH3(op); op(96, Y3)
+#define EACH5(op) EACH4(op); op(128, Y4)
+#define EACH6(op) EACH5(op); op(160, Y5)
+#define EACH7(op) EACH6(op); op(192, Y6)
+#define EACH8(op) EACH7(op); op(224, Y7)
+
+// NEXT points DX at the row of the lowest one of BX.
+#define NEXT TZCNTQ BX, DX; MOVQ (SI)(DX*8), DX
 
 // STRIPS adds every row to strips of the given number of words, held in
 // registers, for as long as v has that many left.
@@ -26,27 +33,30 @@ strip: \
 	CMPQ R9, CX; \
 	JGT  done; \
 	each(LOAD); \
-	XORQ BX, BX; \
+	MOVQ R8, BX; \
 row: \
-	MOVQ (SI)(BX*8), DX; \
+	NEXT; \
 	each(XOR); \
-	INCQ BX; \
-	CMPQ BX, R8; \
-	JLT  row; \
+	BLSRQ BX, BX; \
+	JNE  row; \
 	each(STORE); \
 	MOVQ R9, AX; \
 	JMP  strip; \
 done:
 
-// func xorRowsAVX2(v []uint64, rows []*uint64, from int)
-TEXT ·xorRowsAVX2(SB), NOSPLIT, $0-56
+// func xorRowsAVX2(v []uint64, rows *[64]*uint64, mask uint64, from int)
+TEXT ·xorRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ v_base+0(FP), DI
 	MOVQ v_len+8(FP), CX
-	MOVQ rows_base+24(FP), SI
-	MOVQ rows_len+32(FP), R8
-	MOVQ from+48(FP), AX
+	MOVQ rows+24(FP), SI
+	MOVQ mask+32(FP), R8
+	MOVQ from+40(FP), AX
 	STRIPS(32, EACH8, strip32, row32, done32)
+	STRIPS(28, EACH7, strip28, row28, done28)
+	STRIPS(24, EACH6, strip24, row24, done24)
+	STRIPS(20, EACH5, strip20, row20, done20)
 	STRIPS(16, EACH4, strip16, row16, done16)
+	STRIPS(12, EACH3, strip12, row12, done12)
 	STRIPS(8, EACH2, strip8, row8, done8)
 	STRIPS(4, EACH1, strip4, row4, done4)
 
@@ -56,15 +66,14 @@ TEXT ·xorRowsAVX2(SB), NOSPLIT, $0-56
 	LEAQ    masks<>(SB), R10
 	VMOVDQU 32(R10)(R9*8), Y2
 	VPMASKMOVQ (DI)(AX*8), Y2, Y0
-	XORQ    BX, BX
+	MOVQ    R8, BX
 
 tail:
-	MOVQ  (SI)(BX*8), DX
+	NEXT
 	VPMASKMOVQ (DX)(AX*8), Y2, Y1
 	VPXOR Y1, Y0, Y0
-	INCQ  BX
-	CMPQ  BX, R8
-	JLT   tail
+	BLSRQ BX, BX
+	JNE   tail
 	VPMASKMOVQ Y0, Y2, (DI)(AX*8)
 
 done:
@@ -335,5 +344,81 @@ group:
 	ADDQ    $32, DI
 	DECQ    CX
 	JNE     group
+	VZEROUPPER
+	RET
+
+// Two tables of 16 bytes, for the low four bits of a number: the bit of a byte that
+// it selects, and its parity. Then the mask for those four bits.
+DATA lookups<>+0(SB)/8, $0x8040201008040201
+DATA lookups<>+8(SB)/8, $0x8040201008040201
+DATA lookups<>+16(SB)/8, $0x0100000100010100
+DATA lookups<>+24(SB)/8, $0x0001010001000001
+DATA lookups<>+32(SB)/1, $0x0f
+GLOBL lookups<>(SB), RODATA|NOPTR, $33
+
+// GATHER sets R to the bits of the window, in Y0, at 32 offsets.
+#define GATHER(from, R) \
+	VPAND     from(SI), Y2, Y3; \
+	VMOVDQU   from(SI), Y4; \
+	VPSRLW    $3, Y4, Y4; \
+	VPAND     Y2, Y4, Y4; \
+	VPSHUFB   Y3, Y1, Y3; \
+	VPSHUFB   Y4, Y0, Y4; \
+	VPAND     Y3, Y4, Y4; \
+	VPCMPEQB  Y3, Y4, Y4; \
+	VPMOVMSKB Y4, R
+
+// func gatherAVX2(v *uint64, window int, offsets *[64]uint8) uint64
+TEXT ·gatherAVX2(SB), NOSPLIT, $0-32
+	MOVQ v+0(FP), DI
+	ADDQ window+8(FP), DI
+	MOVQ offsets+16(FP), SI
+	VBROADCASTI128 (DI), Y0
+	VBROADCASTI128 lookups<>+0(SB), Y1
+	VPBROADCASTB   lookups<>+32(SB), Y2
+	GATHER(0, AX)
+	GATHER(32, BX)
+	SHLQ $32, BX
+	ORQ  BX, AX
+	MOVQ AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func paritiesAVX2(ones uint64, triggers *[64]uint64, groups int) uint64
+TEXT ·paritiesAVX2(SB), NOSPLIT, $0-32
+	MOVQ  ones+0(FP), AX
+	VMOVQ AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ  triggers+8(FP), SI
+	MOVQ  groups+16(FP), CX
+	VBROADCASTI128 lookups<>+16(SB), Y1
+	VPBROADCASTB   lookups<>+32(SB), Y2
+	XORQ  AX, AX
+	SHLQ  $6, CX
+
+	// Each group is eight triggers, last first. Their halves are folded together
+	// so that one register holds them all, and then the bytes of each.
+group:
+	VPAND      -64(SI)(CX*1), Y0, Y3
+	VPAND      -32(SI)(CX*1), Y0, Y4
+	VSHUFPS    $0x88, Y4, Y3, Y6
+	VSHUFPS    $0xdd, Y4, Y3, Y3
+	VPXOR      Y6, Y3, Y3
+	VPERMQ     $0xd8, Y3, Y3
+	VPSLLD     $16, Y3, Y4
+	VPXOR      Y4, Y3, Y3
+	VPSLLD     $8, Y3, Y4
+	VPXOR      Y4, Y3, Y3
+	VPSRLD     $4, Y3, Y4
+	VPXOR      Y4, Y3, Y3
+	VPAND      Y2, Y3, Y3
+	VPSHUFB    Y3, Y1, Y3
+	VPSLLD     $7, Y3, Y3
+	VMOVMSKPS  Y3, BX
+	SHLQ       $8, AX
+	ORQ        BX, AX
+	SUBQ       $64, CX
+	JNE        group
+	MOVQ       AX, ret+24(FP)
 	VZEROUPPER
 	RET

@@ -2,10 +2,14 @@
 
 package gf
 
-func xorRows(v []uint64, rows []*uint64, from int) { xorRowsPortable(v, rows, from) }
+func xorRows(v []uint64, rows *[64]*uint64, mask uint64, from int) {
+	xorRowsPortable(v, rows, mask, from)
+}
 
 func (s *sum) addBatch() { s.addBatchPortable() }
 
 func (f *Field) addScaledFast([]uint64, int, []uint64) (done int) { return 0 }
 
 func (f *Field) dotFast(_, _ []uint64) (sum, done int) { return 0, 0 }
+
+func (b *block) choose(v []uint64, pivots []int) uint64 { return b.choosePortable(v, pivots) }

@@ -21,7 +21,7 @@ func (v Vector) AddProduct(x Vector, m Matrix) {
 	if v.f.laneShift == 0 {
 		for start := 0; start < len(m); start += 64 {
 			rows := m[start:min(start+64, len(m))]
-			xorSelected(v.words, rows, x.words[start>>6]&(^uint64(0)>>(64-len(rows))), 0)
+			xorSelected(v.words, rows, x.words[start>>6]&(^uint64(0)>>(64-len(rows))))
 		}
 		return
 	}

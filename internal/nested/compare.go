@@ -25,7 +25,7 @@ const (
 // depth of the guide, so that rare rules are reached.
 func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) bool, guide Model) (packed.Bits, bool, error) {
 	vars := h.Vars()
-	rng := rand.New(rand.NewPCG(uint64(h.length()), 1)) // each hypothesis gets new inputs
+	rng := rand.New(rand.NewPCG(h.Seed(), 1))
 	var arena packed.Arena
 	var walkers []packed.Bits
 	var depths []int

@@ -131,6 +131,9 @@ func (h *Hypothesis) corrected(x packed.Bits, value bool) (next *Hypothesis, lev
 	return &Hypothesis{space: h.space, levels: levels[:max(len(h.levels), level+1)]}, level
 }
 
+// Seed returns a number that looks unrelated to those of earlier hypotheses.
+func (h *Hypothesis) Seed() uint64 { return uint64(h.length()) * 0x9e3779b97f4a7c15 >> 16 }
+
 // length returns the number of corrections that made h.
 func (h *Hypothesis) length() (total int) {
 	for _, level := range h.levels {
