@@ -71,22 +71,13 @@ func TestAbelianKeepsItsPromises(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %v: %v", seed, target, err)
 		}
-		right := abelianEqual(t, res.Model, target)
+		right := target.Equals(res.Model)
 		if !right && res.Guarantee != ql.Unrefuted {
 			t.Fatalf("seed %d: for %v learned, as %s with Delta %v, %v", seed, target, res.Guarantee, res.Delta, res.Model)
 		}
 		claims[fmt.Sprint(res.Guarantee, " ", res.Delta, " ", right)]++
 	}
 	t.Log(claims)
-}
-
-func abelianEqual(t *testing.T, model ql.Program, target at.Target) bool {
-	t.Helper()
-	v, err := ql.Compare(t.Context(), model, target.Program())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return v.Proved
 }
 
 // Variables that can be swapped may still need different coefficients, which the
@@ -97,7 +88,7 @@ func TestAbelianInterchangeableVariables(t *testing.T) {
 		{Group: at.Group{5}, Weights: []int{1, 2, 3}, Accepts: []bool{true, false, false, false, false}},
 	} {
 		l := ql.WithoutEnumeration(ql.NewAbelianLearner(len(target.Weights), target.Group.Monoid()))
-		if res, err := l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || !abelianEqual(t, res.Model, target) {
+		if res, err := l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || !target.Equals(res.Model) {
 			t.Errorf("%v: learned %v, %v", target, res.Model, err)
 		}
 	}
@@ -135,7 +126,7 @@ func TestAbelianGuaranteesAndCosts(t *testing.T) {
 		res, err := ql.NewAbelianLearner(len(test.target.Weights), test.target.Group.Monoid()).Learn(t.Context(), ql.Func(test.target.Eval))
 		if err != nil || res.Guarantee != test.guarantee || res.Delta != test.delta || res.Stats.Queries > test.queries {
 			t.Errorf("%s: %s with Delta %v after %d queries, error %v", test.name, res.Guarantee, res.Delta, res.Stats.Queries, err)
-		} else if !abelianEqual(t, res.Model, test.target) {
+		} else if !test.target.Equals(res.Model) {
 			t.Errorf("%s: learned %v", test.name, res.Model)
 		}
 	}
@@ -160,7 +151,7 @@ func TestAbelianFindsALongAnd(t *testing.T) {
 		t.Errorf("unaided: %v", err)
 	}
 	res, err := l.Learn(t.Context(), ql.Simulate(target.Program()))
-	if err != nil || res.Guarantee != ql.Proved || !abelianEqual(t, res.Model, target) {
+	if err != nil || res.Guarantee != ql.Proved || !target.Equals(res.Model) {
 		t.Errorf("with a teacher: %s, %v", res.Guarantee, err)
 	}
 	var ones []int
@@ -170,7 +161,7 @@ func TestAbelianFindsALongAnd(t *testing.T) {
 		}
 	}
 	l.Hints = []ql.Bits{ql.NewBits(60, ones...)}
-	if res, err = l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || !abelianEqual(t, res.Model, target) {
+	if res, err = l.Learn(t.Context(), ql.Func(target.Eval)); err != nil || !target.Equals(res.Model) {
 		t.Errorf("with a hint: %v, %v", res.Model, err)
 	}
 }

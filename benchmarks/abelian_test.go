@@ -30,14 +30,6 @@ func abelianLearner(target at.Target, seed uint64) *ql.Learner[ql.Bits, bool, ql
 	return l
 }
 
-func abelianRight(b *testing.B, model ql.Program, target at.Target) bool {
-	v, err := ql.Compare(b.Context(), model, target.Program())
-	if err != nil {
-		b.Fatal(err)
-	}
-	return v.Proved
-}
-
 func runAbelian(b *testing.B, hinted bool, draw func(*rand.Rand) at.Target) abelianRun {
 	var queries, tests []int64
 	var times []time.Duration
@@ -50,7 +42,7 @@ func runAbelian(b *testing.B, hinted bool, draw func(*rand.Rand) at.Target) abel
 			l.Hints = []ql.Bits{target.Accepted(rng)}
 		}
 		res, err := l.Learn(b.Context(), ql.Func(target.Eval))
-		if err != nil || !abelianRight(b, res.Model, target) {
+		if err != nil || !target.Equals(res.Model) {
 			b.Fatalf("seed %d over %v: wrong model, error %v", seed, target.Group, err)
 		}
 		queries, tests, times = append(queries, res.Stats.Queries), append(tests, res.Stats.Tests), append(times, res.Stats.Elapsed)
@@ -86,7 +78,7 @@ func BenchmarkAbelianSparse(b *testing.B) {
 		for seed := range uint64(abelianSeeds) {
 			target := at.Sparse(rand.New(rand.NewPCG(seed, 11)), at.Group{6}, vars, relevant, 3)
 			res, err := abelianLearner(target, seed).Learn(b.Context(), ql.Func(target.Eval))
-			if err != nil || !abelianRight(b, res.Model, target) {
+			if err != nil || !target.Equals(res.Model) {
 				b.Fatalf("seed %d: wrong model, error %v", seed, err)
 			}
 			total := int(res.Stats.Queries)
@@ -110,7 +102,7 @@ func rightAfter(b *testing.B, target at.Target, seed uint64, calls int) bool {
 		}
 		return target.Eval(x), nil
 	}))
-	return abelianRight(b, res.Model, target)
+	return target.Equals(res.Model)
 }
 
 func BenchmarkAbelianChecksums(b *testing.B) {
@@ -150,7 +142,7 @@ func BenchmarkAbelianScale(b *testing.B) {
 		runtime.ReadMemStats(&before)
 		res, err := abelianLearner(target, 0).Learn(b.Context(), ql.Func(target.Eval))
 		runtime.ReadMemStats(&after)
-		if err != nil || !abelianRight(b, res.Model, target) {
+		if err != nil || !target.Equals(res.Model) {
 			b.Fatalf("wrong model, error %v", err)
 		}
 		t.row(vars, res.Stats.Queries, float64(res.Stats.Queries)/float64(vars)/math.Log2(6), res.Stats.Elapsed, int64(after.TotalAlloc-before.TotalAlloc)>>20)

@@ -31,13 +31,6 @@ type sample struct {
 	label label
 }
 
-// A point is an input, given by the variables in which it differs from the
-// origin.
-type point struct {
-	core subset
-	rest []int
-}
-
 // A core is a few variables whose coefficients are found together, by a search
 // for a program that explains every sample of them.
 type core struct {
@@ -77,7 +70,7 @@ func (c *core) holds(v int) bool {
 	return in
 }
 
-// query encodes the point with the given core part and other variables.
+// query returns the origin with a subset of the core and other variables flipped.
 func (c *core) query(u subset, rest ...int) packed.Bits {
 	flips := append(c.flips[:0], rest...)
 	for k := range u.members() {
@@ -104,18 +97,23 @@ func (c *core) query(u subset, rest ...int) packed.Bits {
 	return c.arena.PackOnes(ones)
 }
 
-// locate is the inverse of query.
-func (c *core) locate(q packed.Bits) (p point) {
+// flipsOf returns where q differs from the origin, until the next query is made.
+func (c *core) flipsOf(q packed.Bits) packed.Vector {
 	q.Unpack(c.scratch)
 	c.scratch.Xor(c.origin)
+	return c.scratch
+}
+
+// locate is the inverse of query.
+func (c *core) locate(q packed.Bits) (u subset, rest []int) {
+	flips := c.flipsOf(q)
 	for k, v := range c.variables {
-		if c.scratch.At(v) {
-			p.core = p.core.toggle(k)
-			c.scratch.Flip(v)
+		if flips.At(v) {
+			u = u.toggle(k)
+			flips.Flip(v)
 		}
 	}
-	p.rest = slices.Collect(c.scratch.Ones())
-	return p
+	return u, slices.AppendSeq(make([]int, 0, flips.Weight()), flips.Ones())
 }
 
 // signed converts between a variable's coefficient as seen from the origin and

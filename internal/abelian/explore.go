@@ -76,7 +76,7 @@ func (l *learner) explore() {
 		case unseen > 0 && (l.size <= sweepSize || unseen <= fewUnseen):
 			l.sweep()
 		case last >= 0:
-			if q := l.leads[last]; l.wrong(l.locate(q)) {
+			if q := l.leads[last]; l.wrong(q) {
 				l.correct(q)
 				l.discoveries++
 				l.checkDensity()
@@ -103,9 +103,9 @@ func (l *learner) explore() {
 // testGroup flips some unseen variables at a rare sum, where any change is
 // likeliest to show.
 func (l *learner) testGroup(size int) (found bool) {
-	p := l.steer(l.rareSum(), l.unseen.draw(l.Rand(), size))
-	if found = l.wrong(p); found {
-		l.leads = append(l.leads, l.query(p.core, p.rest...))
+	q := l.steer(l.rareSum(), l.unseen.draw(l.Rand(), size))
+	if found = l.wrong(q); found {
+		l.leads = append(l.leads, q)
 	}
 	return found
 }
@@ -124,34 +124,32 @@ func (l *learner) checkDensity() {
 
 // correct learns something from an input on which the model is wrong.
 func (l *learner) correct(q packed.Bits) {
-	p := l.locate(q)
+	u, rest := l.locate(q)
 
 	// While the core keeps the predicted sum fixed, the answer changes only at
 	// a variable whose coefficient is wrong.
-	total := l.total(p)
-	prefix := func(length int) point { return l.steer(total, p.rest[:length]) }
-	if !l.wrong(prefix(len(p.rest))) {
+	total := l.group.add(l.chart.sum(u), l.sumOf(rest))
+	prefix := func(length int) packed.Bits { return l.steer(total, rest[:length]) }
+	if !l.wrong(prefix(len(rest))) {
 		// So two subsets of the core have the same sum only in the model.
-		prefix = func(length int) point { return point{p.core, p.rest[:length]} }
+		prefix = func(length int) packed.Bits { return l.query(u, rest[:length]...) }
 		if l.wrong(prefix(0)) {
-			l.sample([]subset{p.core})
+			l.sample([]subset{u})
 			l.settle(l.refit(nil))
 			return
 		}
 	}
-	right, wrong := 0, len(p.rest)
+	right, wrong := 0, len(rest)
 	for wrong-right > 1 {
-		if middle := (right + wrong) / 2; l.wrong(prefix(middle)) {
-			wrong = middle
+		middle := (right + wrong) / 2
+		if q := prefix(middle); l.wrong(q) {
+			wrong, l.leads = middle, append(l.leads, q)
 		} else {
 			right = middle
 		}
 	}
-	if shorter := prefix(wrong); wrong < len(p.rest) {
-		l.leads = append(l.leads, l.query(shorter.core, shorter.rest...))
-	}
 
-	v := p.rest[right]
+	v := rest[right]
 	if l.unseen.has(v) {
 		chart := l.chart
 		if l.classify([]int{v}); l.coefficients[v] != 0 || l.chart != chart {
@@ -177,7 +175,7 @@ func (l *learner) sweep() {
 		if !found {
 			break
 		}
-		for l.wrong(l.locate(q)) {
+		for l.wrong(q) {
 			l.correct(q)
 		}
 	}
@@ -205,8 +203,7 @@ func (l *learner) batchTests(batch []int) iter.Seq[packed.Bits] {
 			if i >= 3 {
 				l.Rand().Shuffle(len(outside), func(a, b int) { outside[a], outside[b] = outside[b], outside[a] })
 			}
-			p := l.steer(l.rareSum(), outside[:min(len(outside), 2<<(i%4)-1)])
-			if !yield(l.query(p.core, p.rest...)) {
+			if !yield(l.steer(l.rareSum(), outside[:min(len(outside), 2<<(i%4)-1)])) {
 				return
 			}
 		}

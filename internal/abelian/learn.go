@@ -90,28 +90,28 @@ func (l *learner) sumOf(variables []int) (sum element) {
 	return sum
 }
 
-func (l *learner) total(p point) element { return l.group.add(l.chart.sum(p.core), l.sumOf(p.rest)) }
-
-// steer returns the point that flips the given variables outside the core, and
+// steer returns the query that flips the given variables outside the core, and
 // sets the core so that the model's sum is total.
-func (l *learner) steer(total element, rest []int) point {
-	return point{l.chart.contexts[l.group.subtract(total, l.sumOf(rest))], rest}
+func (l *learner) steer(total element, rest []int) packed.Bits {
+	return l.query(l.chart.contexts[l.group.subtract(total, l.sumOf(rest))], rest...)
 }
 
 // Eval makes the learner's changing state a model to test.
 func (l *learner) Eval(q packed.Bits) bool {
-	return l.chart.labels[l.total(l.locate(q))] == accepted
+	var sum element
+	for v := range l.flipsOf(q).Ones() {
+		sum = l.group.add(sum, max(l.coefficients[v], 0))
+	}
+	return l.chart.labels[sum] == accepted
 }
 
-// wrong asks about a point and reports whether the model is wrong there.
-func (l *learner) wrong(p point) bool {
-	return labelOf(l.Ask(l.query(p.core, p.rest...))) != l.chart.labels[l.total(p)]
-}
+// wrong asks a query and reports whether the model is wrong there.
+func (l *learner) wrong(q packed.Bits) bool { return l.Ask(q) != l.Eval(q) }
 
 // program returns the model.
 func (l *learner) program() *semigroup.Program {
 	g := l.group
-	var code []semigroup.Instruction
+	code := make([]semigroup.Instruction, 0, l.vars-len(l.unseen.list))
 	for v, a := range l.coefficients {
 		if a > 0 {
 			code = append(code, semigroup.Instruction{Var: v, Zero: g.public[0], One: g.public[l.signed(v, a)]})
@@ -130,7 +130,7 @@ func (l *learner) program() *semigroup.Program {
 // progress proposes the model, unless that would take longer than the queries
 // since the last time did.
 func (l *learner) progress() {
-	if l.Asked()-l.proposedAt >= (l.vars+l.group.order)/1024+(l.vars-len(l.unseen.list))/16 {
+	if l.Asked()-l.proposedAt >= (l.vars+l.group.order)/1024+(l.vars-len(l.unseen.list))/2 {
 		l.proposedAt = l.Asked()
 		l.Propose(l.program())
 	}

@@ -45,8 +45,9 @@ func (l *learner) refuteUnseen() (packed.Bits, bool) {
 	contexts, count := l.zeroContexts(), l.checks.testsFor(0.5)
 	tests := func(yield func(packed.Bits) bool) {
 		l.checks.exact++
+		var rest []int
 		for range int(count) {
-			rest := slices.DeleteFunc(slices.Clone(l.unseen.list), func(int) bool { return l.Rand().Uint64()&1 == 0 })
+			rest = slices.DeleteFunc(append(rest[:0], l.unseen.list...), func(int) bool { return l.Rand().Uint64()&1 == 0 })
 			for _, context := range contexts {
 				if !yield(l.query(l.chart.contexts[context], rest...)) {
 					return
@@ -89,19 +90,23 @@ func (l *learner) zeroContexts() (contexts []element) {
 func (l *learner) guidedTests() iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
 		x := packed.NewVector(l.vars)
+		var rest []int
 		for i := range min(l.checks.guidedCount(), 4096) {
 			l.checks.scatter(x, i)
 			for _, v := range l.variables {
 				x.Set(v, false)
 			}
-			p := point{randomSubset(l.Rand(), len(l.variables), 1), slices.Collect(x.Ones())}
+			rest = slices.AppendSeq(rest[:0], x.Ones())
+			var q packed.Bits
 			switch i % 3 {
 			case 0:
-				p = l.steer(l.rareSum(), p.rest)
+				q = l.steer(l.rareSum(), rest)
 			case 1:
-				p = l.steer(l.pick(l.chart.reach), p.rest)
+				q = l.steer(l.pick(l.chart.reach), rest)
+			default:
+				q = l.query(randomSubset(l.Rand(), len(l.variables), 1), rest...)
 			}
-			if !yield(l.query(p.core, p.rest...)) {
+			if !yield(q) {
 				return
 			}
 		}

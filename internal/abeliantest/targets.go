@@ -36,6 +36,9 @@ func (g Group) Monoid() ql.Monoid {
 
 // Add returns a + b.
 func (g Group) Add(a, b int) (sum int) {
+	if len(g) == 1 {
+		return (a + b) % g[0]
+	}
 	if slices.Max(g) == 2 {
 		return a ^ b
 	}
@@ -76,6 +79,40 @@ func (t Target) Sum(x ql.Bits) (sum int) {
 
 // Eval reports whether t accepts x.
 func (t Target) Eval(x ql.Bits) bool { return t.Accepts[t.Sum(x)] }
+
+// Equals reports whether p, a program over the same group with one instruction
+// for each variable that it reads, computes t. It follows the pairs of sums that
+// the two can reach together.
+func (t Target) Equals(p ql.Program) bool {
+	g, start := t.Group, 0
+	weights, accepts := make([]int, len(t.Weights)), make([]bool, len(t.Accepts))
+	for _, in := range p.Instructions() {
+		start, weights[in.Var] = g.Add(start, in.Zero), g.Add(in.One, g.Negate(in.Zero))
+	}
+	for _, sum := range p.Accepting() {
+		accepts[sum] = true
+	}
+	pairs, partners := [][2]int{{0, start}}, make([][]int, len(t.Accepts))
+	partners[0] = []int{start}
+	closed := map[[2]int]bool{} // steps that lead to no new pair, and never will
+	for v, w := range t.Weights {
+		step, before := [2]int{w, weights[v]}, len(pairs)
+		if closed[step] {
+			continue
+		}
+		for _, pair := range pairs {
+			a, b := g.Add(pair[0], step[0]), g.Add(pair[1], step[1])
+			if t.Accepts[a] != accepts[b] {
+				return false
+			}
+			if !slices.Contains(partners[a], b) {
+				pairs, partners[a] = append(pairs, [2]int{a, b}), append(partners[a], b)
+			}
+		}
+		closed[step] = len(pairs) == before
+	}
+	return t.Accepts[0] == accepts[start]
+}
 
 // Program returns the library's form of t.
 func (t Target) Program() ql.Program {
