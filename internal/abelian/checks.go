@@ -115,7 +115,7 @@ func (c *checks) findOrigin() (origin, other packed.Bits, found bool) {
 	atZero := c.Ask("")
 	h := c.group.Constant(c.vars, atZero)
 	c.Propose(h)
-	if q, found := c.FirstError(h, cube.Uniform(c.vars, 3, c.Rand())); found {
+	if q, found := c.FirstError(h, cube.Uniform(c.vars, 5, c.Rand())); found {
 		return "", q, true
 	}
 	for q, answer := range c.Hints() {

@@ -53,6 +53,7 @@ type explorer struct {
 
 	size        float64 // of a group, kept near the size that holds one variable that matters
 	discoveries int
+	nextCheck   int // of the density, in discoveries
 	cursor      int // variables before this one have been seen
 	batch       int // how many to sweep next
 }
@@ -65,7 +66,7 @@ const (
 )
 
 func newExplorer(vars int, lead packed.Bits) explorer {
-	return explorer{leads: []packed.Bits{lead}, size: float64(vars), batch: minBatch}
+	return explorer{leads: []packed.Bits{lead}, size: float64(vars) / 8, batch: minBatch}
 }
 
 // explore corrects the model until errors are no longer easy to find.
@@ -89,12 +90,12 @@ func (l *learner) explore() {
 		default:
 			largest := 0.75 * float64(unseen)
 			l.size = min(l.size, largest)
-			if l.testGroup(int(l.size)) {
-				l.size *= 0.6
+			if l.testGroup(int(l.size)) { // these factors balance at two hits in five
+				l.size *= 0.7
 			} else if l.size == largest {
 				misses++
 			} else {
-				l.size *= 1.4
+				l.size *= 1.25
 			}
 		}
 	}
@@ -117,7 +118,11 @@ func (l *learner) pick(s *set) element { return s.list[l.Rand().IntN(len(s.list)
 // checkDensity tries a small group now and then, so that a target in which most
 // variables matter is soon swept.
 func (l *learner) checkDensity() {
-	if bits.OnesCount(uint(l.discoveries)) <= 1 && len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize-1) {
+	if l.discoveries < l.nextCheck {
+		return
+	}
+	l.nextCheck = 3*l.discoveries + 1
+	if len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize-1) {
 		l.size = sweepSize
 	}
 }

@@ -17,7 +17,9 @@ const (
 // first tries assumptions that hold for the targets on which that would hurt.
 type fitter struct {
 	*searcher
-	spent int64
+	spent     int64     // steps
+	allowance int64     // for each attempt of this round
+	solution  []element // the last one found
 
 	// Samples only accumulate, so a refuted assumption stays refuted.
 	severalSums  [accepted + 1]bool // have this label
@@ -100,53 +102,72 @@ func (f *fitter) fit() *chart {
 // it does in a checksum.
 func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.rarer()] }
 
-// solve tries each assumption in turn, in rounds that double the budget.
+// solve tries each kind of assumption in turn, in rounds that double the budget.
 func (f *fitter) solve() []element {
-	const twinsRound = 4 // twins cost queries, so plain search comes first
+	const (
+		relationRounds = 6 // in which one sum is the only assumption, while it stands
+		twinsRound     = 4 // twins cost queries, so plain search comes first
+	)
+	var echoes []*lattice
 	for round := 0; ; round++ {
-		budget := (firstSteps + f.passSteps()) << round
+		f.allowance = (firstSteps + f.passSteps()) << round
 		if f.expectsOneSum() {
-			solution, result := f.attempt(assumption{relations: f.oneSumRelations()}, budget)
+			result := f.attempt(assumption{relations: f.oneSumRelations()})
 			if result == stopped {
-				return solution
+				return f.solution
 			}
 			f.severalSums[f.rarer()] = result == exhausted
-			if result == overspent && round < 6 {
+			if result == overspent && round < relationRounds {
 				f.addRelations(round)
 				continue
 			}
 		}
-		for f.severalKinds < 3 {
-			solution, result := f.attempt(assumption{distinct: f.severalKinds + 1}, budget)
-			if result == stopped {
-				return solution
-			}
-			if result == overspent {
-				break
-			}
-			f.severalKinds++
+		if f.tryFewKinds() || f.tryEchoes(&echoes) {
+			return f.solution
 		}
-		if f.twins == nil && (round >= twinsRound && !f.expectsOneSum() || round >= 2*twinsRound) {
+		if f.twins == nil && round >= twinsRound {
 			f.twins = newTwins(f.core)
 		}
 		if f.twins != nil {
-			solution, result := f.attempt(assumption{relations: f.twins.relations}, budget)
+			result := f.attempt(assumption{relations: f.twins.relations})
 			if result == stopped {
-				return solution
+				return f.solution
 			}
 			if result == exhausted || round >= twinsRound {
 				f.twins.improve(result)
 			}
 		}
-		solution, result := f.attempt(assumption{}, budget)
-		if result == stopped {
-			return solution
+		switch f.attempt(assumption{}) {
+		case stopped:
+			return f.solution
+		case exhausted:
+			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s", f.group.monoid, f.variables, advice))
 		}
-		if result == exhausted {
-			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s",
-				f.group.monoid, f.variables, advice))
+		if echoes == nil {
+			echoes = f.echoLattices()
 		}
 	}
+}
+
+// tryFewKinds assumes that few coefficients differ, as in a counter.
+func (f *fitter) tryFewKinds() (solved bool) {
+	for ; f.severalKinds < 3; f.severalKinds++ {
+		if result := f.attempt(assumption{distinct: f.severalKinds + 1}); result != exhausted {
+			return result == stopped
+		}
+	}
+	return false
+}
+
+// tryEchoes assumes the last of some lattices, and drops those that are refuted.
+func (f *fitter) tryEchoes(lattices *[]*lattice) (solved bool) {
+	for last := len(*lattices) - 1; last >= 0; last-- {
+		if result := f.attempt(assumption{relations: (*lattices)[last]}); result != exhausted {
+			return result == stopped
+		}
+		*lattices = (*lattices)[:last]
+	}
+	return false
 }
 
 // passSteps is ample for a search that seldom turns back.
@@ -184,9 +205,9 @@ func (f *fitter) oneSumRelations() *lattice {
 
 // attempt searches in the usual order and then briefly in several random ones,
 // since one early wrong choice can take the whole budget.
-func (f *fitter) attempt(a assumption, budget int64) (solution []element, result outcome) {
+func (f *fitter) attempt(a assumption) (result outcome) {
 	const restarts = 8
-	preferred := f.preferred
+	preferred, budget := f.preferred, f.allowance
 	defer func() { f.preferred, f.shuffle = preferred, false }()
 	for i := range 1 + restarts {
 		if f.spent > maxSteps {
@@ -195,7 +216,7 @@ func (f *fitter) attempt(a assumption, budget int64) (solution []element, result
 		}
 		var steps int64
 		result, steps = f.search(a, min(budget, maxSteps-f.spent+1), func(coefficients []element) bool {
-			solution = slices.Clone(coefficients)
+			f.solution = slices.Clone(coefficients)
 			return true
 		})
 		if f.spent += steps; result != overspent {
@@ -205,5 +226,5 @@ func (f *fitter) attempt(a assumption, budget int64) (solution []element, result
 			f.preferred, f.shuffle, budget = nil, true, budget/restarts+f.passSteps()
 		}
 	}
-	return solution, result
+	return result
 }
