@@ -95,7 +95,7 @@ func (c *columns) flips(sum element) (variables []int) {
 // chart's under another name.
 func (l *learner) searchRivals() outcome {
 	f := l.fitter
-	result, steps := f.search(assumption{}, 16*(firstSteps+f.passSteps()), func(rival []element) bool {
+	result, steps := f.search(assumption{}, ordering{}, 16*(firstSteps+f.passSteps()), func(rival []element) bool {
 		f.budget -= int64(len(rival) * l.group.order)
 		return !l.renames(rival)
 	})

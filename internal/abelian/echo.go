@@ -2,6 +2,7 @@ package abelian
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -10,18 +11,18 @@ import (
 // sums, but they cost no queries and need no variables outside the core.
 type echo struct {
 	a, b     uint64
-	evidence int // how often they agree on the answer that they agree on less
+	evidence float64 // how unlikely their agreement would be by chance, in bits
 }
 
-const (
-	maxEchoVariables = 13 // there are 3^13/2 pairs of subsets
-	minEvidence      = 3
-)
+const maxEchoes = 256
 
-// echoes searches the first variables of the core, whose subsets have all been
-// sampled, and returns the most credible first.
+// echoHead returns how many variables echoes may hold. All their subsets have been
+// sampled, and there are at most 3^13/2 pairs.
+func (c *core) echoHead() int { return min(len(c.variables), c.group.bits()+1, 13) }
+
+// echoes returns the most credible first.
 func (c *core) echoes() (found []echo) {
-	head := min(len(c.variables), c.group.bits()+1, maxEchoVariables)
+	head := c.echoHead()
 	all := uint64(1)<<head - 1
 	labels := make([]label, all+1)
 	for _, s := range c.samples {
@@ -29,15 +30,16 @@ func (c *core) echoes() (found []echo) {
 			labels[s.set[0]] = s.label
 		}
 	}
+	surprise := func(l label) float64 { return math.Log2(float64(len(c.samples)) / float64(c.counts[l]+1)) }
+	surprises := [accepted + 1]float64{rejected: surprise(rejected), accepted: surprise(accepted)}
 	for both := uint64(1); both <= all; both++ {
 		c.Poll()
 		others := all &^ both
 		for a := both; a > both&^a; a = (a - 1) & both {
-			b := both &^ a
-			var agreed [accepted + 1]int
+			b, evidence := both&^a, 0.0
 			for u := others; labels[a|u] == labels[b|u]; u = (u - 1) & others {
-				if agreed[labels[a|u]]++; u == 0 {
-					if evidence := min(agreed[rejected], agreed[accepted]); evidence >= minEvidence {
+				if evidence += surprises[labels[a|u]]; u == 0 {
+					if evidence > float64(c.group.bits()) { // which makes up for the odds against
 						found = append(found, echo{a, b, evidence})
 					}
 					break
@@ -46,16 +48,19 @@ func (c *core) echoes() (found []echo) {
 		}
 	}
 	slices.SortStableFunc(found, func(x, y echo) int { return cmp.Compare(y.evidence, x.evidence) })
-	return found
+	return found[:min(len(found), maxEchoes)]
 }
 
-// echoLattices returns the lattices that ever more of the echoes generate.
-func (c *core) echoLattices() (lattices []*lattice) {
+// someEchoes returns relations that might just fix the first coefficients. It
+// takes the echoes in order, but passes over each with the given probability,
+// since a single false one spoils them all.
+func (c *core) someEchoes(echoes []echo, doubt float64) *lattice {
 	relations := c.group.newLattice()
-	for _, e := range c.echoes() {
-		if c.Poll(); relations.equate(subset{e.a}, subset{e.b}) {
-			lattices = append(lattices, relations.clone())
+	relations.widen(c.echoHead())
+	for _, e := range echoes {
+		if c.Rand().Float64() >= doubt && relations.equate(subset{e.a}, subset{e.b}) && relations.index() <= float64(c.group.order) {
+			break
 		}
 	}
-	return lattices
+	return relations
 }

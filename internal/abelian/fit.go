@@ -19,7 +19,7 @@ type fitter struct {
 	*searcher
 	spent     int64     // steps
 	allowance int64     // for each attempt of this round
-	solution  []element // the last one found
+	solution  []element // the last one found, and perhaps a guess at the next coefficient
 
 	// Samples only accumulate, so a refuted assumption stays refuted.
 	severalSums  [accepted + 1]bool // have this label
@@ -34,9 +34,9 @@ type fitter struct {
 func (f *fitter) enlarge(v int, contexts []subset) {
 	last := len(f.variables)
 	f.admit(v, contexts)
-	if k, ok := f.position[v-1]; ok && f.expectsOneSum() && len(f.preferred) == last {
+	if k, ok := f.position[v-1]; ok && f.expectsOneSum() && len(f.solution) == last {
 		// The bits of a number double, and until they wrap no answer says so.
-		f.preferred = append(slices.Clip(f.preferred), f.signed(v, f.signed(v-1, f.group.times(2, f.preferred[k]))))
+		f.solution = append(slices.Clip(f.solution), f.signed(v, f.signed(v-1, f.group.times(2, f.solution[k]))))
 	}
 	switch {
 	case f.tabulated():
@@ -87,10 +87,10 @@ func (f *fitter) addRelations(round int) {
 // enlarge the core.
 func (f *fitter) fit() *chart {
 	for {
-		f.preferred = f.solve()
+		f.solve()
 		f.spent += 16*firstSteps + 4*f.passSteps() // for the chart and its tests
 		rare, before := f.rarer(), f.counts
-		c := newChart(f.core, f.preferred)
+		c := newChart(f.core, f.solution)
 		// A second sum with the rare label more likely means a wrong guess.
 		if f.severalSums[rare] || f.counts[rare] == before[rare] {
 			return c
@@ -103,18 +103,18 @@ func (f *fitter) fit() *chart {
 func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.rarer()] }
 
 // solve tries each kind of assumption in turn, in rounds that double the budget.
-func (f *fitter) solve() []element {
+func (f *fitter) solve() {
 	const (
 		relationRounds = 6 // in which one sum is the only assumption, while it stands
 		twinsRound     = 4 // twins cost queries, so plain search comes first
 	)
-	var echoes []*lattice
+	var echoes []echo
 	for round := 0; ; round++ {
 		f.allowance = (firstSteps + f.passSteps()) << round
 		if f.expectsOneSum() {
 			result := f.attempt(assumption{relations: f.oneSumRelations()})
 			if result == stopped {
-				return f.solution
+				return
 			}
 			f.severalSums[f.rarer()] = result == exhausted
 			if result == overspent && round < relationRounds {
@@ -122,8 +122,8 @@ func (f *fitter) solve() []element {
 				continue
 			}
 		}
-		if f.tryFewKinds() || f.tryEchoes(&echoes) {
-			return f.solution
+		if f.tryFewKinds() || f.tryEchoes(echoes) {
+			return
 		}
 		if f.twins == nil && round >= twinsRound {
 			f.twins = newTwins(f.core)
@@ -131,7 +131,7 @@ func (f *fitter) solve() []element {
 		if f.twins != nil {
 			result := f.attempt(assumption{relations: f.twins.relations})
 			if result == stopped {
-				return f.solution
+				return
 			}
 			if result == exhausted || round >= twinsRound {
 				f.twins.improve(result)
@@ -139,12 +139,12 @@ func (f *fitter) solve() []element {
 		}
 		switch f.attempt(assumption{}) {
 		case stopped:
-			return f.solution
+			return
 		case exhausted:
 			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s", f.group.monoid, f.variables, advice))
 		}
 		if echoes == nil {
-			echoes = f.echoLattices()
+			echoes = f.echoes()
 		}
 	}
 }
@@ -159,13 +159,13 @@ func (f *fitter) tryFewKinds() (solved bool) {
 	return false
 }
 
-// tryEchoes assumes the last of some lattices, and drops those that are refuted.
-func (f *fitter) tryEchoes(lattices *[]*lattice) (solved bool) {
-	for last := len(*lattices) - 1; last >= 0; last-- {
-		if result := f.attempt(assumption{relations: (*lattices)[last]}); result != exhausted {
-			return result == stopped
+// tryEchoes spends the allowance on short searches under some of the echoes.
+func (f *fitter) tryEchoes(echoes []echo) (solved bool) {
+	for end, doubt := f.spent+f.allowance, 0.0; len(echoes) > 0 && f.spent < end; doubt = f.Rand().Float64() {
+		f.spent += 4096 // for the lattice
+		if f.searchOnce(assumption{relations: f.someEchoes(echoes, doubt)}, firstSteps+f.passSteps(), shuffled) == stopped {
+			return true
 		}
-		*lattices = (*lattices)[:last]
 	}
 	return false
 }
@@ -203,28 +203,26 @@ func (f *fitter) oneSumRelations() *lattice {
 	return o.relations
 }
 
-// attempt searches in the usual order and then briefly in several random ones,
-// since one early wrong choice can take the whole budget.
-func (f *fitter) attempt(a assumption) (result outcome) {
+// attempt searches from the last solution and then briefly in several random
+// orders, since one early wrong choice can take the whole allowance.
+func (f *fitter) attempt(a assumption) outcome {
 	const restarts = 8
-	preferred, budget := f.preferred, f.allowance
-	defer func() { f.preferred, f.shuffle = preferred, false }()
-	for i := range 1 + restarts {
-		if f.spent > maxSteps {
-			f.Fail(fault.Limit("gave up the search for a program over %v that gives the answers seen on variables %v; there may be none",
-				f.group.monoid, f.variables))
-		}
-		var steps int64
-		result, steps = f.search(a, min(budget, maxSteps-f.spent+1), func(coefficients []element) bool {
-			f.solution = slices.Clone(coefficients)
-			return true
-		})
-		if f.spent += steps; result != overspent {
-			break
-		}
-		if i == 0 {
-			f.preferred, f.shuffle, budget = nil, true, budget/restarts+f.passSteps()
-		}
+	result := f.searchOnce(a, f.allowance, ordering{preferred: f.solution})
+	for i := 0; i < restarts && result == overspent; i++ {
+		result = f.searchOnce(a, f.allowance/restarts+f.passSteps(), shuffled)
 	}
+	return result
+}
+
+func (f *fitter) searchOnce(a assumption, budget int64, o ordering) outcome {
+	if f.spent > maxSteps {
+		f.Fail(fault.Limit("gave up the search for a program over %v that gives the answers seen on variables %v; there may be none, so %s",
+			f.group.monoid, f.variables, advice))
+	}
+	result, steps := f.search(a, o, min(budget, maxSteps-f.spent+1), func(coefficients []element) bool {
+		f.solution = slices.Clone(coefficients)
+		return true
+	})
+	f.spent += steps
 	return result
 }

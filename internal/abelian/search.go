@@ -6,6 +6,14 @@ type assumption struct {
 	distinct  int      // the most coefficients that differ by more than sign, or 0
 }
 
+// An ordering says which coefficients a search tries first.
+type ordering struct {
+	preferred []element // the start of a likely solution
+	shuffle   bool
+}
+
+var shuffled = ordering{shuffle: true}
+
 // An outcome is how a search ended.
 type outcome int
 
@@ -21,10 +29,9 @@ type searcher struct {
 	*core
 	assumption
 
-	preferred []element // a solution to try first
-	shuffle   bool
-	budget    int64 // steps left
-	visit     func(coefficients []element) (stop bool)
+	shuffle bool
+	budget  int64 // steps left
+	visit   func(coefficients []element) (stop bool)
 
 	chosen   []element
 	octets   [maxCore / 8][256]element // the sums of the subsets of each eight chosen
@@ -51,16 +58,16 @@ func newSearcher(c *core) *searcher {
 
 // search calls visit on solutions, among them an image of every solution under
 // an automorphism. It returns the steps that it took.
-func (s *searcher) search(a assumption, budget int64, visit func([]element) bool) (outcome, int64) {
+func (s *searcher) search(a assumption, o ordering, budget int64, visit func([]element) bool) (outcome, int64) {
 	for len(s.levels) < len(s.variables) {
 		s.levels = append(s.levels, &level{labels: make([]label, s.group.order)})
 	}
-	s.assumption, s.budget, s.visit, s.rare = a, budget, visit, s.rarer()
+	s.assumption, s.shuffle, s.budget, s.visit, s.rare = a, o.shuffle, budget, visit, s.rarer()
 	s.labels[0], s.rareSums = s.samples[0].label, s.rareSums[:0]
 	if s.labels[0] == s.rare {
 		s.rareSums = append(s.rareSums, 0)
 	}
-	result := s.extend(0, s.preferred)
+	result := s.extend(0, o.preferred)
 	return result, budget - s.budget
 }
 
