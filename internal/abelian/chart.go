@@ -149,7 +149,7 @@ func (ch *chart) splitter(shifts, contexts []element) element {
 		if fewer := min(rare, len(shifts)-rare); fewer > most {
 			best, most = context, fewer
 		}
-		if most == ideal || most > 0 && i >= enough {
+		if most >= ideal-ideal/128 || most > 0 && i >= enough {
 			break
 		}
 	}

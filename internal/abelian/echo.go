@@ -14,11 +14,19 @@ type echo struct {
 	evidence float64 // how unlikely their agreement would be by chance, in bits
 }
 
-const maxEchoes = 256
+const (
+	maxEchoes   = 256
+	maxEchoHead = 13 // there are 3^13/2 pairs of subsets
+)
 
-// echoHead returns how many variables echoes may hold. All their subsets have been
-// sampled, and there are at most 3^13/2 pairs.
-func (c *core) echoHead() int { return min(len(c.variables), c.group.bits()+1, 13) }
+// echoHead returns how many variables echoes may hold: the first ones, as long as
+// all their subsets have been sampled.
+func (c *core) echoHead() (head int) {
+	for head < min(len(c.variables), maxEchoHead) && len(c.byWidth[head+1]) == 1<<head {
+		head++
+	}
+	return head
+}
 
 // echoes returns the most credible first.
 func (c *core) echoes() (found []echo) {

@@ -72,15 +72,34 @@ func (f *fitter) seekRelations(patience int) {
 // if that was tried it takes in a neighbouring variable, whose relations also
 // bind the others.
 func (f *fitter) addRelations(round int) {
-	v := f.variables[len(f.variables)-1]
-	if round == 0 || len(f.variables) == min(f.vars, maxCore) {
+	if round == 0 || !f.recruit() {
 		f.seekRelations(6 * f.group.order)
-		return
 	}
+}
+
+// recruit enlarges the core with the variable after its last, if there is room.
+func (f *fitter) recruit() bool {
+	if len(f.variables) == min(f.vars, maxCore) {
+		return false
+	}
+	v := f.variables[len(f.variables)-1]
 	for f.holds(v) {
 		v = (v + 1) % f.vars
 	}
 	f.enlarge(v, nil)
+	return true
+}
+
+// lengthenHead doubles the samples that echoes can draw on, up to about sixteen for
+// each element, and reports whether it did.
+func (f *fitter) lengthenHead() bool {
+	head := f.echoHead()
+	if head >= min(f.group.bits()+4, maxEchoHead) || head == len(f.variables) && !f.recruit() {
+		return false
+	}
+	u := uint64(1)<<head - 1
+	f.draw(1<<head, func() subset { u++; return subset{u} })
+	return true
 }
 
 // fit returns the chart of some coefficients that explain the samples. It may
@@ -106,7 +125,7 @@ func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.rarer()] }
 func (f *fitter) solve() {
 	const (
 		relationRounds = 6 // in which one sum is the only assumption, while it stands
-		twinsRound     = 4 // twins cost queries, so plain search comes first
+		twinsRound     = 6 // twins cost queries, so plain search comes first
 	)
 	var echoes []echo
 	for round := 0; ; round++ {
@@ -143,7 +162,7 @@ func (f *fitter) solve() {
 		case exhausted:
 			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s", f.group.monoid, f.variables, advice))
 		}
-		if echoes == nil {
+		if round >= 2 && f.lengthenHead() || echoes == nil {
 			echoes = f.echoes()
 		}
 	}
