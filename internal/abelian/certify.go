@@ -30,9 +30,19 @@ func (l *learner) certify() (q packed.Bits, found bool) {
 		if result == overspent || len(spare) == 0 || recruits == maxRecruits || len(l.variables) == maxCore {
 			break
 		}
-		l.join(spare[0]) // its samples may refute the rival
+		l.join(l.mostUnusual(spare)) // its samples may refute the rival
 	}
 	return "", false
+}
+
+// mostUnusual returns a variable whose coefficient the fewest others share. It is
+// the likeliest to show something new.
+func (l *learner) mostUnusual(variables []int) int {
+	shares := make([]int, l.group.order)
+	for _, a := range l.coefficients {
+		shares[max(a, 0)]++
+	}
+	return slices.MinFunc(variables, func(v, w int) int { return shares[l.coefficients[v]] - shares[l.coefficients[w]] })
 }
 
 // A proof is a series of queries that make the chart certain if the model

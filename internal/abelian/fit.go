@@ -147,14 +147,8 @@ func (f *fitter) solve() {
 		if f.twins == nil && round >= twinsRound {
 			f.twins = newTwins(f.core)
 		}
-		if f.twins != nil {
-			result := f.attempt(assumption{relations: f.twins.relations})
-			if result == stopped {
-				return
-			}
-			if result == exhausted || round >= twinsRound {
-				f.twins.improve(result)
-			}
+		if f.twins != nil && f.tryTwins(round >= twinsRound) {
+			return
 		}
 		switch f.attempt(assumption{}) {
 		case stopped:
@@ -187,6 +181,19 @@ func (f *fitter) tryEchoes(echoes []echo) (solved bool) {
 		}
 	}
 	return false
+}
+
+// tryTwins assumes the twins' relations, and tests them further while a search
+// refutes them. If they are too few it may ask for more.
+func (f *fitter) tryTwins(mayGrow bool) (solved bool) {
+	result := f.attempt(assumption{relations: f.twins.relations})
+	for result == exhausted && f.twins.doubt() {
+		result = f.attempt(assumption{relations: f.twins.relations})
+	}
+	if result == overspent && mayGrow {
+		f.twins.grow()
+	}
+	return result == stopped
 }
 
 // passSteps is ample for a search that seldom turns back.

@@ -38,19 +38,19 @@ func newTwins(c *core) *twins {
 // spentAll bounds the queries, which are wasted on a target outside the class.
 func (t *twins) spentAll() bool { return t.asked > min(1024*t.group.order, 1<<21) }
 
-// improve reacts to a search that failed under the relations.
-func (t *twins) improve(result outcome) {
-	if t.spentAll() || t.patience > 32*t.group.order {
-		return
-	}
-	if result == overspent { // they are too few
-		t.head = min(len(t.variables), t.head+1)
-		t.rows = t.moreRows(t.head, len(t.rows)*3/2)
-		t.relate()
-		return
-	}
+// grow looks for more twins.
+func (t *twins) grow() {
+	t.head = min(len(t.variables), t.head+1)
+	t.rows = t.moreRows(t.head, len(t.rows)*3/2)
+	t.relate()
+}
 
-	// Either one of them is false, or the target needs a larger group.
+// doubt reacts to relations that no solution obeys. Either one of them is false,
+// or the target needs a larger group. It reports whether it could test them more.
+func (t *twins) doubt() bool {
+	if t.spentAll() || t.patience > 32*t.group.order {
+		return false
+	}
 	before := t.relations.index()
 	t.patience *= 3
 	if t.relate(); t.relations.index() != before {
@@ -59,6 +59,7 @@ func (t *twins) improve(result outcome) {
 		head := max(t.head, min(len(t.variables), t.group.bits()+3))
 		t.classes(head, t.moreRows(head, 6*t.group.order), firstPatience)
 	}
+	return true
 }
 
 // moreRows returns the rows and random others, up to a total.
