@@ -27,12 +27,13 @@ import (
 // sums are accepted. If one sum is, it costs g/2, or about one where the weights
 // follow a recurrence, as those of a CRC do; an accepted input among the Hints
 // then saves about g more. If few variables matter, each costs about log2(vars)
-// extra and the others nothing.
+// extra and the others nothing. Certainty about a single accepted sum takes up to
+// g²/2 queries once, and about g in a power of Z2.
 //
 // The group may have up to 65,536 elements. The first few coefficients are found
-// by a search, which ends in [ErrLimit] if it grows too long. That happens in
-// groups of more than about 50 elements that accept several sums, when hardly
-// more than log2(g) variables matter. Tests are drawn uniformly.
+// by a search, which ends in [ErrLimit] if it grows too long. That can happen from
+// about 200 elements on if several sums are accepted, and for a target that is
+// nearly in the class. Tests are drawn uniformly.
 func NewAbelianLearner(vars int, group Monoid) *Learner[Bits, bool, Program] {
 	return &Learner[Bits, bool, Program]{choose: func(context.Context, abilities) (s strategy[Bits, bool, Program], err error) {
 		if err := checkVars(vars); err != nil {

@@ -207,7 +207,7 @@ func TestAbelianOverACallersGroup(t *testing.T) {
 
 func TestAbelianBrokenPromise(t *testing.T) {
 	hash := func(x ql.Bits) uint32 { return crc32.ChecksumIEEE(x.AppendBytes(nil)) * 2654435761 >> 16 }
-	for _, g := range []at.Group{{1}, {2}, {6}, {30}, {97}, at.Power(2, 8)} {
+	for _, g := range []at.Group{{1}, {2}, {6}, {30}, {47}, at.Power(2, 8)} {
 		inClass := at.Random(rand.New(rand.NewPCG(1, 7)), g, 200, (g.Order()+1)/2)
 		for name, f := range map[string]func(ql.Bits) bool{
 			"hash":          func(x ql.Bits) bool { return hash(x)%2 == 0 },

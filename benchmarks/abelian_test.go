@@ -135,9 +135,15 @@ func BenchmarkAbelianChecksums(b *testing.B) {
 }
 
 func BenchmarkAbelianScale(b *testing.B) {
-	t := newTable(b, "abelian-scale", "Variables", "Calls", "Ratio to floor", "Time", "Allocated (MB)")
-	for _, vars := range []int{100_000, 1_000_000} {
-		target := at.Random(rand.New(rand.NewPCG(0, 11)), at.Group{6}, vars, 3)
+	t := newTable(b, "abelian-scale", "Accepted sums", "Variables", "Calls", "Delta", "Time", "Allocated (MB)")
+	for _, row := range []struct {
+		accepted []int
+		vars     int
+	}{{[]int{0, 1, 3}, 100_000}, {[]int{0}, 100_000}, {[]int{0, 2, 4}, 100_000}, {[]int{0, 1, 3}, 1_000_000}} {
+		target := at.Random(rand.New(rand.NewPCG(0, 11)), at.Group{6}, row.vars, 0)
+		for _, sum := range row.accepted {
+			target.Accepts[sum] = true
+		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
 		res, err := abelianLearner(target, 0).Learn(b.Context(), ql.Func(target.Eval))
@@ -145,6 +151,6 @@ func BenchmarkAbelianScale(b *testing.B) {
 		if err != nil || !target.Equals(res.Model) {
 			b.Fatalf("wrong model, error %v", err)
 		}
-		t.row(vars, res.Stats.Queries, float64(res.Stats.Queries)/float64(vars)/math.Log2(6), res.Stats.Elapsed, int64(after.TotalAlloc-before.TotalAlloc)>>20)
+		t.row(fmt.Sprint(row.accepted), row.vars, res.Stats.Queries, res.Delta, res.Stats.Elapsed, int64(after.TotalAlloc-before.TotalAlloc)>>20)
 	}
 }

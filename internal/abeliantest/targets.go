@@ -173,15 +173,18 @@ func And(rng *rand.Rand, g Group, vars, limit int) Target {
 	return t
 }
 
-// Outliers is like [Random], but all except three weights are in a subgroup.
+// Outliers is like [Random], but all except one to three weights are in a subgroup.
 func Outliers(rng *rand.Rand, g Group, vars, accepted int) Target {
 	t := Random(rng, g, vars, accepted)
 	last, prime := g[len(g)-1], 2
 	for last%prime != 0 {
 		prime++
 	}
-	for _, v := range rng.Perm(vars)[min(3, vars):] {
-		t.Weights[v] -= t.Weights[v] % prime
+	outliers := 1 + rng.IntN(3)
+	for i, v := range rng.Perm(vars) {
+		if t.Weights[v] -= t.Weights[v] % prime; i < outliers {
+			t.Weights[v]++
+		}
 	}
 	return t
 }
