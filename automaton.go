@@ -55,7 +55,7 @@ func (a *bitAutomaton) differ(ctx context.Context, other Function) (x packed.Bit
 	case *program: // it builds its own automaton, far faster than its gates give one
 		return "", false, false, nil
 	case *bitAutomaton:
-		d = a.machine.Differ(ctx, other.machine)
+		d = a.machine.Differ(ctx, a.vars, other.machine)
 	}
 	if !d.Decided {
 		g := logic.New(ctx, a.vars)

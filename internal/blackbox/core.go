@@ -20,9 +20,9 @@ type core struct {
 
 	work, bytes int64
 
-	longestWait      int // the most tests that passed before one failed
-	wantsEnumeration bool
-	replayed         int // the cached answer that was checked last
+	longestWait      int  // the most tests that passed before one failed
+	replayed         int  // the cached answer that was checked last
+	wantsEnumeration bool // the learners stop, and every input is tried
 
 	arena    packed.Arena
 	requests []packed.Bits

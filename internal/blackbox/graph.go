@@ -150,6 +150,9 @@ func (g *graph) idle(r bdd.Ref) bool { return g.nodes[r].Child[0] == g.nodes[r].
 
 func (g *graph) target(e edge) bdd.Ref { return g.nodes[e.source()].Child[e.bit()] }
 
+// isEntry reports whether e defines its target, and so is right whatever happens.
+func (g *graph) isEntry(e edge) bool { return g.states[g.target(e)].entry == e }
+
 // taken returns the edge by which x leaves r.
 func (g *graph) taken(r bdd.Ref, x packed.Vector) edge { return edge(2*r) + edge(x.Bit(g.variable(r))) }
 

@@ -4,122 +4,122 @@ package blackbox
 // their levels.
 
 import (
-	"cmp"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
-var pGallop = float64(1)
-
 // shrink is given a counterexample that is none once it is moved into the
 // subcube. It moves as many variables as it can back to the base point, and
 // returns the others, or nil if they are more than limit.
 func (l *grower) shrink(x packed.Vector, limit int) (needed []int) {
-	var departed []int
-	for i, word := range x {
-		for word = (word ^ l.base[i]) &^ l.free()[i]; word != 0; word &= word - 1 {
-			departed = append(departed, i<<6|bits.TrailingZeros64(word))
-		}
-	}
 	predicted := l.eval(x)
-	x.Blend(l.free(), x, l.base)
-	failsWith := func(count int) bool {
+	departures := slices.Clone(x).Blend(l.free(), l.base, x)
+	departures.Xor(l.base)
+	x.Xor(departures)
+	suspects := slices.Collect(departures.Ones())
+	failsWith := func(variables []int) bool {
 		copy(l.scratch, x)
-		for _, variable := range departed[:count] {
+		for _, variable := range variables {
 			l.scratch.Flip(variable)
 		}
+		l.spend(4 * len(variables))
 		return l.ask(l.scratch) != predicted
 	}
 
-	// The next variable is often near the last one found, so those come first.
-	centre, reach := l.lastFreed, &l.gaps[0]
+	// Find the shortest run of suspects that keeps the failure; its last is needed.
+	// That is often near the variable found before, so the run starts there, and
+	// the search starts at the usual length.
+	centre, usual := l.lastFreed, &l.logRuns[0]
 	for len(needed) < limit {
-		slices.SortStableFunc(departed, func(a, b int) int { return cmp.Compare(max(a-centre, centre-a), max(b-centre, centre-b)) })
-		l.spend(64 * len(departed))
-		passes, fails := 0, len(departed)
-		for stride := int(math.Exp2(*reach) + 0.5); fails-passes > 1; stride *= 2 {
-			count := (passes + fails) / 2
-			if pGallop > 0 {
-				count = min(count, passes+stride)
-			}
-			if failsWith(count) {
+		ranked := nearestFirst(suspects, centre)
+		passes, fails := 0, len(ranked)
+		for stride := int(math.Exp2(*usual) + 0.5); fails-passes > 1; stride = min(2*stride, fails) {
+			if count := min((passes+fails)/2, passes+stride); failsWith(ranked[:count]) {
 				fails = count
 			} else {
 				passes = count
 			}
 		}
-		*reach += (math.Log2(float64(fails)) - *reach) / 4
-		centre, reach = departed[passes], &l.gaps[1]
-		needed, departed = append(needed, centre), departed[:passes]
-		if x.Flip(centre); len(departed) == 0 || failsWith(0) {
+		*usual += (math.Log2(float64(fails)) - *usual) / 4
+		centre, usual, suspects = ranked[passes], &l.logRuns[1], ranked[:passes]
+		needed = append(needed, centre)
+		if x.Flip(centre); len(suspects) == 0 || failsWith(nil) {
 			return needed
 		}
+		slices.Sort(suspects)
 	}
 	return nil
 }
 
-var pDepart = float64(1)
-var pPlace = float64(1)
-var pTrials = 2
+// nearestFirst returns some increasing numbers by their distance from centre.
+func nearestFirst(numbers []int, centre int) []int {
+	ranked := make([]int, 0, len(numbers))
+	right, _ := slices.BinarySearch(numbers, centre)
+	for left := right - 1; len(ranked) < len(numbers); {
+		if right == len(numbers) || left >= 0 && centre-numbers[left] <= numbers[right]-centre {
+			ranked, left = append(ranked, numbers[left]), left-1
+		} else {
+			ranked, right = append(ranked, numbers[right]), right+1
+		}
+	}
+	return ranked
+}
 
 // enlarge frees the variables on which x, a counterexample, leaves the subcube.
+// They go in the order of their numbers for as long as that order has served.
 func (l *grower) enlarge(x packed.Vector, variables []int) {
-	l.lastFreed = variables[0]
-	l.spend(4 * len(variables) * (l.size() + len(l.order)*len(x)))
 	l.hold(int64(len(variables)) * int64(l.width()+1) * l.stateBytes())
+	l.lastFreed, l.unsifted = variables[0], append(l.unsifted, variables...)
 	slices.Sort(variables)
-	l.unsifted = append(l.unsifted, variables...)
-	defer func() {
-		for _, variable := range variables {
-			if pDepart > 0 {
-				l.sortDepartures(variable)
-			}
-			for _, r := range l.cuts[l.levelOf[variable]].states {
-				l.tester.note(r)
-			}
-		}
-	}()
-	if !l.reordered {
-		for _, variable := range variables {
-			level, _ := slices.BinarySearch(l.order, variable)
-			l.insert(variable, level)
-		}
-		return
+	deepest := len(l.order)
+	if l.reordered {
+		deepest = l.deepestLevel(x, variables)
 	}
-	limit := len(l.order) // the deepest place that suits x
-	if pPlace == 1 {
-		limit = 0
-		for _, variable := range variables {
-			limit = max(limit, l.besideNeighbour(variable))
-		}
-	}
-	suits := limit
-	if pPlace > 0 && l.forgets(x, limit) {
-		for suits = 0; limit-suits > 1; {
-			if cut := (suits + limit) / 2; l.forgets(x, cut) {
-				limit = cut
-			} else {
-				suits = cut
-			}
-		}
-	} else if pPlace == 1 {
-		limit = len(l.order)
-	}
-	for _, variable := range variables {
-		level := min(l.besideNeighbour(variable), limit)
-		if pPlace == 2 {
-			level = limit
+	for i, variable := range variables {
+		l.spend(4 * (l.size() + len(l.order)*len(x)))
+		level, _ := slices.BinarySearch(l.order, variable)
+		if l.reordered {
+			level = min(l.besideNeighbour(variable), deepest+i)
 		}
 		l.insert(variable, level)
-		limit++
 	}
+
+	edges := l.edges[:0]
+	for _, variable := range variables {
+		for _, r := range l.cuts[l.levelOf[variable]].states {
+			l.tester.note(r)
+			if e := l.taken(r, l.base) ^ 1; !l.isEntry(e) {
+				edges = append(edges, e)
+			}
+		}
+	}
+	l.sort(edges...)
+}
+
+// deepestLevel returns how low the variables that make x a counterexample may
+// go: they must be read before what they act on has been forgotten.
+func (l *grower) deepestLevel(x packed.Vector, variables []int) int {
+	kept, lost := 0, 0
+	for _, variable := range variables {
+		lost = max(lost, l.besideNeighbour(variable))
+	}
+	if lost == 0 || !l.forgets(x, lost) {
+		return len(l.order)
+	}
+	for lost-kept > 1 {
+		if cut := (kept + lost) / 2; l.forgets(x, cut) {
+			lost = cut
+		} else {
+			kept = cut
+		}
+	}
+	return lost
 }
 
 // besideNeighbour returns a level next to that of the nearest free variable by
-// number, on the side away from the second nearest.
+// number. It is toward the second nearest only if the variable lies between them.
 func (l *grower) besideNeighbour(variable int) int {
 	first, second := -1, -1 // levels
 	gap := func(level int) int { return max(l.order[level]-variable, variable-l.order[level]) }
@@ -140,23 +140,19 @@ func (l *grower) besideNeighbour(variable int) int {
 	return first
 }
 
-// forgets reports whether the diagram has by some cut lost what makes x a
-// counterexample: another prefix that leads to the same node is none.
+// forgets reports whether the automaton has by some cut lost what makes x a
+// counterexample: another prefix that leads to the same state makes none. It
+// tries one prefix far from that of x, and one at random.
 func (l *grower) forgets(x packed.Vector, cut int) bool {
-	if cut == 0 {
-		return false
-	}
-	r, predicted := l.descend(l.root, x, cut), l.eval(x)
-	for trial := range pTrials {
-		y := l.scratch
-		for i, m := range l.cuts[cut].above {
-			if y[i] = x[i] ^ m; trial > 0 {
-				y[i] ^= l.Rand().Uint64() & m
+	r, y := l.descend(l.root, x, cut), l.scratch
+	for _, random := range []bool{false, true} {
+		for i, above := range l.cuts[cut].above {
+			if y[i] = x[i] ^ above; random {
+				y[i] ^= l.Rand().Uint64() & above
 			}
 		}
-		if l.reach(y, r, l.Rand(), walkFollow); l.ask(y) == predicted {
-			return true
-		}
+		l.reach(y, r, l.Rand(), walkFollow)
+		l.request(y)
 	}
-	return false
+	return slices.Contains(l.askRequested(), l.eval(x))
 }

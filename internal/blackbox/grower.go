@@ -24,13 +24,14 @@ type grower struct {
 	surprise float64 // the mean number of errors found in recent stages
 
 	lastFreed int
-	gaps      [2]float64 // the logarithms of how far shrink has had to look
+	logRuns   [2]float64 // how far shrink has had to look for a first and a later variable
 
 	reordered bool  // the order is no longer that of the variables' numbers
 	unsifted  []int // the variables freed since the last search for an order
+	siftWork  int64
 	costs     struct{ sifted, fullySifted float64 }
 
-	provenInside, provenWhole []recipe
+	inside, whole history
 
 	scratch packed.Vector
 	edges   []edge
@@ -41,6 +42,11 @@ type stage struct {
 	errors   int
 	sizeFrom int // when it began or last reordered
 }
+
+const (
+	freeAtOnce       = 2  // variables that are never deferred
+	deferPerVariable = 20 // queries that a deferral waits for each further one
+)
 
 // A deferral is a counterexample that needs several variables freed. That gives
 // no clue to their order, so it waits a while for one that needs fewer.
@@ -78,7 +84,7 @@ func (l *grower) correct(x packed.Vector) {
 // wholeTrial tests the automaton on the whole cube.
 func (l *grower) wholeTrial() trial {
 	return trial{
-		cost: 500 + 60*len(l.order) + 100*len(l.base), proven: &l.provenWhole,
+		cost: 400 + 25*len(l.order) + 50*len(l.base), history: &l.whole,
 		eval: l.eval, sweep: l.graph,
 		make: func(x packed.Vector, r *recipe) { l.tester.guided(x, l.graph, *r) },
 	}
@@ -87,7 +93,7 @@ func (l *grower) wholeTrial() trial {
 // insideTrial tests the part of the subcube that the stage has added.
 func (l *grower) insideTrial() trial {
 	t := l.wholeTrial()
-	t.proven, t.only, t.sweep = &l.provenInside, l.contains, nil
+	t.history, t.only, t.sweep = &l.inside, l.contains, nil
 	t.make = func(x packed.Vector, r *recipe) {
 		r[aspectOutside] = outsideBase
 		l.tester.guided(x, l.graph, *r)
@@ -99,8 +105,6 @@ func (l *grower) insideTrial() trial {
 	return t
 }
 
-var pDefMix = float64(0.5)
-
 // deferralTrial looks for a counterexample that needs fewer variables freed. The
 // deferred one shows where the outside matters, and an error that random bits
 // bring about there cannot depend on many of them.
@@ -108,7 +112,7 @@ func (l *grower) deferralTrial() trial {
 	t := l.wholeTrial()
 	t.sweep = nil
 	t.make = func(x packed.Vector, r *recipe) {
-		if r[aspectOutside] = outsideUniform; l.Rand().Float64() < pDefMix {
+		if r[aspectOutside] = outsideUniform; l.Rand().IntN(2) == 0 {
 			l.tester.guided(x, l.graph, *r)
 			return
 		}
@@ -118,21 +122,12 @@ func (l *grower) deferralTrial() trial {
 	return t
 }
 
-var (
-	pSettle0 = float64(0)
-	pSettle1 = float64(16)
-	pSettle2 = float64(8)
-	pDefer   = 20
-	pDeferS  = 2
-	pSiftMid = float64(1.3)
-)
-
 // step does a bounded amount of learning, and reports whether the run is done.
 func (l *grower) step() (done bool) {
 	switch d := l.deferred; {
 	case l.stage.fresh != nil:
 		l.settle()
-	case d.point != nil && (len(d.variables) <= pDeferS || l.Asked() >= d.until):
+	case d.point != nil && (len(d.variables) <= freeAtOnce || l.Asked() >= d.until):
 		l.deferred = deferral{}
 		if l.eval(d.point) != l.ask(d.point) {
 			l.enlarge(d.point, d.variables)
@@ -145,7 +140,7 @@ func (l *grower) step() (done bool) {
 			l.deferred.until = 0
 		}
 	default:
-		errors := l.refute(l.hypothesis(), l.wholeTrial(), l.size())
+		errors := l.refute(l.hypothesis(), l.wholeTrial(), l.patience(l.size()))
 		if len(errors) == 0 {
 			return true
 		}
@@ -165,13 +160,13 @@ func (l *grower) learn(errors []packed.Bits) {
 		}
 		if inside := slices.Clone(x).Blend(l.free(), x, l.base); l.ask(inside) != l.eval(inside) {
 			l.correct(inside)
-		} else if d.point == nil || len(d.variables) > pDeferS {
+		} else if d.point == nil || len(d.variables) > freeAtOnce {
 			limit := l.vars
 			if d.point != nil {
 				limit = len(d.variables) - 1
 			}
 			if variables := l.shrink(x, limit); variables != nil {
-				*d = deferral{x, variables, l.Asked() + pDefer*(len(variables)-pDeferS)}
+				*d = deferral{x, variables, l.Asked() + deferPerVariable*(len(variables)-freeAtOnce)}
 			}
 		}
 	}
@@ -181,7 +176,11 @@ func (l *grower) learn(errors []packed.Bits) {
 // become rare.
 func (l *grower) settle() {
 	s := &l.stage
-	patience := pSettle0 + min(1+pSettle1*(l.surprise+float64(s.errors)), pSettle2*float64(l.width()))
+	perError, perState := 8.0, 5.0
+	if l.HasTeacher() { // its counterexamples catch what is missed, and cost nothing
+		perError, perState = 4, 3
+	}
+	patience := min(1+perError*(l.surprise+float64(s.errors)), perState*float64(l.width()))
 	errors := l.search(l.insideTrial(), int(patience))
 	if len(errors) == 0 {
 		l.surprise += (float64(s.errors) - l.surprise) / 3
@@ -190,7 +189,7 @@ func (l *grower) settle() {
 		return
 	}
 	s.errors++
-	if l.learn(errors); float64(l.size()) > pSiftMid*float64(s.sizeFrom)+10 {
+	if l.learn(errors); l.size() > s.sizeFrom+s.sizeFrom/3+10 { // a variable is probably misplaced
 		l.reorder()
 		s.sizeFrom = l.size()
 	}

@@ -3,7 +3,6 @@ package blackbox
 // This file searches for a good order of the variables, without queries.
 
 import (
-	"math"
 	"slices"
 )
 
@@ -16,23 +15,14 @@ type ladder struct {
 	root  int32
 
 	cost  float64 // the sum of widthCost over the levels
-	work  int64
+	work  int     // states visited
 	slots []int32 // a hash table of the rung being built
 	spare [][2]int32
 }
 
-var pPow = float64(2)
-
-// widthCost stands for the queries that a cut of the given width takes.
-func widthCost(width int) float64 {
-	if pPow == 2 {
-		return float64(width) * float64(width)
-	}
-	if pPow == 3 {
-		return float64(width) * float64(width) * float64(width)
-	}
-	return float64(width) * math.Sqrt(float64(width))
-}
+// widthCost weighs a cut of the given width. The square punishes a wide cut
+// early, before more variables make it explode.
+func widthCost(width int) float64 { return float64(width) * float64(width) }
 
 // startRung prepares to number at most count distinct pairs.
 func (d *ladder) startRung(count int) {
@@ -42,7 +32,7 @@ func (d *ladder) startRung(count int) {
 	}
 	d.slots = slices.Grow(d.slots[:0], size)[:size]
 	clear(d.slots)
-	d.work += int64(4 + count)
+	d.work += 4 + count
 }
 
 // number returns the position of a pair in the rung, and adds it if it is new.
@@ -72,11 +62,9 @@ func (d *ladder) swap(level int) {
 	d.order[level], d.order[level+1] = d.order[level+1], d.order[level]
 }
 
-var pGrow = float64(1.5)
-
-// sift moves the block of levels that starts at first to the place where the
-// cost is least. It turns back once the cost has grown by half.
-func (d *ladder) sift(first, length int) {
+// sift moves the block of levels that starts at first to the place within a
+// radius where the cost is least. It turns back once the cost has grown by half.
+func (d *ladder) sift(first, length, radius int) {
 	start, best, bestCost := first, first, d.cost
 	move := func(direction int) {
 		for i := range length {
@@ -90,10 +78,10 @@ func (d *ladder) sift(first, length int) {
 	}
 	for _, direction := range [2]int{-1, 1} {
 		for first+direction >= 0 && first+direction+length <= len(d.order) {
-			if returning := direction > 0 && first < start; !returning && d.cost > bestCost*pGrow+16 {
+			if returning := direction > 0 && first < start; !returning && (d.cost > 1.5*bestCost+16 || direction*(first-start) >= radius) {
 				break
 			}
-			if move(direction); d.cost < bestCost-1e-3 {
+			if move(direction); d.cost < bestCost {
 				best, bestCost = first, d.cost
 			}
 		}
@@ -104,11 +92,12 @@ func (d *ladder) sift(first, length int) {
 }
 
 // siftVariables sifts the block that starts at each of the variables in turn.
-func (d *ladder) siftVariables(variables []int, length int, poll func()) {
-	for _, variable := range variables {
+// It calls poll before each.
+func (d *ladder) siftVariables(variables []int, length, radius int, poll func()) {
+	for _, variable := range slices.Clone(variables) {
 		poll()
 		if first := slices.Index(d.order, variable); first+length <= len(d.order) {
-			d.sift(first, length)
+			d.sift(first, length, radius)
 		}
 	}
 }

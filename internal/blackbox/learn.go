@@ -10,6 +10,7 @@ package blackbox
 
 import (
 	"math"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/bdd"
 	"github.com/querylearn/querylearn/internal/gf"
@@ -18,17 +19,19 @@ import (
 	"github.com/querylearn/querylearn/internal/session"
 )
 
-var pDirectWidth = 8
-var pRankWidth = 12
-
 const (
-	maxDirectVars = 256 // with more, most are likely to be irrelevant
+	// The grower is direct unless there are so many variables that most are likely
+	// to be irrelevant. It starts again on a subcube if it gets too wide.
+	maxDirectVars, maxDirectWidth = 256, 8
+
+	minRankWidth = 12 // below this a diagram is cheap whatever its rank
 
 	// The fallback starts after this many queries, and four for each pair of
 	// variables.
 	fallbackDelay = 20_000
 
-	fallbackShare = 1.0 / 16 // for each query of the grower
+	// The tablers get these numbers of queries for each of the others'.
+	fallbackShare = 1.0 / 16
 	lowRankShare  = 8.0
 )
 
@@ -58,11 +61,11 @@ func Learn(run *Run, vars int, field *gf.Field) {
 	r := &race{core: &core{Run: run, vars: vars, field: field}}
 	r.hold(8 * int64(vars))
 	r.tester = newTester(vars, r.Rand())
-	r.tester.base, r.value = r.findBase()
-	r.grower = newGrower(r.core, r.value, vars <= maxDirectVars)
+	done := !r.findBase()
+	r.grower = newGrower(r.core, r.value, vars <= maxDirectVars && !done)
 	defer func() {
 	}()
-	for done := false; !done && !r.wantsEnumeration; {
+	for !done && !r.wantsEnumeration {
 		done = r.turn()
 		// If every input will be tried anyway, it is enough to find an order.
 		if r.Cheap() && r.Enumerates(0) && r.Asked() > min(1<<vars/16, 50_000) {
@@ -120,9 +123,9 @@ func (r *race) growerTurn() (done bool) {
 		r.favourite.credit += lowRankShare * spent
 	}
 	switch width := l.width(); {
-	case l.direct && width > pDirectWidth:
+	case l.direct && width > maxDirectWidth:
 		r.grower = newGrower(r.core, r.value, false)
-	case !l.direct && width >= pRankWidth && l.stage.fresh == nil && l.size() > r.rankedAt+r.rankedAt/4:
+	case !l.direct && width >= minRankWidth && l.stage.fresh == nil && l.size() > r.rankedAt+r.rankedAt/4:
 		r.lowRank, r.rankedAt = l.isLowRank(), l.size()
 	}
 	return false
@@ -159,48 +162,43 @@ func (c *core) tabulate(order []int) {
 	c.Refute(layered.FromDiagram(c.field, best), session.Tests[packed.Bits]{})
 }
 
-var pBase = 6
+const (
+	baseSamples = 6
 
-// maxBaseSamples is how long findBase looks for a second answer.
-const maxBaseSamples = 20_000
+	// A run that has seen one answer tries this many tests to find the other.
+	constantPatience = 20_000
+)
 
-// findBase returns a point with the rarer answer, since the target is likely to
-// be sensitive near it.
-func (c *core) findBase() (base packed.Vector, value bool) {
-	var first [2]packed.Bits
-	var counts [2]int
-	note := func(q packed.Bits, answer bool) {
-		i := bdd.Leaf(answer)
-		if counts[i]++; counts[i] == 1 {
-			first[i] = q
-		}
+// findBase chooses a base point with the rarer answer, since the target is likely
+// to be sensitive near it. It reports false if the target seems to be constant.
+func (r *race) findBase() bool {
+	var points []packed.Bits
+	for q := range r.Hints() {
+		points = append(points, q)
 	}
-	for q, answer := range c.Hints() {
-		c.tester.mistakes = append(c.tester.mistakes, q)
-		note(q, answer)
+	r.tester.mistakes = slices.Clone(points)
+	x := packed.NewVector(r.vars)
+	for i := range baseSamples {
+		r.tester.fill(x, []int{fillZeros, fillOnes, fillUniform}[min(i, 2)], 0)
+		points = append(points, r.arena.Pack(x))
 	}
-	limit := min(maxBaseSamples, 1<<min(c.vars, 20)/4)
-	if c.HasTeacher() {
-		limit = 0
+	answers, trues := r.AskAll(nil, points), 0
+	for _, answer := range answers {
+		trues += int(bdd.Leaf(answer))
 	}
-	x := packed.NewVector(c.vars)
-	for asked := 0; asked < pBase || asked < limit && min(counts[0], counts[1]) == 0; {
-		var group []packed.Bits
-		for range max(pBase, min(asked/4, maxGroup)) {
-			switch asked++; {
-			case asked <= 2:
-				c.tester.fill(x, fillZeros+asked-1, 0)
-			case asked <= pBase:
-				c.tester.fill(x, fillUniform, 0)
-			default:
-				c.tester.fill(x, c.Rand().IntN(fills), c.Rand().IntN(3))
-			}
-			group = append(group, c.arena.Pack(x))
-		}
-		for i, answer := range c.AskAll(nil, group) {
-			note(group[i], answer)
-		}
+	r.value = trues == len(answers) || trues > 0 && 2*trues < len(answers)
+	points[slices.Index(answers, r.value)].Unpack(r.tester.base)
+	if trues > 0 && trues < len(answers) {
+		return true
 	}
-	value = counts[1] > 0 && (counts[0] == 0 || counts[1] < counts[0])
-	return first[bdd.Leaf(value)].Vector(c.vars), value
+
+	constant := newGrower(r.core, r.value, false)
+	h := constant.hypothesis()
+	r.Propose(h)
+	errors := r.refute(h, constant.wholeTrial(), max(constantPatience, r.patience(0)))
+	if len(errors) > 0 {
+		errors[0].Unpack(r.tester.base)
+		r.value = !r.value
+	}
+	return len(errors) > 0
 }

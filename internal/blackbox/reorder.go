@@ -6,13 +6,24 @@ import (
 	"github.com/querylearn/querylearn/internal/gf"
 )
 
-var (
-	pSift1     = float64(1.15)
-	pSiftF     = float64(1.1)
-	pGain      = float64(0.9)
-	pBlock     = 3
-	pFirstGain = float64(0.6)
-	pNarrow    = float64(5)
+// The cost of an order is the sum of widthCost over its cuts.
+const (
+	narrowCost = 5 // for each level; below this no order is much better
+
+	// The variables freed lately are sifted when the cost has grown by the first
+	// factor, and all of them if it then stays above the second.
+	siftGrowth, fullSiftGrowth = 1.15, 1.1
+
+	// A new order must cut the cost to this share, since it wastes what is known
+	// about the old. The given order is often the best in the end, so it needs more.
+	reorderGain, firstReorderGain = 0.9, 0.6
+
+	maxBlock   = 3   // levels that move together
+	siftRadius = 128 // levels that an old variable moves at once
+
+	// Sifting everything waits while it has taken more work than this, for each
+	// query asked.
+	siftWorkPerQuery = 16_000
 )
 
 // reorder looks for a better order if the automaton has grown enough to need one.
@@ -21,27 +32,13 @@ func (l *grower) reorder() {
 	for level := range l.order {
 		cost += widthCost(len(l.cuts[level].states))
 	}
-	if l.direct || cost < pSift1*l.costs.sifted || cost <= pNarrow*float64(len(l.order)) {
+	if l.direct || cost < siftGrowth*l.costs.sifted || cost <= narrowCost*float64(len(l.order)) {
 		return
 	}
-	d := l.ladder()
-	poll := func() {
-		l.spend(8 * int(d.work))
-		d.work = 0
-	}
-	d.siftVariables(l.unsifted, 1, poll)
-	if d.cost >= pSiftF*l.costs.fullySifted {
-		for before := math.Inf(1); d.cost < 0.9*before; {
-			before = d.cost
-			for length := 1; length <= pBlock; length++ {
-				d.siftVariables(l.order, length, poll)
-			}
-		}
-		l.costs.fullySifted = d.cost
-	}
-	gain := pGain
+	d := l.sifted()
+	gain := reorderGain
 	if !l.reordered {
-		gain = pFirstGain
+		gain = firstReorderGain
 	}
 	if d.cost < gain*cost {
 		l.load(d)
@@ -51,7 +48,27 @@ func (l *grower) reorder() {
 	l.unsifted, l.costs.sifted = append(l.unsifted[:0], l.stage.fresh...), cost
 }
 
-var pLinear = float64(1)
+// sifted returns the automaton in the best order that sifting finds.
+func (l *grower) sifted() *ladder {
+	d := l.ladder()
+	poll := func() {
+		l.siftWork += 8 * int64(d.work)
+		l.spend(8 * d.work)
+		d.work = 0
+	}
+	d.siftVariables(l.unsifted, 1, len(l.order), poll)
+	if d.cost < fullSiftGrowth*l.costs.fullySifted || l.siftWork > siftWorkPerQuery*int64(l.Asked()) {
+		return d
+	}
+	for before := math.Inf(1); d.cost < 0.9*before; {
+		before = d.cost
+		for length := 1; length <= maxBlock; length++ {
+			d.siftVariables(d.order, length, siftRadius, poll)
+		}
+	}
+	l.costs.fullySifted = d.cost
+	return d
+}
 
 // isLowRank reports whether a table would learn the hypothesis in fewer queries
 // than the trees do, because its states are combinations of a few.
@@ -59,7 +76,7 @@ func (l *grower) isLowRank() bool {
 	budget := 0.0
 	for level := range l.order {
 		width := float64(len(l.cuts[level].states))
-		budget += pLinear * width * math.Log2(width)
+		budget += width * math.Log2(width)
 	}
 	// Write each state in a basis of its cut, from the bottom up.
 	vectors := make([]gf.Vector, len(l.nodes))

@@ -49,8 +49,8 @@ func (l *grower) repair(x packed.Vector, answer bool) {
 func (l *grower) doubtNeighbours(e edge, old bdd.Ref) {
 	wasWrong := func(r bdd.Ref) bool {
 		before := l.nodes[r].Child
-		for bit, child := range before {
-			if e := edge(2*r) + edge(bit); !l.states[r].sorted[bit] && l.states[child].entry != e {
+		for bit := range before {
+			if e := edge(2*r) + edge(bit); !l.states[r].sorted[bit] && !l.isEntry(e) {
 				l.sort(e)
 			}
 		}
@@ -105,7 +105,7 @@ func (l *grower) blame(c claim) edge {
 	suspects := l.edges[:0]
 	for r := c.from; !r.IsLeaf(); {
 		e := l.taken(r, c.suffix)
-		if r = l.target(e); l.states[r].entry != e {
+		if r = l.target(e); !l.isEntry(e) {
 			suspects = append(suspects, e)
 		}
 	}
@@ -125,8 +125,8 @@ func (l *grower) blame(c claim) edge {
 	return suspects[first]
 }
 
-// sort sends edges that leave one level through the next cut's tree together,
-// and redirects them to where they arrive.
+// sort sends edges through the trees of their targets' cuts, in step, and
+// redirects them to where they arrive.
 func (l *grower) sort(edges ...edge) {
 	type descent struct {
 		edge
@@ -183,15 +183,4 @@ func (l *grower) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
 	}
 	l.sort(edge(2*fresh), edge(2*fresh+1))
 	return fresh
-}
-
-// sortDepartures sorts the guessed edges of a variable that has just been freed.
-func (l *grower) sortDepartures(variable int) {
-	edges := l.edges[:0]
-	for _, r := range l.cuts[l.levelOf[variable]].states {
-		if e := l.taken(r, l.base) ^ 1; l.states[l.target(e)].entry != e {
-			edges = append(edges, e)
-		}
-	}
-	l.sort(slices.Clip(edges)...)
 }

@@ -10,58 +10,74 @@ import (
 
 // A trial says how to test a hypothesis.
 type trial struct {
-	eval   func(packed.Vector) bool
-	make   func(x packed.Vector, r *recipe) // overwrites x, and may amend the recipe
-	proven *[]recipe                        // those that have found errors
-	cost   int                              // the work of one test
+	eval    func(packed.Vector) bool
+	make    func(x packed.Vector, r *recipe) // overwrites x, and may amend the recipe
+	history *history
+	cost    int // the work of one test
 
 	only  func(packed.Vector) bool // if not nil, picks the cached answers to check
 	sweep *graph                   // if not nil, is swept too
 }
 
+// A history is what the earlier searches of one kind have shown.
+type history struct {
+	proven   []recipe // those that have found errors
+	meanWait float64  // the tests that a recent search took
+}
+
 const (
 	maxGroup       = 256
 	replaysPerTest = 8
+
+	// A sweep gets as many tests as chance does, but only a quarter as many on an
+	// automaton wider than this, where it finds less.
+	sweepWidth = 12
+
+	// maxSearchWork cuts short the tests of an automaton on thousands of variables.
+	maxSearchWork = 3e9
 )
 
-var pSweepAfter = 0
-var pSweepWidth = 12
-var pGroup = 16
-
 // search looks for errors until it finds some, or patience random tests and any
-// sweep have passed. It asks tests in groups that grow with the number passed,
-// and between them checks some cached answers, which cost nothing.
+// sweep have passed. Between groups it checks some cached answers, which cost
+// nothing. A group has as many tests as an error has lately taken to find, and
+// more once many have passed, so that workers have something to share.
 func (c *core) search(t trial, patience int) (errors []packed.Bits) {
-	x := packed.NewVector(c.vars)
+	x, passed, limit := packed.NewVector(c.vars), 0, int(max(maxSearchWork/int64(t.cost), minPatience))
 	var s *sweep
 	c.Testing(func() {
-		for passed := 0; len(errors) == 0 && (passed < patience || s != nil && s.left > 0); {
-			size := min(1+passed/pGroup, maxGroup)
+		for len(errors) == 0 && passed < limit && (passed < patience || s != nil && s.left > 0) {
+			size := min(1+max(passed/8, int(t.history.meanWait)), maxGroup)
 			if errors = c.replay(t, x, replaysPerTest*size); len(errors) > 0 {
 				return
 			}
 			for range min(size, patience-passed) {
 				c.addRandomTest(t, x, passed)
 			}
-			if s == nil && t.sweep != nil && passed >= pSweepAfter+t.sweep.size()/64 {
+			if s == nil && t.sweep != nil && passed >= t.sweep.size()/64 { // by now it is worth preparing
 				s = c.tester.newSweep(t.sweep)
 			}
-			quota := size
-			if passed < patience && t.sweep != nil && t.sweep.width() > pSweepWidth { // random tests do better on a wide automaton
-				quota = size / 4
-			}
-			for added, tries := 0, 0; s != nil && added < quota && tries < 8*size && s.make(x, c.Rand()); tries++ {
-				if c.addTest(t, x, nil) {
-					added++
-				}
+			if s != nil && passed < patience && s.width() > sweepWidth {
+				c.addSweepTests(t, x, s, size/4)
+			} else if s != nil {
+				c.addSweepTests(t, x, s, size)
 			}
 			passed += size
-			if errors = c.askTests(t); len(errors) > 0 {
-				c.longestWait = max(c.longestWait, min(passed, patience))
-			}
+			errors = c.askTests(t)
 		}
 	})
+	if len(errors) > 0 {
+		c.longestWait = max(c.longestWait, min(passed, patience))
+	}
+	t.history.meanWait += (min(float64(passed), 4*t.history.meanWait+4) - t.history.meanWait) / 4
 	return errors
+}
+
+func (c *core) addSweepTests(t trial, x packed.Vector, s *sweep, count int) {
+	for attempts := 8 * count; count > 0 && attempts > 0 && s.make(x, c.Rand()); attempts-- {
+		if c.addTest(t, x, nil) {
+			count--
+		}
+	}
 }
 
 // replay checks the next few cached answers.
@@ -82,14 +98,15 @@ func (c *core) replay(t trial, x packed.Vector, count int) (errors []packed.Bits
 func (c *core) addRandomTest(t trial, x packed.Vector, passed int) {
 	const attempts = 3
 	for range attempts {
-		r := c.tester.recipe(*t.proven, passed)
+		r := c.tester.recipe(t.history.proven, passed)
 		if t.make(x, &r); c.addTest(t, x, &r) {
 			return
 		}
 	}
 }
 
-// addTest adds x to the group, unless it is known to pass.
+// addTest adds x to the group, unless it is known to pass. The recipe is nil for
+// a test from a sweep.
 func (c *core) addTest(t trial, x packed.Vector, r *recipe) bool {
 	c.spend(t.cost)
 	q, predicted := c.arena.Pack(x), t.eval(x)
@@ -116,7 +133,7 @@ func (c *core) askTests(t trial) (errors []packed.Bits) {
 	for i, answer := range c.askRequested() {
 		if test := c.tests[i]; answer != test.predicted {
 			if errors = append(errors, test.query); test.random {
-				*t.proven = append(*t.proven, test.recipe)
+				t.history.proven = append(t.history.proven, test.recipe)
 			}
 		}
 	}
@@ -124,22 +141,27 @@ func (c *core) askTests(t trial) (errors []packed.Bits) {
 	return errors
 }
 
-var pPat = float64(8)
-var pPat0 = float64(3000)
-var pPatAsked = float64(0.5)
+const (
+	minPatience      = 3000
+	patiencePerState = 8
+	cheapPatience    = 100_000 // more, when calls cost next to nothing
+)
 
 // patience returns how many random tests a hypothesis with the given number of
-// states must pass. A target whose errors have been hard to find gets more.
+// states must pass. A target that has been hard to learn gets more.
 func (c *core) patience(states int) int {
-	return int(max(pPat0+pPat*float64(states)+pPatAsked*float64(c.Asked()), 4*float64(c.longestWait)))
+	patience := max(minPatience+patiencePerState*states+c.Asked()/2, 4*c.longestWait)
+	if c.Cheap() {
+		patience += cheapPatience
+	}
+	return patience
 }
 
 // refute is an equivalence query. It returns no counterexample if the run is
 // done, or if all that is left is to try every input.
-func (c *core) refute(h *layered.Automaton, t trial, states int) (errors []packed.Bits) {
-	patience := c.patience(states)
+func (c *core) refute(h *layered.Automaton, t trial, patience int) (errors []packed.Bits) {
 	if c.Enumerates(float64(patience)) {
-		errors = c.search(t, min(patience, 1<<c.vars/8))
+		errors = c.search(t, min(1<<c.vars/8, 2*minPatience))
 		c.wantsEnumeration = len(errors) == 0
 		return errors
 	}

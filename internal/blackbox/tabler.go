@@ -1,8 +1,6 @@
 package blackbox
 
 import (
-	"slices"
-
 	"github.com/querylearn/querylearn/internal/layered"
 	"github.com/querylearn/querylearn/internal/lowrank"
 	"github.com/querylearn/querylearn/internal/packed"
@@ -15,7 +13,7 @@ type tabler struct {
 	table   *lowrank.Table
 	current *layered.Automaton
 	checked int // the mistakes before this one have been tried
-	proven  []recipe
+	history history
 }
 
 func newTabler(c *core, order []int) *tabler {
@@ -29,13 +27,13 @@ func (t *tabler) hypothesis() *layered.Automaton { return t.current }
 // step learns from one counterexample, and reports whether the run is done.
 func (t *tabler) step() (done bool) {
 	h, states := t.current, t.table.States()
-	errors := t.oldMistake()
+	errors := t.oldMistake(t.testCost(states))
 	if len(errors) == 0 {
 		errors = t.refute(h, trial{
-			cost: 500 + 10*states*states/max(t.vars, 1), proven: &t.proven,
+			cost: t.testCost(states), history: &t.history,
 			eval: func(x packed.Vector) bool { return h.Eval(t.arena.Pack(x)) },
 			make: t.makeTest,
-		}, states)
+		}, t.patience(states))
 	}
 	if len(errors) == 0 {
 		return true
@@ -47,10 +45,21 @@ func (t *tabler) step() (done bool) {
 	return false
 }
 
+// testCost is the work of evaluating a dense automaton, whose rows are packed
+// into words over F2.
+func (t *tabler) testCost(states int) int {
+	rank := states / (t.vars + 1)
+	if t.field.Order() == 2 {
+		rank /= 32
+	}
+	return int(min(500+30*int64(t.vars)+int64(states)*int64(2+rank), 1<<24))
+}
+
 // oldMistake looks among the counterexamples to other hypotheses, which are
 // free, for one to this one.
-func (t *tabler) oldMistake() []packed.Bits {
-	for _, q := range slices.Clip(t.tester.mistakes[t.checked:]) {
+func (t *tabler) oldMistake(cost int) []packed.Bits {
+	for _, q := range t.tester.mistakes[t.checked:] {
+		t.spend(cost)
 		if t.checked++; t.current.Eval(q) != t.Ask(q) {
 			return []packed.Bits{q}
 		}
@@ -58,6 +67,7 @@ func (t *tabler) oldMistake() []packed.Bits {
 	return nil
 }
 
+// makeTest needs no diagram, which an automaton of low rank may not have.
 func (t *tabler) makeTest(x packed.Vector, r *recipe) {
 	t.tester.fill(x, r[aspectFill], r[aspectNoise])
 	switch r[aspectShape] {

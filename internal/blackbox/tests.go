@@ -1,6 +1,7 @@
 package blackbox
 
-// This file makes the tests that stand in for a teacher.
+// This file holds the kinds of random test, and the parts of one that need no
+// hypothesis.
 
 import (
 	"math/rand/v2"
@@ -70,13 +71,13 @@ var menus = [aspects][]int{
 	aspectOutside: {outsideBase, outsideFill, outsideOther, outsideFew, outsideUniform},
 }
 
-// A tester makes tests, and favours the choices that have lately found errors.
+// A tester makes random tests.
 type tester struct {
 	vars     int
 	rng      *rand.Rand
 	base     packed.Vector
-	mistakes []packed.Bits
-	recent   []bdd.Ref
+	mistakes []packed.Bits // the hints and counterexamples
+	recent   []bdd.Ref     // states of the grower
 
 	// rising has each variable at the value that last made the hypothesis true.
 	rising packed.Vector
@@ -89,18 +90,13 @@ func newTester(vars int, rng *rand.Rand) *tester {
 	return t
 }
 
-var pMut0 = float64(0.3)
-var pMut1 = float64(30)
-var pMutMax = float64(0.9)
-var pPool = 32
-
 // recipe varies a recipe that has found an error. The more tests have passed, the
 // more it varies.
 func (t *tester) recipe(proven []recipe, passed int) (r recipe) {
 	change := 1.0
 	if len(proven) > 0 {
-		r = proven[len(proven)-1-t.skewed(min(len(proven), pPool+passed/8))]
-		change = pMut0 + (pMutMax-pMut0)*float64(passed)/(float64(passed)+pMut1)
+		r = proven[len(proven)-1-t.skewed(min(len(proven), 32+passed/8))]
+		change = 0.3 + 0.6*float64(passed)/float64(passed+30)
 	}
 	for aspect := range r {
 		if t.rng.Float64() < change {
@@ -188,117 +184,9 @@ func (t *tester) mutate(x packed.Vector, order []int) {
 	copy(x, t.spare)
 }
 
-// guided overwrites x with a test of g.
-func (t *tester) guided(x packed.Vector, g *graph, r recipe) {
-	toward := t.fill(x, r[aspectFill], r[aspectNoise])
-	if gait(r[aspectGait]) == walkLong {
-		g.measure()
-	}
-	switch shape := r[aspectShape]; {
-	case shape == shapeMutant:
-		t.mutate(x, g.order)
-	case shape == shapeFill || g.size() == 0:
-	case shape == shapeColumn:
-		t.column(x, g, gait(r[aspectGait]))
-	case shape == shapeRow:
-		t.row(x, g, gait(r[aspectGait]))
-	default:
-		t.throughEdge(x, g, r, toward)
-	}
-	t.flip(x, g.order, r)
-	if len(g.order) == t.vars {
-		return
-	}
-
-	switch outside := t.spare; r[aspectOutside] {
-	case outsideBase:
-		x.Blend(g.free(), x, t.base)
-	case outsideOther:
-		t.fill(outside, t.rng.IntN(fills), t.rng.IntN(3))
-		x.Blend(g.free(), x, outside)
-	case outsideUniform:
-		t.fill(outside, fillUniform, 0)
-		x.Blend(g.free(), x, outside)
-	case outsideFew:
-		copy(outside, t.base)
-		for first, i := t.rng.IntN(t.vars), 1+t.skewed(t.vars); i > 0; i-- {
-			outside.Flip((first + i) % t.vars)
-		}
-		x.Blend(g.free(), x, outside)
-	}
-}
-
+// flip inverts as many random variables of the order as the recipe says.
 func (t *tester) flip(x packed.Vector, order []int, r recipe) {
 	for i := 0; i < r[aspectFlips] && len(order) > 0; i++ {
 		x.Flip(order[t.rng.IntN(len(order))])
 	}
 }
-
-// note directs tests to a state that is new or has changed.
-func (t *tester) note(r bdd.Ref) { t.recent = append(t.recent, r) }
-
-// state returns a random state that is no leaf.
-func (t *tester) state(g *graph, recent bool) bdd.Ref {
-	if recent && len(t.recent) > 0 {
-		return t.recent[len(t.recent)-1-t.skewed(min(len(t.recent), pRecent))]
-	}
-	return bdd.Ref(2 + t.rng.IntN(g.size()))
-}
-
-// endWithFork overwrites the levels from r down with the suffix that tells r from
-// its nearest relatives.
-func (g *graph) endWithFork(x packed.Vector, r bdd.Ref) {
-	if i := g.states[r].fork; i >= 0 {
-		for w, above := range g.cuts[g.level(r)].above {
-			below := g.free()[w] &^ above
-			x[w] = x[w]&^below | g.forks[i].suffix[w]&below
-		}
-	}
-}
-
-// column tries the suffix that made a recent state on another prefix, since
-// what splits one state often splits others.
-func (t *tester) column(x packed.Vector, g *graph, how gait) {
-	r := t.state(g, true)
-	g.endWithFork(x, r)
-	states := g.cuts[g.level(r)].states
-	g.reach(x, states[t.rng.IntN(len(states))], t.rng, how)
-}
-
-// row tries a recent state on the suffix of another state, at or below its cut.
-func (t *tester) row(x packed.Vector, g *graph, how gait) {
-	r := t.state(g, true)
-	states := g.cuts[g.level(r)+t.skewed(len(g.order)-g.level(r))].states
-	g.endWithFork(x, states[t.rng.IntN(len(states))])
-	g.reach(x, r, t.rng, how)
-}
-
-// throughEdge makes x take a random edge of g.
-func (t *tester) throughEdge(x packed.Vector, g *graph, r recipe, toward bool) {
-	shape, how := r[aspectShape], gait(r[aspectGait])
-	var from bdd.Ref
-	for range 8 {
-		from = t.state(g, shape == shapeRecent)
-		if !g.idle(from) || shape == shapeRival {
-			break
-		}
-	}
-	g.reach(x, from, t.rng, how)
-	e, variable := edge(2*from)+edge(t.rng.IntN(2)), g.variable(from)
-	x.Set(variable, e.bit() == 1)
-	switch here := g.target(e); {
-	case shape == shapeEdge:
-	case g.idle(from) || shape == shapeRival:
-		rivals := g.cuts[g.level(here)].states
-		g.separate(x, here, rivals[t.rng.IntN(len(rivals))], t.rng, how)
-	default:
-		g.separate(x, here, g.target(e^1), t.rng, how)
-		value := g.evalFrom(here, x)
-		t.rising.Set(variable, value == (e.bit() == 1))
-		if r[aspectFill] == fillRising && value == toward {
-			x.Flip(variable)
-		}
-	}
-}
-
-var pRecent = 64

@@ -112,7 +112,8 @@ func TestComparisonsAreExact(t *testing.T) {
 		for _, b := range []*Automaton{randomAutomaton(rng, p, order), FromDiagram(a.Field, a.Diagram())} {
 			g := NewAlgebra(t.Context(), a.Field, order, maxAlgebraWork)
 			for name, d := range map[string]Difference{
-				"automata":      a.Differ(t.Context(), b),
+				"automata":      a.Differ(t.Context(), testVars, b),
+				"algebra":       g.differ(g.Of(a), g.Of(b), a.Eval, b.Eval, rng),
 				"diagram, cone": a.DifferFromCone(t.Context(), testVars, coneOf(t, b)),
 				"algebra, cone": g.differ(g.Of(a), g.OfCone(coneOf(t, b)), a.Eval, b.Eval, rng),
 			} {

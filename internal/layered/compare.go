@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	randomRounds   = 16      // of 64 random inputs, tried before any exact method
+	randomInputs   = 1 << 10 // tried before any exact method
 	maxMiterNodes  = 1 << 20 // of the diagrams behind one comparison
 	maxAlgebraWork = 1 << 32 // some seconds
 )
@@ -52,7 +52,7 @@ func (a *Automaton) DifferFromCone(ctx context.Context, vars int, c *logic.Cone)
 	values := make([]uint64, c.Nodes())
 	var arena packed.Arena
 	x := packed.NewVector(vars)
-	for range randomRounds {
+	for range randomInputs / 64 {
 		for k := range c.Inputs {
 			values[1+k] = rng.Uint64()
 		}
@@ -88,16 +88,23 @@ func (a *Automaton) DifferFromCone(ctx context.Context, vars int, c *logic.Cone)
 	return g.differ(g.Of(a), g.OfCone(c), a.Eval, func(x packed.Bits) bool { return c.Eval(x, values) }, rng)
 }
 
-// Differ compares two automata by linear algebra. It gives up unless they have
-// the same field and their orders agree, and leaves two diagrams, which are
-// better compared as such, to [Automaton.DifferFromCone].
-func (a *Automaton) Differ(ctx context.Context, b *Automaton) Difference {
+// Differ compares two functions of vars variables by linear algebra. It gives up
+// unless they have the same field and their orders agree, and leaves two
+// diagrams, which are better compared as such, to [Automaton.DifferFromCone].
+func (a *Automaton) Differ(ctx context.Context, vars int, b *Automaton) Difference {
+	rng, x := a.newRand(), packed.NewVector(vars)
+	for i := 0; i < randomInputs && ctx.Err() == nil; i++ {
+		x.Randomize(vars, rng)
+		if input := packed.Pack(x); a.Eval(input) != b.Eval(input) {
+			return Difference{true, true, input}
+		}
+	}
 	order, ok := merge(a.Order(), b.Order())
 	if !ok || !a.Field.Equal(b.Field) || a.source != nil && b.source != nil {
 		return Difference{}
 	}
 	g := NewAlgebra(ctx, a.Field, order, maxAlgebraWork)
-	return g.differ(g.Of(a), g.Of(b), a.Eval, b.Eval, a.newRand())
+	return g.differ(g.Of(a), g.Of(b), a.Eval, b.Eval, rng)
 }
 
 // differ compares the Boolean functions of two automata. Unequal values may

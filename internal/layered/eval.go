@@ -7,17 +7,25 @@ import (
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
-// Most hypotheses are evaluated a few times and some millions of times, so a
-// fast evaluator is prepared only after this many calls.
-const callsBeforePreparing = 1 << 10
+// Most hypotheses are evaluated a few times and some millions of times, so faster
+// evaluators are prepared only after these numbers of calls.
+const (
+	callsBeforePacking       = 1 << 4
+	callsBeforeDeterminizing = 1 << 12
+)
 
 // Eval reports whether the value on x is not zero.
 func (a *Automaton) Eval(x packed.Bits) bool {
+	if a.calls.Load() < callsBeforeDeterminizing {
+		switch calls := a.calls.Add(1); {
+		case calls == callsBeforePacking && a.source == nil && a.Field.Order() == 2:
+			a.fast.CompareAndSwap(nil, new(a.packedEvaluator()))
+		case calls == callsBeforeDeterminizing:
+			a.fast.Store(new(a.evaluator()))
+		}
+	}
 	if fast := a.fast.Load(); fast != nil {
 		return (*fast)(x)
-	}
-	if a.calls.Add(1) == callsBeforePreparing {
-		a.fast.Store(new(a.evaluator()))
 	}
 	if a.source != nil {
 		return a.source.Eval(x)
