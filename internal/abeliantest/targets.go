@@ -97,7 +97,8 @@ func (t Target) Equals(p ql.Program) bool {
 	closed := map[[2]int]bool{} // steps that lead to no new pair, and never will
 	for v, w := range t.Weights {
 		step, before := [2]int{w, weights[v]}, len(pairs)
-		if closed[step] {
+		// Sums of bit vectors always form a subgroup.
+		if closed[step] || slices.Max(g) == 2 && slices.Contains(partners[w], step[1]^start) {
 			continue
 		}
 		for _, pair := range pairs {
