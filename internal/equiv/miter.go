@@ -24,7 +24,7 @@ func (c *comparison) solve(wire int, inputs, pinned []int) ([]int, error) {
 		path = append(path, w)
 	}
 	output := []int{c.target.Output()}
-	if row, err := c.solveThrough(path, output, wire, inputs, pinned); row != nil || err != nil {
+	if row, err := c.solveThrough(route{wires: path, exits: output}, wire, inputs, pinned); row != nil || err != nil {
 		return row, err
 	}
 
@@ -51,11 +51,11 @@ func (c *comparison) solve(wire int, inputs, pinned []int) ([]int, error) {
 				}
 			}
 		}
-		if row, err := c.solveThrough(descendants[:size], exits, wire, inputs, pinned); row == nil {
+		if row, err := c.solveThrough(route{descendants[:size], exits, true}, wire, inputs, pinned); row == nil {
 			return nil, err
 		}
 	}
-	return c.solveThrough(descendants, output, wire, inputs, pinned)
+	return c.solveThrough(route{descendants, output, true}, wire, inputs, pinned)
 }
 
 // An encoding is the miter for one wire. The graph has width+1 inputs for each
@@ -68,12 +68,19 @@ type encoding struct {
 	copies [2]map[int]number // each wire's value under the target's gate, and under the other
 }
 
+// A route is the part of the target that may carry a difference.
+type route struct {
+	wires   []int // in order
+	exits   []int // the difference must reach one of these
+	fixable bool  // the solver chooses which of the wires are free
+}
+
 // solveThrough looks for an experiment that carries the difference between the gates
-// of a wire to one of the exits, through some of the given wires, which are in order.
-func (c *comparison) solveThrough(through, exits []int, wire int, inputs, pinned []int) ([]int, error) {
+// of a wire along a route.
+func (c *comparison) solveThrough(r route, wire int, inputs, pinned []int) ([]int, error) {
 	m := &encoding{comparison: c, width: network.Width(c.values), slot: map[int]int{}, copies: [2]map[int]number{{}, {}}}
-	mentioned := slices.Concat(inputs, through)
-	for _, w := range through {
+	mentioned := slices.Concat(inputs, r.wires)
+	for _, w := range r.wires {
 		mentioned = append(mentioned, c.target.Inputs(w)...)
 	}
 	for _, w := range mentioned {
@@ -102,7 +109,7 @@ func (c *comparison) solveThrough(through, exits []int, wire int, inputs, pinned
 	if _, found, err := miter.Satisfy(c.ctx, m.graph, gatesDiffer); !found {
 		return nil, err
 	}
-	for _, w := range through {
+	for _, w := range r.wires {
 		if _, isInput := slices.BinarySearch(inputs, w); isInput {
 			continue
 		}
@@ -112,20 +119,22 @@ func (c *comparison) solveThrough(through, exits []int, wire int, inputs, pinned
 				return nil, err
 			}
 			for i, injected := range m.copies[side][w] {
-				computed[i] = m.graph.Mux(m.isFixed(w), computed[i], injected)
+				if r.fixable {
+					computed[i] = m.graph.Mux(m.isFixed(w), computed[i], injected)
+				}
 			}
 			m.copies[side][w] = computed
 		}
 	}
 	escapes := logic.False
-	for _, w := range exits {
+	for _, w := range r.exits {
 		escapes = m.graph.Or(escapes, m.unequal(w))
 	}
 	solution, found, err := miter.Satisfy(c.ctx, m.graph, m.graph.And(gatesDiffer, escapes))
 	if !found {
 		return nil, err
 	}
-	return m.decode(solution, through, wire, inputs, pinned), nil
+	return m.decode(solution, r, wire, inputs, pinned), nil
 }
 
 func (m *encoding) isFixed(wire int) logic.Lit {
@@ -191,7 +200,7 @@ func (m *encoding) lower(n *circuit, wire, side int) (number, error) {
 }
 
 // decode returns the experiment of a solution, fixing only the wires that are read.
-func (m *encoding) decode(solution packed.Vector, through []int, wire int, inputs, pinned []int) []int {
+func (m *encoding) decode(solution packed.Vector, r route, wire int, inputs, pinned []int) []int {
 	row := packed.NewRow[int](m.target.Wires())
 	fix := func(w int) {
 		v := 0
@@ -205,8 +214,8 @@ func (m *encoding) decode(solution packed.Vector, through []int, wire int, input
 		}
 	}
 	free := map[int]bool{}
-	for _, w := range through {
-		free[w] = !solution.At(m.slot[w]*(m.width+1) + m.width)
+	for _, w := range r.wires {
+		free[w] = !r.fixable || !solution.At(m.slot[w]*(m.width+1) + m.width)
 	}
 	for _, w := range inputs {
 		if free[w] = false; pinned != nil {
@@ -216,7 +225,7 @@ func (m *encoding) decode(solution packed.Vector, through []int, wire int, input
 		}
 	}
 	read := map[int]bool{m.target.Output(): true}
-	for _, w := range slices.Backward(through) {
+	for _, w := range slices.Backward(r.wires) {
 		if !read[w] || !free[w] {
 			continue
 		}

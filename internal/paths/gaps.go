@@ -73,7 +73,8 @@ func (g *gaps) next() *fact {
 			continue
 		}
 		gap := g.found[:g.size]
-		if rivals := slices.Clone(g.open(gap)); len(rivals) > 0 {
+		if gap[0] != closed && len(g.open(gap)) > 0 {
+			rivals := slices.Clone(g.open(gap))
 			if f := g.attempt(gap, rivals); f != nil {
 				return f
 			}
@@ -111,8 +112,10 @@ func (g *gaps) attempt(gap, rivals []int) *fact {
 	return f
 }
 
-// fill writes gaps into a row, the first one included, and forgets those that have
-// been closed.
+// closed replaces the first literal of a listed gap that is no longer open.
+const closed = -1
+
+// fill writes the first gap into a row, and then each other one that fits.
 func (g *gaps) fill(row []int) {
 	if g.size == 1 { // the list may be cut short, and this closes many that it lacks
 		for _, w := range g.wires {
@@ -121,26 +124,34 @@ func (g *gaps) fill(row []int) {
 			}
 		}
 	}
-	taken := packed.NewVector(g.Wires)
-	kept := g.found[:0]
-	for gap := range slices.Chunk(g.found, g.size) {
-		g.spend(20 * g.size)
-		if len(kept) > 0 && g.decided(gap) {
+	taken, room := slices.Repeat([]int{-1}, len(g.wires)), len(g.wires) // the literal of each wire
+	values, at := uint32(g.Values), 0
+gaps:
+	for ; at < len(g.found) && room > 0; at += g.size {
+		gap := g.found[at : at+g.size]
+		if gap[0] == closed {
 			continue
 		}
-		if !slices.ContainsFunc(gap, func(literal int) bool {
-			p := g.pin(literal)
-			return taken.At(p.wire) && row[p.wire] != p.value
-		}) && (len(kept) == 0 || len(g.open(gap)) > 0) {
-			for _, literal := range gap {
-				p := g.pin(literal)
-				row[p.wire] = p.value
-				taken.Set(p.wire, true)
+		news := false
+		for _, literal := range gap {
+			if other := taken[uint32(literal)/values]; other < 0 {
+				news = true
+			} else if other != literal {
+				continue gaps
 			}
 		}
-		kept = append(kept, gap...)
+		if news && (g.decided(gap) || len(g.open(gap)) == 0) {
+			gap[0] = closed
+			continue
+		}
+		for _, literal := range gap {
+			if place := literal / g.Values; taken[place] < 0 {
+				taken[place], row[g.wires[place]] = literal, literal%g.Values
+				room--
+			}
+		}
 	}
-	g.found = kept
+	g.spend(4 * at)
 }
 
 // trim frees random wires until a row in a context is within the cap, if it can be.
@@ -201,6 +212,7 @@ func (w *factWord) matching(literals []int) uint64 {
 
 // decided reports whether a single fact closes a gap.
 func (g *gaps) decided(gap []int) bool {
+	g.spend(10 + len(g.words))
 	for i := range g.words {
 		if g.words[i].matching(gap)&g.words[i].decisive != 0 {
 			return true
@@ -212,7 +224,7 @@ func (g *gaps) decided(gap []int) bool {
 // open returns the rivals that an assignment leaves to be excluded. They last until
 // the next call.
 func (g *gaps) open(gap []int) []int {
-	g.spend(30 + len(g.rivals)*len(g.words))
+	g.spend(50 + 8*len(g.rivals) + 3*len(g.words))
 	if slices.ContainsFunc(gap, func(literal int) bool { return g.below.At(g.pin(literal).wire) }) {
 		return nil
 	}
@@ -303,7 +315,6 @@ func (g *gaps) walk(prefix []int, from, to int) bool {
 		if matches&facts != 0 || g.skip[from+i] {
 			continue
 		}
-		g.spend(10)
 		if gap := append(prefix, from+i); !g.decided(gap) && len(g.open(gap)) > 0 {
 			g.found = append(g.found, gap...)
 			if count := len(g.found) / g.size; count >= maxFound || g.auditing && count >= maxAudited {
