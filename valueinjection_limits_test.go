@@ -47,7 +47,7 @@ func TestInjectionRefusesBadArguments(t *testing.T) {
 }
 
 func TestInjectionOnOddSizes(t *testing.T) {
-	for _, c := range [][4]int{{1, 5, 1, 3}, {2, 300, 1, 1}, {6, 2, 2, 100}, {6, 70, 2, 2}, {25, 6, 2, 2}, {14, 2, 3, 5}} {
+	for _, c := range [][4]int{{1, 5, 1, 3}, {2, 300, 1, 1}, {6, 2, 2, 100}, {6, 33, 2, 2}, {25, 6, 2, 2}, {14, 2, 3, 5}} {
 		target, top := injectionLayered(1, c[0], c[1], c[2])
 		for _, top.Reduced = range []bool{true, false} {
 			top.FanIn = c[3]
