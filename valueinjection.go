@@ -1,12 +1,12 @@
 package querylearn
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/network"
 	"github.com/querylearn/querylearn/internal/paths"
+	"github.com/querylearn/querylearn/internal/session"
 )
 
 // NewInjectionLearner learns a discrete circuit of any topology from
@@ -29,7 +29,7 @@ import (
 //
 // A broken promise is [ErrPromise]. Looking for one costs up to eight
 // experiments a wire, or four times [Settings.Checks] in all if that is more. A
-// negative Checks saves them.
+// larger Checks looks harder, and a negative one not at all.
 //
 // A t.MaxFixed of (FanIn-1)·depth + 2·FanIn is enough. The nearer it is to that,
 // the more experiments a run takes; if it is too small, the error says what
@@ -43,7 +43,7 @@ func NewInjectionLearner(t Topology, values int) *Learner[Experiment[int], int, 
 		if t.FanIn == 0 {
 			return unboundedStrategy(t, values)
 		}
-		return pathsStrategy(t, values, max(cmp.Or(l.Checks, 64), 0))
+		return pathsStrategy(t, values, l.config(session.Domain[int]{}).Checks)
 	}
 	return l
 }

@@ -15,6 +15,7 @@ import (
 // An injectionCase is a family of layered random circuits.
 type injectionCase struct {
 	wires, values, fanIn int
+	depth                int // if zero, layers are a tenth of the wires wide
 	shortcuts, maxFixed  int
 	needles              bool
 	budget               string
@@ -26,6 +27,9 @@ func (c injectionCase) String() string {
 		name += ", `Reduced`"
 	} else {
 		name += fmt.Sprintf(", shortcut width %d", c.shortcuts)
+	}
+	if c.depth > 0 {
+		name += fmt.Sprintf(", depth %d", c.depth)
 	}
 	if c.maxFixed > 0 {
 		name += fmt.Sprintf(", `MaxFixed` %d", c.maxFixed)
@@ -39,8 +43,8 @@ func (c injectionCase) String() string {
 func (c injectionCase) target(seed uint64) (ql.Circuit[int], ql.Topology) {
 	rng := rand.New(rand.NewPCG(seed, 70))
 	shape := circuittest.Layered(rng, c.wires, c.fanIn, max(5, c.wires/10))
-	if c.shortcuts > 0 && c.maxFixed > 0 {
-		shape = circuittest.Shallow(rng, c.wires, c.fanIn, 4)
+	if c.depth > 0 {
+		shape = circuittest.Shallow(rng, c.wires, c.fanIn, c.depth)
 	}
 	if c.shortcuts > 0 {
 		shape = shape.WithShortcuts(rng, c.shortcuts)
@@ -54,9 +58,9 @@ func (c injectionCase) target(seed uint64) (ql.Circuit[int], ql.Topology) {
 }
 
 // injectionLearn learns a target without a teacher, and then proves the model right.
-func injectionLearn(b *testing.B, target ql.Circuit[int], top ql.Topology, settings ql.Settings) (stats ql.Stats, allocated int64) {
+func injectionLearn(b *testing.B, target ql.Circuit[int], top ql.Topology, seed uint64) (stats ql.Stats, allocated int64) {
 	l := ql.NewInjectionLearner(top, target.Values())
-	l.Settings = settings
+	l.Seed = seed
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	res, err := l.Learn(context.Background(), ql.Func(target.Eval))
@@ -79,7 +83,7 @@ func BenchmarkInjection(b *testing.B) {
 		{wires: 100, values: 32, fanIn: 2, budget: "3×"},
 		{wires: 100, values: 4, fanIn: 3, budget: "3×"},
 		{wires: 100, values: 4, fanIn: 3, needles: true},
-		{wires: 5000, values: 2, fanIn: 2},
+		{wires: 3000, values: 2, fanIn: 2},
 		{wires: 200, values: 2, fanIn: 2, shortcuts: 2, budget: "7×, 15 s"},
 		{wires: 200, values: 8, fanIn: 2, shortcuts: 2, budget: "3.5×, 15 s"},
 		{wires: 200, values: 8, fanIn: 2, shortcuts: 2, needles: true},
@@ -88,11 +92,11 @@ func BenchmarkInjection(b *testing.B) {
 		{wires: 1000, values: 8, fanIn: 2, shortcuts: 2, budget: "5 s"},
 		{wires: 100, values: 2, fanIn: 2, maxFixed: 16, budget: "75,000"},
 		{wires: 100, values: 2, fanIn: 2, maxFixed: 40},
-		{wires: 40, values: 2, fanIn: 2, shortcuts: 2, maxFixed: 20, budget: "20×"},
+		{wires: 40, values: 2, fanIn: 2, depth: 4, shortcuts: 2, maxFixed: 20, budget: "20×"},
 	} {
 		b.Run(c.String(), func(b *testing.B) {
 			seeds := int64(3)
-			if c.wires*c.values >= 3000 {
+			if c.wires*c.values >= 2000 {
 				seeds = 1
 			}
 			var floor float64
@@ -100,11 +104,37 @@ func BenchmarkInjection(b *testing.B) {
 			var elapsed time.Duration
 			for seed := range uint64(seeds) {
 				target, top := c.target(seed)
-				stats, bytes := injectionLearn(b, target, top, ql.Settings{Seed: seed})
+				if width := target.ShortcutWidth(); width != c.shortcuts {
+					b.Fatalf("the shortcut width is %d", width)
+				}
+				stats, bytes := injectionLearn(b, target, top, seed)
 				floor += circuittest.Floor(target)
 				queries, tests, elapsed, allocated = queries+stats.Queries, tests+stats.Tests, elapsed+stats.Elapsed, allocated+bytes
 			}
 			t.row(c, int64(floor)/seeds, queries/seeds, float64(queries)/floor, c.budget, tests/seeds, elapsed/time.Duration(seeds), allocated/seeds>>20)
 		})
+	}
+}
+
+// Each experiment takes a millisecond, as if it ran elsewhere.
+func BenchmarkInjectionWorkers(b *testing.B) {
+	t := newTable(b, "injection-workers", "(wires, values, fan-in)", "experiments", "1 worker", "16 workers", "speed-up", "budget")
+	for _, c := range []injectionCase{{wires: 100, values: 2, fanIn: 2}, {wires: 200, values: 2, fanIn: 3}} {
+		target, top := c.target(0)
+		slow := ql.Func(func(e ql.Experiment[int]) int {
+			time.Sleep(time.Millisecond)
+			return target.Eval(e)
+		})
+		var stats [2]ql.Stats
+		for i, workers := range []int{1, 16} {
+			l := ql.NewInjectionLearner(top, c.values)
+			l.Workers = workers
+			res, err := l.Learn(context.Background(), slow)
+			if err != nil {
+				b.Fatal(err)
+			}
+			stats[i] = res.Stats
+		}
+		t.row(c, stats[0].Queries, stats[0].Elapsed, stats[1].Elapsed, stats[0].Elapsed.Seconds()/stats[1].Elapsed.Seconds(), "5")
 	}
 }

@@ -215,7 +215,7 @@ func (m *encoding) decode(solution packed.Vector, r route, wire int, inputs, pin
 	}
 	free := map[int]bool{}
 	for _, w := range r.wires {
-		free[w] = !r.fixable || !solution.At(m.slot[w]*(m.width+1) + m.width)
+		free[w] = !r.fixable || !solution.At(m.slot[w]*(m.width+1)+m.width)
 	}
 	for _, w := range inputs {
 		if free[w] = false; pinned != nil {

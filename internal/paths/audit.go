@@ -1,10 +1,8 @@
 package paths
 
 import (
-	"math"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/covering"
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/network"
 	"github.com/querylearn/querylearn/internal/session"
@@ -99,43 +97,4 @@ func (s *solver) auditedCells(count int) (cells []*gaps) {
 		cells = append(cells, g)
 	}
 	return cells
-}
-
-// Bound returns the most experiments that [Learn] asks if the promise is true.
-func (c Config) Bound(checks int, delta float64) float64 {
-	n, s, k := float64(c.Wires), float64(c.Values), c.FanIn
-	// Each experiment outside the arrays and the searches for an input excludes a
-	// value from a row of a table. Without shortcuts, a wire only has tables on
-	// its proved inputs and one more wire, and is revisited only when one of its
-	// classes splits.
-	var arrays, excluded, tables float64
-	for proved := range k + 1 {
-		rows := s + 1
-		switch strength := k - proved; {
-		case strength > covering.MaxStrength:
-			rows = max(c.randomRows(strength, proved, n*s*float64(k), delta), min(maxListed, math.Pow(n*s, float64(strength))))
-		case strength >= 2:
-			rows = max(float64(covering.NewArray(strength, c.Wires, c.Values).Rows), math.Pow(s, float64(strength+1))*4)
-		}
-		arrays += math.Pow(s, float64(proved)) * (rows + 1) * (s - 1)
-	}
-	for size := range 2*k + 1 {
-		excluded += covering.Binomial(c.Wires-1, size) * math.Pow(s, float64(size+1))
-	}
-	search := min(n, 128) + 5*s // weighted bisection is deeper than log n
-	tables = arrays + float64(k)*search
-	each := (s - 1) * tables
-	switch {
-	case !c.Reduced && c.capped():
-		each = math.Inf(1)
-	case !c.Reduced:
-		each = tables + excluded*(1+4*search)
-	case c.capped():
-		each = (each + 2*float64(k)*(s-1)) * (covering.Binomial(c.Wires, k) + n)
-	}
-	possible := 0.0
-	for fixed := 0; fixed <= c.MaxFixed && !math.IsInf(possible, 1); fixed++ {
-		possible += covering.Binomial(c.Wires, fixed) * math.Pow(s, float64(fixed))
-	}
-	return min(n*(each+maxRowTests)+testsPerCheck*float64(checks)+2, possible)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // settle returns the right gate for the wire.
-func (s *solver) settle() (gate *table) {
+func (s *solver) settle() *table {
 	if len(s.wire.facts) == 0 {
 		s.gate = nil
 	}
@@ -81,7 +81,7 @@ func (s *solver) solveInBlocks(candidates []int, side int) (proved []int) {
 				block = append(block, candidates[i])
 			}
 		}
-		s.spend(20 * size * len(candidates))
+		s.spend(20 * len(candidates))
 
 		live := false
 		over := s.try(block, func() {

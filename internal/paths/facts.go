@@ -29,10 +29,16 @@ func (f *fact) at(w int) int {
 // its argument, but may return it.
 func allowed(values []int, facts ...*fact) []int {
 	for _, f := range facts {
-		excludes := func(v int) bool { return !f.allows(v) }
-		if slices.ContainsFunc(values, excludes) {
-			values = slices.DeleteFunc(slices.Clone(values), excludes)
+		if !slices.ContainsFunc(values, func(v int) bool { return !f.allows(v) }) {
+			continue
 		}
+		var kept []int
+		for _, v := range values {
+			if f.allows(v) {
+				kept = append(kept, v)
+			}
+		}
+		values = kept
 	}
 	return values
 }
@@ -122,12 +128,16 @@ func (s *solver) conflicts(wires []int) []conflict {
 	return larger[:min(len(larger), enough)]
 }
 
-// suspects returns those of the wires that would resolve a conflict.
-func (s *solver) suspects(c conflict, wires []int) (suspects []int) {
+// suspects appends those of the wires that would resolve a conflict.
+func (s *solver) suspects(suspects []int, c conflict, wires []int) []int {
 	s.spend(4 * len(c) * len(wires))
 	for _, w := range wires {
 		v := c[0].at(w)
-		if v == packed.Free || slices.ContainsFunc(c[1:], func(f *fact) bool { return f.at(w) != v }) {
+		differs := v == packed.Free
+		for _, f := range c[1:] {
+			differs = differs || f.at(w) != v
+		}
+		if differs {
 			suspects = append(suspects, w)
 		}
 	}
@@ -137,9 +147,10 @@ func (s *solver) suspects(c conflict, wires []int) (suspects []int) {
 // closest returns the conflict with the fewest suspects among some wires, for a set
 // that may gain the given number of them.
 func (s *solver) closest(conflicts []conflict, wires []int, room int) (best conflict, suspects []int) {
+	var own []int
 	for _, c := range conflicts {
-		if own := s.suspects(c, wires); best == nil || len(own) < len(suspects) {
-			best, suspects = c, own
+		if own = s.suspects(own[:0], c, wires); best == nil || len(own) < len(suspects) {
+			best, suspects = c, slices.Clone(own)
 		}
 		if room == 1 { // one wire must resolve them all
 			wires = suspects
@@ -200,5 +211,11 @@ func (s *solver) refit(barred func(w int) bool) (gate *table) {
 
 // without returns a copy of wires that lacks the others.
 func without(wires []int, others ...int) []int {
-	return slices.DeleteFunc(slices.Clone(wires), func(w int) bool { return slices.Contains(others, w) })
+	rest := make([]int, 0, len(wires))
+	for _, w := range wires {
+		if !slices.Contains(others, w) {
+			rest = append(rest, w)
+		}
+	}
+	return rest
 }
