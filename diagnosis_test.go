@@ -100,7 +100,8 @@ func (l *roteLearner) Update(_ context.Context, in, allowed []int) (bool, error)
 	return len(allowed) > 0, nil
 }
 
-// An opaqueLearner hides the kind of its gates, as one in another module must.
+// An opaqueLearner hides the kind of its gates, as one in another module must. It
+// also lists a sole input twice, which a Gate may.
 type opaqueLearner struct{ ql.GateLearner }
 
 func newOpaqueLearner(wire int, candidates []int) ql.GateLearner {
@@ -109,7 +110,11 @@ func newOpaqueLearner(wire int, candidates []int) ql.GateLearner {
 
 func (l opaqueLearner) Gate() ql.Gate[int] {
 	g := l.GateLearner.Gate()
-	return ql.NewGate(g.Eval, g.Inputs()...)
+	inputs := g.Inputs()
+	if len(inputs) == 1 {
+		return ql.NewGate(func(in []int) int { return g.Eval(in[1:]) }, inputs[0], inputs[0])
+	}
+	return ql.NewGate(g.Eval, inputs...)
 }
 
 func TestDiagnosisOfTinyCircuits(t *testing.T) {
@@ -141,7 +146,11 @@ func TestDiagnosisOfTinyCircuits(t *testing.T) {
 				if mode.taught {
 					o, want = ql.WithTeacher(o, diagnosisTeacher{target, rng}), ql.Proved
 				}
-				res, err := ql.WithoutEnumeration(ql.NewDiagnosisLearner(top, target.Values(), mode.newGate)).Learn(t.Context(), o)
+				l := ql.NewDiagnosisLearner(top, target.Values(), mode.newGate)
+				if !mode.bounded && mode.newGate == nil {
+					l = ql.NewInjectionLearner(top, target.Values())
+				}
+				res, err := ql.WithoutEnumeration(l).Learn(t.Context(), o)
 				if err != nil || res.Guarantee != want {
 					t.Fatalf("seed %d: %s, %v", seed, res.Guarantee, err)
 				}

@@ -136,11 +136,6 @@ func (l *learner) release(w int, row []int) {
 	}
 }
 
-func (l *learner) capTooSmall(verb string, w, need int) error {
-	return fault.Limit("MaxFixed is %d, too few to %s wire %d; %d would do for the wires found so far, and %d for any circuit",
-		l.MaxFixed, verb, w, min(need, l.Wires-1), l.Wires-1)
-}
-
 // minimize fixes free wires for as long as row stays a witness against w. A wire
 // that w does not affect has one value in both of the witness's experiments, and
 // can be fixed to it. So those left free are descendants of w, and all its true

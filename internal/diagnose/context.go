@@ -25,9 +25,8 @@ type pathfinder struct {
 	beaten   [][]int       // sets of wires, each of which must not be pinned wholly against preference
 	seed     uint64        // orders the branches
 	maxPins  int
-	steps    int
 	failures map[[3]int32]int // by wire and pair of values
-	patience int
+	patience int              // failures before a wire and pair is given up
 }
 
 const unset = -2
@@ -70,9 +69,7 @@ func (p *pathfinder) unpin(keep int) {
 
 // find adds to the pins a context that tells two values of w apart.
 func (p *pathfinder) find(w, a, b int) bool {
-	p.Poll()
 	clear(p.failures)
-	p.steps = 0
 	return p.follow(w, a, b)
 }
 
@@ -82,9 +79,7 @@ func (p *pathfinder) follow(w, a, b int) bool {
 	if len(p.pins) > p.maxPins || len(p.failures) > 0 && p.failures[key] >= p.patience || p.isBeaten() {
 		return false
 	}
-	if p.steps++; p.steps%1024 == 0 {
-		p.Poll()
-	}
+	p.Poll()
 	p.set(w, a, b)
 	p.path = append(p.path, w)
 	if w == p.Output {
@@ -143,7 +138,9 @@ func (p *pathfinder) branches(w int, list []int) []int {
 func (p *pathfinder) cross(w int) bool {
 	mark := len(p.pins)
 	for _, v := range p.inputs[w] {
-		p.pinIfUnset(v)
+		if !p.isSet(v) {
+			p.pin(v, p.prefer[v])
+		}
 	}
 	sides := p.pins[mark:len(p.pins):len(p.pins)]
 	differs := func() bool { return p.apply(w, p.value[0]) != p.apply(w, p.value[1]) }
@@ -215,12 +212,6 @@ func (p *pathfinder) cross(w int) bool {
 	}
 	p.unpin(mark)
 	return false
-}
-
-func (p *pathfinder) pinIfUnset(v int) {
-	if !p.isSet(v) {
-		p.pin(v, p.prefer[v])
-	}
 }
 
 // possibleSides returns, for each of the connected wires, a set of wires that may

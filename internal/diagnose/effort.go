@@ -1,16 +1,13 @@
 package diagnose
 
-// This file decides how many random tests a gate gets, and whether a cap leaves
-// enough room for them. No number is enough for every target, since an AND of k
-// unknown literals hides from all but one filling in 2^k. So the effort follows
-// the signs that something may be hiding.
+// This file decides how many random tests a gate gets. No number is enough for
+// every target, since an AND of k unknown literals hides from all but one filling
+// in 2^k. So the effort follows the signs that something may be hiding.
 
 import (
 	"math"
-	"slices"
 
 	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/packed"
 )
 
 type effort struct {
@@ -85,7 +82,7 @@ func (t *tester) quotas(w int) (core, rest, restCount int) {
 	}
 	if t.thorough && t.irregular {
 		t.completeShape(w, s)
-		total, least, restCount = irregularTests, 8, len(s.rest)
+		total, least, restCount = irregularTests, plainTests, len(s.rest)
 	}
 	if t.thorough {
 		total, least = total+t.extra, max(least, caution*t.hardest[t.kind(w)])
@@ -144,77 +141,4 @@ func (t *tester) cost() float64 {
 		cost += float64(core+t.Values)*float64(len(t.shapeOf(w).core)) + float64(rest*restCount)
 	}
 	return cost
-}
-
-// strength is how many unknown inputs a capped test should be able to set at once.
-func (t *tester) strength() int { return min(max(t.widest, 2), 3) }
-
-// maxDilution is the most that a cap may multiply the tests needed to set them.
-const maxDilution = 256
-
-// room returns how many wires a capped test should be able to fill.
-func (t *tester) room() int {
-	share := math.Pow(maxDilution, -1/float64(t.strength()))
-	return max(t.widest+1, 4, int(math.Ceil(share*float64(t.Wires))))
-}
-
-// cappedQuota returns the tests that give a group of unknown inputs of w some
-// chances to be filled together.
-func (t *tester) cappedQuota(w int) int {
-	const chances = 16
-	room := max(t.MaxFixed-1-t.usedPins[w], t.room())
-	unknown := t.strength()
-	if len(t.inputs[w]) > 0 {
-		unknown = 2
-	}
-	return int(chances * math.Pow(max(float64(t.Wires-t.usedPins[w])/float64(room), 1), float64(unknown)))
-}
-
-// findSmallContext completes a context that leaves room under the cap to fill
-// other wires, and one more to diagnose a failure. It notes if there is none.
-func (t *tester) findSmallContext(g goal) bool {
-	p := t.finder
-	for _, p.maxPins = range []int{t.MaxFixed - 1 - t.room(), t.MaxFixed - 1, t.Wires} {
-		if !p.find(g.wire, g.value, g.rival) {
-			continue
-		}
-		pins := len(p.pins)
-		t.usedPins[g.wire] = pins
-		if need := pins + 1 + min(t.room(), t.Wires-pins-len(p.path)); need > max(t.needed, t.MaxFixed) {
-			t.needed, t.cramped = need, g.wire
-		}
-		return pins < t.MaxFixed
-	}
-	return false
-}
-
-// fillRoom starts a row that fills as many wires as the cap allows, chosen at
-// random, and the wanted ones first on request.
-func (t *tester) fillRoom(wantedFirst bool) {
-	p := t.finder
-	var first, others []int
-	for v := range t.row {
-		if t.row[v] = packed.Free; p.isSet(v) {
-			continue
-		}
-		if wantedFirst && t.wanted.At(v) {
-			first = append(first, v)
-		} else {
-			others = append(others, v)
-		}
-	}
-	room := t.MaxFixed - 1 - len(p.pins)
-	for _, wires := range slices.All([][]int{first, others}) {
-		for i := 0; i < len(wires) && room > 0; i, room = i+1, room-1 {
-			j := i + t.Rand().IntN(len(wires)-i)
-			t.row[wires[j]], wires[j] = t.filling[wires[j]], wires[i]
-		}
-	}
-}
-
-// checkRoom ends the run if the cap kept the last sweep from testing some gate.
-func (t *tester) checkRoom() {
-	if t.needed > t.MaxFixed {
-		t.Fail(t.capTooSmall("test", t.cramped, t.needed))
-	}
 }

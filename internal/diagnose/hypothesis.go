@@ -39,7 +39,7 @@ func newHypothesis(cfg Config) hypothesis {
 	}
 }
 
-// replace gives w a gate with the given distinct inputs.
+// replace gives w a gate with the given inputs.
 func (h *hypothesis) replace(w int, g gate, inputs []int) {
 	if !slices.Equal(inputs, h.inputs[w]) {
 		for _, v := range h.inputs[w] {

@@ -213,6 +213,9 @@ func (l *learner) spend(w, steps int) {
 }
 
 func (l *learner) tooIntricate(w int) error {
+	if l.NewGate != nil {
+		return fault.Limit("the GateLearner of wire %d has not settled on a gate; the target may have other kinds, or be noisy (raise Votes)", w)
+	}
 	return fault.Limit("the gate of wire %d has %d inputs so far and no short description; "+
 		"give NewDiagnosisLearner a GateLearner that suits it, or raise Votes if the oracle is noisy", w, len(l.inputs[w]))
 }
