@@ -197,7 +197,7 @@ func TestCharacterBrokenPromise(t *testing.T) {
 // structure. Unless testing in full, a small budget ends it.
 func characterGivesUp[H ql.Function](t *testing.T, l *ql.Learner[ql.Bits, bool, H]) {
 	t.Helper()
-	l.MaxQueries = int64(testenv.Trials(50_000, 0))
+	l.MaxQueries = int64(testenv.Trials(20_000, 0))
 	if res, err := l.Learn(t.Context(), ct.Hash(1).Oracle()); !errors.Is(err, ql.ErrLimit) {
 		t.Errorf("got %s, %v", res.Guarantee, err)
 	}

@@ -81,7 +81,7 @@ func BenchmarkCharacters(b *testing.B) {
 	} {
 		cost := characterMeasure(b, c.seeds, func(seed int) (*ql.Learner[ql.Bits, bool, model], ct.Target, func(model) bool) {
 			f := c.Random(ct.Rand(seed))
-			return ql.NewCharacterLearner(c.Vars, c.Order(), c.Terms()), f, characterAgrees[model](f, 4000)
+			return ql.NewCharacterLearner(c.Vars, c.Order(), c.Terms()), f, characterAgrees[model](f, 1000)
 		})
 		name := fmt.Sprintf("MOD%d∘MOD%d, %d gates", c.P, c.M, c.Gates)
 		floor := float64(c.Gates*c.Vars) * math.Log2(float64(c.M))

@@ -93,12 +93,18 @@ func (l *learner) refute() (packed.Bits, bool) {
 	return l.judge.Try(l.h.clone(), l.prior.highest+4)
 }
 
-// These limits end a run on a target that is no small polynomial.
 const (
-	maxSteps     = 1 << 30
-	maxTerms     = 1 << 21
-	bytesPerTerm = 256 // with the copies that are proposed
+	maxWork      = 25e9 // ends a run on a target that is no small polynomial
+	bytesPerTerm = 256  // with the copies that are proposed
 )
+
+// spend accounts for computation, in about nanoseconds.
+func (l *learner) spend(work int) {
+	l.Poll()
+	if *l.h.work += int64(work); *l.h.work > maxWork {
+		l.Fail(fault.Limit("the polynomial has grown to %d terms with no end in sight; try another prime, or a learner that suits the target", l.h.terms))
+	}
+}
 
 // residuals returns the residual on each set of increasing variables.
 func (l *learner) residuals(sets ...[]int) []int {
@@ -130,10 +136,7 @@ func (l *learner) ask(sets [][]int) []bool {
 }
 
 func (l *learner) residual(ones []int, answer bool) int {
-	l.Poll()
-	if *l.h.steps += int64(len(ones)) / 8; *l.h.steps > maxSteps || l.h.terms > maxTerms {
-		l.Fail(fault.Limit("the polynomial has grown to %d terms with no end in sight; try another prime, or a learner that suits the target", l.h.terms))
-	}
+	l.spend(500 + 10*len(ones))
 	if answer {
 		return l.class.Field.Sub(1, l.h.value(ones))
 	}
@@ -144,6 +147,7 @@ func (l *learner) residual(ones []int, answer bool) int {
 func (l *learner) add(coeff int, vars []int) {
 	l.h.add(coeff, vars)
 	l.prior.observe(vars)
+	l.spend(16 * len(l.evidence.blanks))
 	l.evidence.subtract(vars)
 	if l.h.terms > l.proposed+l.proposed/4 {
 		l.proposed = l.h.terms

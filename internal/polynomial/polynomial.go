@@ -17,7 +17,7 @@ type Polynomial struct {
 	field *gf.Field
 	root  node
 	terms int
-	steps *int64 // counts the work of evaluation, in this and every copy
+	work  *int64 // spent on this and every copy, in about nanoseconds
 	ones  []int
 }
 
@@ -28,7 +28,7 @@ type node struct {
 }
 
 // Zero returns the polynomial with no terms.
-func Zero(field *gf.Field) *Polynomial { return &Polynomial{field: field, steps: new(int64)} }
+func Zero(field *gf.Field) *Polynomial { return &Polynomial{field: field, work: new(int64)} }
 
 // Eval reports whether the value on x is not zero.
 func (p *Polynomial) Eval(x packed.Bits) bool {
@@ -43,7 +43,7 @@ func (p *Polynomial) value(ones []int) int {
 
 func (p *Polynomial) sum(n *node, ones []int) int64 {
 	total := int64(n.coeff)
-	for children := n.children; len(children) > 0 && len(ones) > 0; *p.steps++ {
+	for children := n.children; len(children) > 0 && len(ones) > 0; *p.work += 24 {
 		switch next := children[0].variable; {
 		case next < ones[0]:
 			at, _ := find(children, ones[0])
@@ -100,10 +100,14 @@ func (p *Polynomial) Terms(yield func(coeff int, vars []int) bool) {
 }
 
 func (p *Polynomial) clone() *Polynomial {
-	clone := &Polynomial{field: p.field, steps: p.steps}
-	for coeff, vars := range p.Terms {
-		clone.add(coeff, vars)
+	*p.work += 100 * int64(p.terms)
+	return &Polynomial{field: p.field, root: p.root.clone(), terms: p.terms, work: p.work}
+}
+
+func (n node) clone() node {
+	n.children = slices.Clone(n.children)
+	for i, child := range n.children {
+		n.children[i] = child.clone()
 	}
-	*p.steps += int64(16 * p.terms)
-	return clone
+	return n
 }

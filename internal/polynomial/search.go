@@ -76,7 +76,9 @@ func (l *learner) lineUp(s *search, share float64) {
 	var blanks []packed.Bits
 	if l.prior.likelyDegree() == s.kept+1 {
 		blanks = l.evidence.around(s.prefix(0))
+		l.spend(16 * len(l.evidence.blanks))
 	}
+	l.spend(s.high * (100 + 4*len(blanks)))
 	for i, place := range s.place {
 		if place < 0 || place >= s.high {
 			continue
