@@ -160,15 +160,15 @@ func (l *learner) charge(queries int) {
 // These limits end a run on a target that is no short sum. A unit of work takes
 // about a nanosecond.
 const (
-	maxTerms = 1 << 17
-	maxWork  = 3e10
+	maxTerms     = 1 << 17
+	workPerQuery = 3000 // of the budget
 )
 
 // spend accounts for computation.
 func (l *learner) spend(work float64) {
 	l.Poll()
-	if l.work += work; l.work > maxWork {
-		l.Fail(fault.Limit("the sum of characters has grown too large to find; check the order of the field, or choose a learner that suits the target"))
+	if l.work += work; l.work > workPerQuery*float64(max(l.MaxQueries(), 1e7)) {
+		l.Fail(fault.Limit("the sum of characters has grown too large to find; check the order of the field, raise MaxQueries, or choose a learner that suits the target"))
 	}
 }
 

@@ -94,15 +94,15 @@ func (l *learner) refute() (packed.Bits, bool) {
 }
 
 const (
-	maxWork      = 25e9 // ends a run on a target that is no small polynomial
+	workPerQuery = 1200 // of the budget; this ends a run on a target that is no small polynomial
 	bytesPerTerm = 256  // with the copies that are proposed
 )
 
 // spend accounts for computation, in about nanoseconds.
 func (l *learner) spend(work int) {
 	l.Poll()
-	if *l.h.work += int64(work); *l.h.work > maxWork {
-		l.Fail(fault.Limit("the polynomial has grown to %d terms with no end in sight; try another prime, or a learner that suits the target", l.h.terms))
+	if *l.h.work += int64(work); *l.h.work/workPerQuery > max(l.MaxQueries(), 1e7) {
+		l.Fail(fault.Limit("the polynomial has grown to %d terms with no end in sight; check the prime, raise MaxQueries, or choose a learner that suits the target", l.h.terms))
 	}
 }
 
