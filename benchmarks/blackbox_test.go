@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/csv"
 	"errors"
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -18,11 +19,12 @@ import (
 	"github.com/querylearn/querylearn/internal/testenv"
 )
 
-// Every run on a cone has these limits, and is repeated with this many seeds.
+var coneTimeout = flag.Duration("cone-timeout", 30*time.Second, "limit on each run of BenchmarkCones; raise it on a busy machine")
+
+// Every run on a cone has this limit on calls, and is repeated with this many seeds.
 const (
-	coneCalls   = 1_000_000
-	coneTimeout = 30 * time.Second
-	coneSeeds   = 3
+	coneCalls = 1_000_000
+	coneSeeds = 3
 
 	missedRatio = 0.25 // stands for a target that the peer learns and we do not
 )
@@ -126,7 +128,7 @@ func sameFunction(b *testing.B, model, target ql.Function) bool {
 
 // blindRun learns the target without a teacher.
 func blindRun(b *testing.B, target ql.Function, seed uint64) coneRun {
-	result, err := learnCone(ql.Func(target.Eval), target.Vars(), seed, coneTimeout)
+	result, err := learnCone(ql.Func(target.Eval), target.Vars(), seed, *coneTimeout)
 	exact := err == nil && sameFunction(b, result.Model, target)
 	return coneRun{exact, err == nil && !exact, result.Stats.Queries, int64(result.Stats.Rounds), result.Stats.Elapsed}
 }
@@ -142,7 +144,7 @@ func callsUntilExact(b *testing.B, target ql.Function, seed uint64, enough int64
 				return false, errors.New("out of calls")
 			}
 			return target.Eval(x), nil
-		}), target.Vars(), seed, coneTimeout)
+		}), target.Vars(), seed, *coneTimeout)
 		if sameFunction(b, result.Model, target) {
 			enough = allowed
 		} else {
@@ -197,7 +199,7 @@ func taughtRun(target ql.Function, seed uint64) coneRun {
 	t := &tape{target: target, rng: rand.New(rand.NewPCG(seed, 1))}
 	result, err := learnCone(t, target.Vars(), seed, time.Hour)
 	if t.replaying = true; err == nil {
-		result, err = learnCone(t, target.Vars(), seed, coneTimeout)
+		result, err = learnCone(t, target.Vars(), seed, *coneTimeout)
 	}
 	return coneRun{exact: err == nil, calls: result.Stats.Queries, rounds: int64(result.Stats.Rounds), elapsed: result.Stats.Elapsed}
 }

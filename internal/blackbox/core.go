@@ -20,7 +20,6 @@ type core struct {
 
 	work, bytes int64
 
-	longestWait      int  // the most tests that passed before one failed
 	replayed         int  // the cached answer that was checked last
 	wantsEnumeration bool // the learners stop, and every input is tried
 
@@ -65,4 +64,12 @@ func (c *core) askRequested() []bool {
 	c.spend(200 * len(c.requests))
 	c.answers, c.requests = c.AskAll(c.answers[:0], c.requests), c.requests[:0]
 	return c.answers
+}
+
+func (c *core) allVars() []int {
+	vars := make([]int, c.vars)
+	for i := range vars {
+		vars[i] = i
+	}
+	return vars
 }

@@ -30,7 +30,8 @@ type graph struct {
 	states []state // by node
 	forks  []fork
 
-	measured bool // the states' heights and depths are current
+	measured bool      // the sinks, and the states' heights and depths, are current
+	sinks    []bdd.Ref // the constant states that a state which is not leads to
 }
 
 type cut struct {

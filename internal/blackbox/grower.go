@@ -140,7 +140,7 @@ func (l *grower) step() (done bool) {
 			l.deferred.until = 0
 		}
 	default:
-		errors := l.refute(l.hypothesis(), l.wholeTrial(), l.patience(l.size()))
+		errors := l.refute(l.hypothesis(), l.wholeTrial(), l.patience(l.size(), &l.whole))
 		if len(errors) == 0 {
 			return true
 		}

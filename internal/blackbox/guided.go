@@ -10,13 +10,15 @@ import (
 // guided overwrites x with a test of g.
 func (t *tester) guided(x packed.Vector, g *graph, r recipe) {
 	toward := t.fill(x, r[aspectFill], r[aspectNoise])
-	if gait(r[aspectGait]) == walkLong {
+	if gait(r[aspectGait]) == walkLong || r[aspectShape] == shapeSink {
 		g.measure()
 	}
 	switch shape := r[aspectShape]; {
 	case shape == shapeMutant:
 		t.mutate(x, g.order)
 	case shape == shapeFill || g.size() == 0:
+	case shape == shapeSink:
+		t.intoSink(x, g, gait(r[aspectGait]))
 	case shape == shapeColumn:
 		t.column(x, g, gait(r[aspectGait]))
 	case shape == shapeRow:
@@ -70,6 +72,21 @@ func (g *graph) endWithFork(x packed.Vector, r bdd.Ref) {
 			x[w] = x[w]&^below | g.forks[i].suffix[w]&below
 		}
 	}
+}
+
+// intoSink makes x take an edge after which the hypothesis is constant. A state
+// that is true on few suffixes hides there.
+func (t *tester) intoSink(x packed.Vector, g *graph, how gait) {
+	if len(g.sinks) == 0 {
+		return
+	}
+	parents := g.states[g.sinks[t.rng.IntN(len(g.sinks))]].parents
+	e := parents[t.rng.IntN(len(parents))]
+	if g.idle(e.source()) { // it is probably the sink of the cut above
+		e = parents[t.rng.IntN(len(parents))]
+	}
+	g.reach(x, e.source(), t.rng, how)
+	x.Set(g.variable(e.source()), e.bit() == 1)
 }
 
 // column tries the suffix that made a recent state on another prefix, since

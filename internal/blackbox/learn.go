@@ -10,13 +10,9 @@ package blackbox
 
 import (
 	"math"
-	"slices"
 
-	"github.com/querylearn/querylearn/internal/bdd"
 	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/layered"
-	"github.com/querylearn/querylearn/internal/packed"
-	"github.com/querylearn/querylearn/internal/session"
 )
 
 const (
@@ -63,8 +59,6 @@ func Learn(run *Run, vars int, field *gf.Field) {
 	r.tester = newTester(vars, r.Rand())
 	done := !r.findBase()
 	r.grower = newGrower(r.core, r.value, vars <= maxDirectVars && !done)
-	defer func() {
-	}()
 	for !done && !r.wantsEnumeration {
 		done = r.turn()
 		// If every input will be tried anyway, it is enough to find an order.
@@ -79,8 +73,10 @@ func Learn(run *Run, vars int, field *gf.Field) {
 
 // turn lets one learner take a step, and reports whether the run is done.
 func (r *race) turn() (done bool) {
+	// A grower that has got too large leaves the rest of the run to a tabler.
 	retired := float64(r.grower.size()) > maxStates*r.allowance()
-	c, before := (*contender)(nil), r.Asked()
+	before := r.Asked()
+	var c *contender
 	switch {
 	case r.fallback.credit > 0 || retired && !r.lowRank:
 		if c = &r.fallback; c.learner == nil {
@@ -108,6 +104,7 @@ func (r *race) turn() (done bool) {
 	return false
 }
 
+// growerTurn also earns the tablers their credit, and changes course if need be.
 func (r *race) growerTurn() (done bool) {
 	l, before := r.grower, r.Asked()
 	if l.step() {
@@ -137,68 +134,4 @@ func (r *race) payFallback(spent float64) {
 	if float64(r.Asked()) > fallbackDelay+4*math.Pow(float64(r.vars), 2) {
 		r.fallback.credit += fallbackShare * spent
 	}
-}
-
-func (c *core) allVars() []int {
-	vars := make([]int, c.vars)
-	for i := range vars {
-		vars[i] = i
-	}
-	return vars
-}
-
-// tabulate asks every query, and proves the smaller of the diagrams for two
-// orders: one that starts from the given order, and the natural one for numbers.
-func (c *core) tabulate(order []int) {
-	table, natural := c.AllAnswers(), c.allVars()
-	order = layered.Interleave(order, natural)
-	for i := range natural {
-		natural[i] = c.vars - 1 - i
-	}
-	best := bdd.FromTable(natural, table, len(table), c.Poll)
-	if d := bdd.FromTable(order, table, best.Size(), c.Poll); d != nil {
-		best = d
-	}
-	c.Refute(layered.FromDiagram(c.field, best), session.Tests[packed.Bits]{})
-}
-
-const (
-	baseSamples = 6
-
-	// A run that has seen one answer tries this many tests to find the other.
-	constantPatience = 20_000
-)
-
-// findBase chooses a base point with the rarer answer, since the target is likely
-// to be sensitive near it. It reports false if the target seems to be constant.
-func (r *race) findBase() bool {
-	var points []packed.Bits
-	for q := range r.Hints() {
-		points = append(points, q)
-	}
-	r.tester.mistakes = slices.Clone(points)
-	x := packed.NewVector(r.vars)
-	for i := range baseSamples {
-		r.tester.fill(x, []int{fillZeros, fillOnes, fillUniform}[min(i, 2)], 0)
-		points = append(points, r.arena.Pack(x))
-	}
-	answers, trues := r.AskAll(nil, points), 0
-	for _, answer := range answers {
-		trues += int(bdd.Leaf(answer))
-	}
-	r.value = trues == len(answers) || trues > 0 && 2*trues < len(answers)
-	points[slices.Index(answers, r.value)].Unpack(r.tester.base)
-	if trues > 0 && trues < len(answers) {
-		return true
-	}
-
-	constant := newGrower(r.core, r.value, false)
-	h := constant.hypothesis()
-	r.Propose(h)
-	errors := r.refute(h, constant.wholeTrial(), max(constantPatience, r.patience(0)))
-	if len(errors) > 0 {
-		errors[0].Unpack(r.tester.base)
-		r.value = !r.value
-	}
-	return len(errors) > 0
 }

@@ -21,13 +21,14 @@ type trial struct {
 
 // A history is what the earlier searches of one kind have shown.
 type history struct {
-	proven   []recipe // those that have found errors
-	meanWait float64  // the tests that a recent search took
+	proven      []recipe // those that have found errors
+	longestWait int      // the most tests that passed before one failed
+	meanWait    float64  // the tests that a recent search took
 }
 
 const (
 	maxGroup       = 256
-	replaysPerTest = 8
+	replaysPerTest = 4
 
 	// A sweep gets as many tests as chance does, but only a quarter as many on an
 	// automaton wider than this, where it finds less.
@@ -42,14 +43,17 @@ const (
 // nothing. A group has as many tests as an error has lately taken to find, and
 // more once many have passed, so that workers have something to share.
 func (c *core) search(t trial, patience int) (errors []packed.Bits) {
-	x, passed, limit := packed.NewVector(c.vars), 0, int(max(maxSearchWork/int64(t.cost), minPatience))
+	x, passed, unreplayed := packed.NewVector(c.vars), 0, c.Asked()
+	limit := int(max(maxSearchWork/int64(t.cost), minPatience))
 	var s *sweep
 	c.Testing(func() {
 		for len(errors) == 0 && passed < limit && (passed < patience || s != nil && s.left > 0) {
 			size := min(1+max(passed/8, int(t.history.meanWait)), maxGroup)
-			if errors = c.replay(t, x, replaysPerTest*size); len(errors) > 0 {
+			replays := min(replaysPerTest*size, unreplayed)
+			if errors = c.replay(t, x, replays); len(errors) > 0 {
 				return
 			}
+			unreplayed -= replays
 			for range min(size, patience-passed) {
 				c.addRandomTest(t, x, passed)
 			}
@@ -66,7 +70,7 @@ func (c *core) search(t trial, patience int) (errors []packed.Bits) {
 		}
 	})
 	if len(errors) > 0 {
-		c.longestWait = max(c.longestWait, min(passed, patience))
+		t.history.longestWait = max(t.history.longestWait, min(passed, patience))
 	}
 	t.history.meanWait += (min(float64(passed), 4*t.history.meanWait+4) - t.history.meanWait) / 4
 	return errors
@@ -82,7 +86,7 @@ func (c *core) addSweepTests(t trial, x packed.Vector, s *sweep, count int) {
 
 // replay checks the next few cached answers.
 func (c *core) replay(t trial, x packed.Vector, count int) (errors []packed.Bits) {
-	for range min(count, c.Asked()) {
+	for range count {
 		if c.replayed--; c.replayed < 0 {
 			c.replayed = c.Asked() - 1
 		}
@@ -149,8 +153,8 @@ const (
 
 // patience returns how many random tests a hypothesis with the given number of
 // states must pass. A target that has been hard to learn gets more.
-func (c *core) patience(states int) int {
-	patience := max(minPatience+patiencePerState*states+c.Asked()/2, 4*c.longestWait)
+func (c *core) patience(states int, h *history) int {
+	patience := max(minPatience+patiencePerState*states+c.Asked()/2, 4*h.longestWait)
 	if c.Cheap() {
 		patience += cheapPatience
 	}
@@ -161,6 +165,7 @@ func (c *core) patience(states int) int {
 // done, or if all that is left is to try every input.
 func (c *core) refute(h *layered.Automaton, t trial, patience int) (errors []packed.Bits) {
 	if c.Enumerates(float64(patience)) {
+		c.Propose(h)
 		errors = c.search(t, min(1<<c.vars/8, 2*minPatience))
 		c.wantsEnumeration = len(errors) == 0
 		return errors

@@ -33,7 +33,7 @@ func (t *tabler) step() (done bool) {
 			cost: t.testCost(states), history: &t.history,
 			eval: func(x packed.Vector) bool { return h.Eval(t.arena.Pack(x)) },
 			make: t.makeTest,
-		}, t.patience(states))
+		}, t.patience(states, &t.history))
 	}
 	if len(errors) == 0 {
 		return true

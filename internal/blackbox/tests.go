@@ -29,6 +29,7 @@ const (
 	shapeRecent           // the same, for an edge that was repaired lately
 	shapeRival            // takes an edge, and tells its target from another node
 	shapeEdge             // takes an edge, and leaves the rest to the fill
+	shapeSink             // takes an edge to a constant state, and leaves the rest to the fill
 	shapeColumn           // joins any prefix to a suffix that has lately split a state
 	shapeRow              // joins a recent state to the suffix of any fork below it
 	shapeMutant           // is an earlier counterexample, partly overwritten
@@ -62,7 +63,8 @@ const (
 var menus = [aspects][]int{
 	aspectShape: {
 		shapeRecent, shapeRecent, shapeRecent, shapeRecent, shapeRecent, shapeSensitive, shapeSensitive, shapeSensitive,
-		shapeColumn, shapeColumn, shapeColumn, shapeMutant, shapeMutant, shapeRival, shapeRow, shapeEdge, shapeFill,
+		shapeColumn, shapeColumn, shapeColumn, shapeMutant, shapeMutant, shapeSink, shapeSink,
+		shapeRival, shapeRow, shapeEdge, shapeFill,
 	},
 	aspectFill:    {fillUniform, fillUniform, fillBase, fillOpposite, fillZeros, fillOnes, fillRising, fillRuns, fillMistake},
 	aspectNoise:   {0, 1, 2},
@@ -96,7 +98,7 @@ func (t *tester) recipe(proven []recipe, passed int) (r recipe) {
 	change := 1.0
 	if len(proven) > 0 {
 		r = proven[len(proven)-1-t.skewed(min(len(proven), 32+passed/8))]
-		change = 0.3 + 0.6*float64(passed)/float64(passed+30)
+		change = 0.3 + 0.45*float64(passed)/float64(passed+30)
 	}
 	for aspect := range r {
 		if t.rng.Float64() < change {

@@ -19,7 +19,7 @@ const (
 	walkLong        // passes as many states that are not idle as it can
 )
 
-// measure brings the states' heights and depths up to date.
+// measure brings the states' heights and depths, and the sinks, up to date.
 func (g *graph) measure() {
 	if g.measured {
 		return
@@ -32,8 +32,13 @@ func (g *graph) measure() {
 			g.states[r].height, g.states[r].depth = step(r)+max(g.states[child[0]].height, g.states[child[1]].height), 0
 		}
 	}
+	g.sinks = g.sinks[:0]
+	varies := func(e edge) bool { return g.states[e.source()].height > 0 }
 	for level := range g.order {
 		for _, r := range g.cuts[level].states {
+			if s := &g.states[r]; s.height == 0 && slices.ContainsFunc(s.parents, varies) {
+				g.sinks = append(g.sinks, r)
+			}
 			for _, child := range g.nodes[r].Child {
 				g.states[child].depth = max(g.states[child].depth, g.states[r].depth+step(r))
 			}
