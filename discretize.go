@@ -35,22 +35,23 @@ func (a Analog) validate() error {
 }
 
 // NewAnalogLearner learns an analog circuit to within a.Tolerance on every
-// experiment (AACR theorem 4). The target must be acyclic, with continuous gates
-// of at most 8 inputs, and may have shortcuts. Each learned gate is a table of
-// cells, which matches the true gate as far as the output can tell.
+// experiment (AACR theorem 4). The target must be acyclic, with at most 10,000
+// wires and continuous gates of at most 8 inputs, and may have shortcuts. Each
+// learned gate is a table of cells, which matches the true gate as far as the
+// output can tell.
 //
 // With a.Lipschitz zero, cells are split only where fresh experiments find an
 // error. That takes a few hundred experiments for each gate of two inputs at a
 // tolerance of 0.05, and can miss a narrow feature. With a.Lipschitz set, each
 // gate is then also asked on a grid so fine that nothing between its points can
 // move the output by more than Tolerance/g, where g counts the gates with inputs.
-// That takes about (g·S·Lipschitz/2·Tolerance)^k experiments for a gate of k inputs
+// That takes about (g·S·Lipschitz/Tolerance/2)^k experiments for a gate of k inputs
 // to which the output has sensitivity S, and [Learner.Plan] bounds the total if
 // t.FanIn is set. Either way the result is [Unrefuted], not [Promised]: the search
 // for inputs, and for the experiments that show a wire best, is not exhaustive.
 //
-// a.Noise may be up to an eighth of a.Tolerance. More needs Settings.Votes, about
-// (24·Noise/Tolerance)² of them, and errors that centre on the truth. Reading a
+// a.Noise may be up to a twelfth of a.Tolerance. More needs Settings.Votes, about
+// (36·Noise/Tolerance)² of them, and errors that centre on the truth. Reading a
 // gate fixes its inputs and the other inputs of a path from it to the output, so
 // t.MaxFixed must allow that many wires and a few more.
 //

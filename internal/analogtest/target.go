@@ -15,8 +15,8 @@ type Family struct {
 	Levels []int // the number of wires at each depth, from the output's 1
 	FanIn  int
 
-	// Shortcuts, if not zero, rewires as many edges as it can into shortcuts while
-	// the shortcut width stays within it.
+	// Shortcuts, if not zero, rewires as many edges as it can into shortcuts. It is
+	// the resulting shortcut width, which the levels must make possible.
 	Shortcuts int
 
 	// Bump gives the output a plane with a narrow pyramid somewhere on it.
@@ -42,8 +42,11 @@ type Target struct {
 func (f Family) Target(seed uint64) Target {
 	rng := rand.New(rand.NewPCG(seed, 0xa7a109))
 	inputs, output := f.wiring(rng)
-	if f.Shortcuts > 0 {
-		f.addShortcuts(rng, inputs, output)
+	for try := 0; f.Shortcuts > 0 && !f.addShortcuts(rng, inputs, output); try++ {
+		if try == 100 {
+			panic("analogtest: the levels do not allow that shortcut width")
+		}
+		inputs, output = f.wiring(rng)
 	}
 	var t Target
 	gates := make([]ql.Gate[float64], len(inputs))
@@ -98,36 +101,59 @@ func (f Family) wiring(rng *rand.Rand) (inputs [][]int, output int) {
 	return inputs, output
 }
 
-// addShortcuts replaces one input of a gate by an ancestor of another. Above a
-// width of 1 some of these feed-forward loops are long.
-func (f Family) addShortcuts(rng *rand.Rand, inputs [][]int, output int) {
-	for range 20 * len(inputs) {
-		in := inputs[rng.IntN(len(inputs))]
-		if len(in) < 2 {
+// addShortcuts rewires until the shortcut width is the family's, if it can, and
+// then adds more shortcuts at that width. The circuit may grow two levels deeper.
+func (f Family) addShortcuts(rng *rand.Rand, inputs [][]int, output int) bool {
+	width := 0
+	for try := 0; try < 20*len(inputs) || try < 100*len(inputs) && width < f.Shortcuts; try++ {
+		rewired := f.rewire(rng, inputs)
+		if rewired == nil {
 			continue
 		}
-		pair := rng.Perm(len(in))
-		source := in[pair[1]]
-		for hops := 1 + rng.IntN(f.Shortcuts); hops > 0 && len(inputs[source]) > 0; hops-- {
-			source = inputs[source][rng.IntN(len(inputs[source]))]
+		gates := make([]ql.Gate[float64], len(inputs))
+		for wire, in := range rewired {
+			gates[wire] = ql.NewGate(func([]float64) float64 { return 0 }, in...)
 		}
-		old := in[pair[0]]
-		if slices.Contains(in, source) {
+		c, err := ql.NewAnalogCircuit(output, gates...)
+		if err != nil || c.Depth() > len(f.Levels)+1 {
 			continue
 		}
-		in[pair[0]] = source
-		if !slices.Contains(slices.Concat(inputs...), old) || shortcutWidth(inputs, output) > f.Shortcuts {
-			in[pair[0]] = old
+		if wider := c.ShortcutWidth(); wider == f.Shortcuts || wider > width && wider < f.Shortcuts {
+			width = wider
+			copy(inputs, rewired)
 		}
 	}
+	return width == f.Shortcuts
 }
 
-func shortcutWidth(inputs [][]int, output int) int {
-	gates := make([]ql.Gate[float64], len(inputs))
-	for wire, in := range inputs {
-		gates[wire] = ql.NewGate(func([]float64) float64 { return 0 }, in...)
+// rewire replaces one input of a gate by an ancestor of another, which makes a
+// feed-forward loop. The result may have a cycle, and is nil if the draw was no good.
+func (f Family) rewire(rng *rand.Rand, inputs [][]int) [][]int {
+	rewired := slices.Clone(inputs)
+	replace := func(wire, place, by int) (old int, ok bool) {
+		old, ok = rewired[wire][place], !slices.Contains(rewired[wire], by)
+		rewired[wire] = slices.Clone(rewired[wire])
+		rewired[wire][place] = by
+		return old, ok
 	}
-	return mustCircuit(output, gates).ShortcutWidth()
+	wire := rng.IntN(len(inputs))
+	if len(inputs[wire]) < 2 {
+		return nil
+	}
+	places := rng.Perm(len(inputs[wire]))
+	source := inputs[wire][places[1]]
+	for hops := 1 + rng.IntN(f.Shortcuts); hops > 0 && len(inputs[source]) > 0; hops-- {
+		source = inputs[source][rng.IntN(len(inputs[source]))]
+	}
+	old, ok := replace(wire, places[0], source)
+	isRead := func(wire int) bool { return slices.Contains(slices.Concat(rewired...), wire) }
+	if other := rng.IntN(len(inputs)); ok && !isRead(old) && len(inputs[other]) > 0 && f.Shortcuts > 1 {
+		old, ok = replace(other, rng.IntN(len(inputs[other])), old)
+	}
+	if !ok || !isRead(old) {
+		return nil
+	}
+	return rewired
 }
 
 // randomGate draws one of four smooth and five kinked kinds of gate, and returns

@@ -151,7 +151,8 @@ type curve struct {
 
 	// lone marks a curve that few readings use. It is anchored at each reading
 	// and not on a grid.
-	lone bool
+	lone    bool
+	gridded bool // its grid has been asked
 }
 
 // An anchor is how far the answer lay above the prediction with the wire fixed
@@ -203,7 +204,7 @@ func (c *curve) missingAnchor(y float64, p precision) (at float64, missing bool)
 		return 0, false // the wire is the output
 	}
 	near := func(at float64) bool {
-		return math.Abs(at-y) <= anchorSpacing && c.predicted.span(interval{min(at, y), max(at, y)}) <= p.tolerance/2
+		return math.Abs(at-y) <= anchorSpacing/2 && c.predicted.span(interval{min(at, y), max(at, y)}) <= p.tolerance/2
 	}
 	i, _ := c.findAnchor(y)
 	around := c.anchors[max(i-1, 0):min(i+1, len(c.anchors))]

@@ -93,6 +93,16 @@ func (b *builder) survey(c *cell) [][]float64 {
 	for _, fractions := range lattice(inputs, perAxis) {
 		d.add(fractions, 1e-9)
 	}
+	if c == b.w.root && inputs > 1 && inputs <= 3 {
+		// The fringe of a feature that lies mostly outside the cube is on an edge.
+		for _, fractions := range lattice(inputs, 2*perAxis-1) {
+			if inner := slices.DeleteFunc(slices.Clone(fractions), func(x float64) bool { return x == 0 || x == 1 }); len(inner) == 1 {
+				d.add(fractions, 1e-9)
+				want++
+			}
+		}
+		want -= (perAxis - 2) * inputs << (inputs - 1) // those on the lattice
+	}
 	for try := 0; len(d.taken) < want && try < 2*want; try++ {
 		d.add(d.bestOf(8, func(fractions []float64) float64 {
 			_, clearance := d.nearest(fractions)
@@ -123,6 +133,8 @@ func (b *builder) trials(c *cell) [][]float64 {
 		d.add(d.bestOf(64*inputs, func(fractions []float64) float64 { return sign * value(fractions) }), gap)
 	}
 	d.addRamps()
+	d.addRivals()
+	d.addFringes()
 	if len(c.patch.Pieces) == 1 {
 		return d.points
 	}
@@ -155,7 +167,7 @@ func (d *design) addRamps() {
 	for i, s := range c.samples {
 		values[i] = c.at(s.x)
 	}
-	reach := 1.5 * math.Pow(float64(len(c.samples)), -1/float64(len(c.box)))
+	reach := c.neighbourhood()
 	for i, s := range c.samples {
 		d.work(i)
 		worst := ramp{detour: d.w.tolerance}
@@ -185,6 +197,91 @@ func (d *design) addRamps() {
 			}
 		}
 		d.add(from, 1e-6)
+	}
+}
+
+// addRivals adds points between neighbouring samples where another branch of one
+// is about as near to the other as the patch's own value. The gate may cross a fold
+// in the curves there and come back, while the patch sails smoothly past.
+func (d *design) addRivals() {
+	type pair struct {
+		from, to int
+		gap      float64
+	}
+	var pairs []pair
+	c, reach := d.cell, d.cell.neighbourhood()
+	for i, s := range c.samples {
+		if len(s.branches) < 2 {
+			continue
+		}
+		d.work(len(c.samples))
+		own := s.nearest(c.at(s.x))
+		for j, t := range c.samples {
+			if i == j || distance(d.taken[i], d.taken[j]) > reach {
+				continue
+			}
+			const plausibleSlope = 3
+			y, gap := c.at(t.x), distance(s.x, t.x)
+			for k := range s.branches {
+				if rival := &s.branches[k]; rival != own && math.Abs(rival.nearest(y)-y) < plausibleSlope*gap {
+					if stake := rival.slope * math.Abs(rival.middle()-own.middle()); stake > 2*d.w.tolerance {
+						pairs = append(pairs, pair{i, j, gap})
+					}
+				}
+			}
+		}
+	}
+	d.Rand().Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+	most := len(d.points) + len(c.samples)/2
+	for _, p := range pairs {
+		if len(d.points) < most && p.gap > 1.0/32 {
+			d.add(midpoint(d.taken[p.from], d.taken[p.to]), reach/5)
+		}
+	}
+}
+
+// neighbourhood returns a fraction of the cell's sides that takes in the nearest
+// few samples to a point.
+func (c *cell) neighbourhood() float64 {
+	return 1.5 * math.Pow(float64(len(c.samples)), -1/float64(len(c.box)))
+}
+
+// addFringes adds points beside the exact readings that are most surrounded by mere
+// ranges. Little holds the patch in place there.
+func (d *design) addFringes() {
+	type fringe struct{ exact, vague, support int }
+	var fringes []fringe
+	c, reach := d.cell, d.cell.neighbourhood()
+	exact := make([]bool, len(c.samples))
+	for i, s := range c.samples {
+		b := s.nearest(c.at(s.x))
+		exact[i] = b.width() < 0.05
+	}
+	for _, i := range d.Rand().Perm(len(c.samples)) {
+		if !exact[i] {
+			continue
+		}
+		d.work(len(c.samples))
+		f, vague := fringe{exact: i}, 0
+		for j := range c.samples {
+			if distance(d.taken[i], d.taken[j]) > reach {
+				continue
+			}
+			if exact[j] {
+				f.support++
+			} else if vague++; d.Rand().IntN(vague) == 0 {
+				f.vague = j
+			}
+		}
+		if vague >= f.support {
+			fringes = append(fringes, f)
+		}
+	}
+	slices.SortStableFunc(fringes, func(a, b fringe) int { return a.support - b.support })
+	for _, f := range fringes[:min(len(fringes), 2*len(c.box))] {
+		half := midpoint(d.taken[f.exact], d.taken[f.vague])
+		d.add(half, 1e-6)
+		d.add(midpoint(d.taken[f.exact], midpoint(d.taken[f.exact], half)), 1e-6)
 	}
 }
 

@@ -27,6 +27,7 @@ type witness struct {
 	// direct says that nothing was left free to carry the effect, so the wire is
 	// an input and not just an ancestor.
 	direct bool
+	side   bool // the wire is a side wire, and other is not set
 }
 
 // findInputs adds the inputs of w that experiments can show, and reports whether
@@ -106,7 +107,7 @@ func (l *learner) addInput(w *wire, found witness) {
 
 // stillMatters reports whether a witness's wire acts on w past its other inputs.
 func (l *learner) stillMatters(w *wire, old witness) bool {
-	if slices.Contains(old.probe.sides, old.wire) || old.probe.fixed(w.inputs) > l.MaxFixed {
+	if old.side || old.probe.fixed(w.inputs) > l.MaxFixed {
 		return true
 	}
 	var experiments []experiment
@@ -155,7 +156,10 @@ func (l *learner) others(w *wire, p *probe, below []bool) (others []int) {
 func (l *learner) context(w *wire, clues []clue, i int) (*probe, []float64) {
 	x := l.randomValues(len(w.inputs))
 	if len(clues) == 0 || i%3 == 2 {
-		return w.probes[i%len(w.probes)].with(w.inputs, x), x
+		if p := w.probes[i%len(w.probes)]; i < 4 || i%2 == 0 {
+			return p.with(w.inputs, x), x
+		}
+		return l.shakeGently(w, l.randomProbe(w), x), x
 	}
 	c := clues[l.Rand().IntN(len(clues))]
 	for axis, id := range w.inputs {

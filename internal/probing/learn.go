@@ -9,7 +9,7 @@
 // Wires are learned from the output back. For each, the learner chooses probes
 // on the hypothesis (probe.go), finds the inputs (inputs.go, shortcuts.go), reads
 // the gate by inverting the probes' curves (read.go, curve.go) and fits patches
-// to the readings (table.go, fit.go). Then it tests the whole (search.go,
+// to the readings (table.go, design.go, fit.go). Then it tests the whole (search.go,
 // lipschitz.go) and traces each error to a wire (repair.go).
 package probing
 
@@ -101,7 +101,7 @@ func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
 	l.measureNoise()
 	blank := unknown(nil)
 	for id := range l.wires {
-		l.wires[id] = wire{id: id, precision: precision{p.Tolerance/6 - l.noise, l.noise}, table: blank}
+		l.wires[id] = wire{id: id, precision: precision{max(p.Tolerance/6-l.noise, p.Tolerance/12), l.noise}, table: blank}
 	}
 	l.wires[p.Output].chooseProbes = true
 	l.publish()
@@ -224,6 +224,11 @@ const roundoff = 0.005
 // many votes is usually much nearer the truth than the bound on one answer, but
 // not if the noise is biased, so that is measured.
 func (l *learner) measureNoise() {
+	if expected := votedNoise(l.Noise, l.Votes); expected > maxNoise*l.Tolerance+1e-15 {
+		ratio := 3 * l.Noise / (maxNoise * l.Tolerance)
+		l.Fail(fault.Limit("Noise is %v, which is too much for a Tolerance of %v; raise Tolerance to %.3g or Votes to %.0f",
+			l.Noise, l.Tolerance, 1.01*expected/maxNoise, 2*math.Ceil(ratio*ratio/2)+1))
+	}
 	count := 8
 	if l.Noise > 0 && l.Votes > 1 {
 		count = 48
@@ -238,8 +243,8 @@ func (l *learner) measureNoise() {
 		l.checkFixedOutput(rows[i], answer)
 		worst = max(worst, math.Abs(answer-rows[i][l.Output]))
 	}
-	l.noise = max(worst, min(l.Noise, max(1.25*worst, VotedNoise(l.Noise, l.Votes))))
-	if l.noise > MaxNoise*l.Tolerance {
+	l.noise = max(worst, votedNoise(l.Noise, l.Votes))
+	if worst > 1.25*maxNoise*l.Tolerance {
 		l.Fail(fault.Limit("after %d votes answers are still off by %.3g, which is too much for a Tolerance of %v; raise Votes or Tolerance", l.Votes, worst, l.Tolerance))
 	}
 }
@@ -251,12 +256,12 @@ func (l *learner) checkFixedOutput(row []float64, answer float64) {
 	}
 }
 
-// MaxNoise is the most noise, after votes, as a fraction of the tolerance.
-const MaxNoise = 0.125
+// maxNoise is the most noise, after votes, as a fraction of the tolerance.
+const maxNoise = 1.0 / 12
 
-// VotedNoise returns three standard deviations of the median of some answers whose
+// votedNoise returns three standard deviations of the median of some answers whose
 // errors are uniform up to noise.
-func VotedNoise(noise float64, votes int) float64 {
+func votedNoise(noise float64, votes int) float64 {
 	return noise * min(1, 3/math.Sqrt(float64(votes)+2))
 }
 

@@ -65,12 +65,22 @@ func (l *learner) sweep() (errors [][]float64) {
 
 // curvesNear is curvesAt on a coarse grid, which is enough to choose probes by.
 func (r *reader) curvesNear(x []float64) []*curve {
-	var space [analog.MaxInputs]float64
-	near := space[:len(x)]
+	const steps = 16
+	var key [analog.MaxInputs]uint8
 	for i := range x {
-		near[i] = math.Round(x[i]*16) / 16
+		key[i] = uint8(x[i]*steps + 0.5)
 	}
-	return r.curvesAt(near)
+	curves := r.coarse[key]
+	if curves == nil {
+		near := make([]float64, len(x))
+		for i := range near {
+			near[i] = float64(key[i]) / steps
+		}
+		curves = r.curvesAt(near)
+		r.coarse[key] = curves
+		r.hold(64 + 8*len(curves))
+	}
+	return curves
 }
 
 // steepest returns the greatest slope of any curve over some values.

@@ -53,6 +53,19 @@ func (p *probe) with(wires []int, x []float64) *probe {
 	return changed
 }
 
+func (p *probe) equal(q *probe) bool {
+	return slices.Equal(p.path, q.path) && slices.Equal(p.values, q.values)
+}
+
+// under returns p with its sides as in row.
+func (p *probe) under(row []float64) *probe {
+	values := make([]float64, len(p.sides))
+	for i, id := range p.sides {
+		values[i] = row[id]
+	}
+	return &probe{p.path, p.sides, values}
+}
+
 // touches reports whether any of the wires is a side of p.
 func (p *probe) touches(wires []int) bool {
 	return slices.ContainsFunc(wires, func(id int) bool { return slices.Contains(p.sides, id) })

@@ -18,6 +18,9 @@ func (p precision) band() float64 { return p.tolerance/6 + 2*p.noise }
 // misfit is how far a patch may lie from a reading.
 func (p precision) misfit() float64 { return p.tolerance + 2.5*p.noise }
 
+// wide is how far an answer may lie from a curve that is not anchored.
+func (p precision) wide(band float64) float64 { return band + 1.5*p.tolerance }
+
 // finer is the precision for settling a doubt.
 func (p precision) finer() precision { return precision{p.tolerance / 4, p.noise} }
 
@@ -124,7 +127,7 @@ func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *cu
 	}
 	// Where a curve turns or is flat, a small error in it hides a whole branch.
 	// So a probe is also asked if it tells apart values that nearly fit.
-	wide := band + 1.5*p.tolerance
+	wide := p.wide(band)
 	nearly := explain(s.seen, anyValue, wide)
 	best := 1.0
 	for _, c := range s.curves {
@@ -164,6 +167,14 @@ type anchoring struct {
 	y     float64
 }
 
+// anchorGrid appends anchorings all along a curve.
+func anchorGrid(dst []anchoring, c *curve) []anchoring {
+	for y := 0.0; y <= 1; y += anchorSpacing {
+		dst = append(dst, anchoring{c, y})
+	}
+	return dst
+}
+
 // missingAnchors appends what must be asked before the values can be trusted.
 func missingAnchors(dst []anchoring, seen []observation, values valueSet, p precision) []anchoring {
 	const maxBranches = 4
@@ -175,6 +186,25 @@ func missingAnchors(dst []anchoring, seen []observation, values valueSet, p prec
 		}
 	}
 	return dst
+}
+
+// missingAnchors appends the anchorings that the values read so far call for.
+func (s *sample) missingAnchors(dst []anchoring, values valueSet, band float64, p precision) []anchoring {
+	dst = missingAnchors(dst, s.seen, values, p)
+	var doubtful valueSet
+	if in := values[0]; band > p.band() {
+		doubtful = valueSet{{in.lo, in.lo}, {in.hi, in.hi}}
+	}
+	// A branch that nearly fits may be lost only to an error in a curve.
+	for _, in := range explain(s.seen, anyValue, p.wide(band)) {
+		if !slices.ContainsFunc(values, func(v interval) bool { return in.lo <= v.lo && v.hi <= in.hi }) {
+			doubtful = append(doubtful, in)
+		}
+	}
+	if s.examined > 0 {
+		dst = missingAnchors(dst, s.seen, append(valueSet{{s.guess, s.guess}}, values...), p.finer())
+	}
+	return missingAnchors(dst, s.seen, doubtful, p)
 }
 
 // anchor asks the anchorings, along with any experiments already given, and
@@ -204,6 +234,7 @@ type reader struct {
 	*learner
 	w      *wire
 	curves map[curveKey]*curve
+	coarse map[[analog.MaxInputs]uint8][]*curve // see curvesNear
 }
 
 // A curveKey is a probe and the values of the inputs that are its sides.
@@ -212,7 +243,9 @@ type curveKey struct {
 	x     [analog.MaxInputs]float64
 }
 
-func (l *learner) newReader(w *wire) *reader { return &reader{l, w, map[curveKey]*curve{}} }
+func (l *learner) newReader(w *wire) *reader {
+	return &reader{l, w, map[curveKey]*curve{}, map[[analog.MaxInputs]uint8][]*curve{}}
+}
 
 // curvesAt returns the curve of each probe when the gate's inputs are x.
 func (r *reader) curvesAt(x []float64) []*curve {
@@ -224,11 +257,19 @@ func (r *reader) curvesAt(x []float64) []*curve {
 				key.x[axis] = x[axis]
 			}
 		}
-		if curves[i] = r.curves[key]; curves[i] == nil {
-			curves[i] = r.newCurve(r.w, p.with(r.w.inputs, x), len(x) == 0 || p.touches(r.w.inputs))
-			r.curves[key] = curves[i]
-			r.hold(256 + 32*cap(curves[i].predicted.ys))
+		if curves[i] = r.curves[key]; curves[i] != nil {
+			continue
 		}
+		// Probes that differ only in the gate's inputs are the same experiment.
+		p = p.with(r.w.inputs, x)
+		if twin := slices.IndexFunc(curves[:i], func(c *curve) bool { return c.probe.equal(p) }); twin >= 0 {
+			curves[i] = curves[twin]
+		} else {
+			curves[i] = r.newCurve(r.w, p, len(x) == 0 || p.touches(r.w.inputs))
+			r.hold(32 * cap(curves[i].predicted.ys))
+		}
+		r.curves[key] = curves[i]
+		r.hold(256)
 	}
 	return curves
 }
@@ -252,18 +293,16 @@ func (r *reader) read(samples []*sample) {
 			values, band := bestExplanation(s.seen, p.band())
 			if step < maxSteps {
 				if c := s.nextProbe(values, band, p); c != nil {
+					if !c.lone && !c.gridded && r.w.id != r.Output {
+						c.gridded, anchorings = true, anchorGrid(anchorings, c)
+					}
 					s.seen = append(s.seen, observation{curve: c})
 					probed = append(probed, s)
 					experiments = append(experiments, r.pack(set(c.probe.fill(r.row), r.w.inputs, s.x)))
 					return false
 				}
 				before := len(anchorings)
-				if s.examined == 0 {
-					anchorings = missingAnchors(anchorings, s.seen, values, p)
-				} else {
-					anchorings = missingAnchors(anchorings, s.seen, append(valueSet{{s.guess, s.guess}}, values...), p.finer())
-				}
-				if len(anchorings) > before {
+				if anchorings = s.missingAnchors(anchorings, values, band, p); len(anchorings) > before {
 					return false
 				}
 			}

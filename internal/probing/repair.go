@@ -95,7 +95,11 @@ func (l *learner) repair(errors [][]float64) {
 			w.tolerance = max(w.tolerance*0.6, l.Tolerance/100)
 		}
 		if blamed[id] {
-			w.blamed++
+			const patience = 4
+			if w.blamed++; w.blamed > patience && l.MaxFixed < l.Wires &&
+				!slices.ContainsFunc(w.probes, func(p *probe) bool { return p.fixed(w.inputs) < l.MaxFixed }) {
+				l.Fail(l.tooFewFixed(w)) // there is no room to look for another input
+			}
 		}
 	}
 }
@@ -123,13 +127,13 @@ func (l *learner) suspect(s step) {
 	} else if w.id != l.Output && len(w.probes) < 2*maxProbes {
 		w.probes = append(w.probes, p)
 	}
-	l.shed(row, l.reachedWith(row, w, p))
+	l.shed(row, l.needed(w, p))
 	w.clues, w.findInputs = append(w.clues, clue{p, row}), true
 }
 
-// reachedWith marks the wires that reading w through p must fix.
-func (l *learner) reachedWith(row []float64, w *wire, p *probe) []bool {
-	needed := make([]bool, len(row))
+// needed marks the wires that reading w through p must fix.
+func (l *learner) needed(w *wire, p *probe) []bool {
+	needed := make([]bool, l.Wires)
 	for _, id := range slices.Concat(w.inputs, p.sides) {
 		needed[id] = true
 	}

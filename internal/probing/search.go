@@ -36,9 +36,9 @@ func (l *learner) thoroughness() float64 { return max(1, min(8, math.Sqrt(0.05/l
 // keeps those that are off by half the tolerance. The margin is for what it
 // misses, and shrinks if repairs cannot keep it.
 func (l *learner) search(round int) (experiment, bool) {
-	limit := l.Tolerance*min(0.75, 0.45+0.015*float64(round)) + l.noise
+	limit := l.Tolerance*min(0.75, 0.4+0.015*float64(round)) + l.noise
 	size := len(l.net.Cone()) + 4
-	effort := l.thoroughness()
+	effort := l.thoroughness() * (1 + 2*l.noise/(maxNoise*l.Tolerance))
 	var worst []trial
 	for left := int(40 * effort * float64(size)); left > 0; left -= 256 {
 		rows := make([][]float64, min(left, 256))
@@ -57,7 +57,8 @@ func (l *learner) search(round int) (experiment, bool) {
 			rows[i] = l.mutate(t.row)
 		}
 		for i, t := range l.try(rows) {
-			if t.error >= worst[i].error {
+			// Otherwise a climber would stay wherever the noise was once lucky.
+			if t.error >= worst[i].error-l.noise/2 {
 				worst[i] = t
 			}
 		}
@@ -100,14 +101,18 @@ func (l *learner) randomExperiment(i int) []float64 {
 			}
 		}
 	default:
+		// A gate that may lack an input is likelier to be wrong.
 		w := &l.wires[cone[rng.IntN(len(cone))]]
+		if other := &l.wires[cone[rng.IntN(len(cone))]]; len(other.inputs) < len(w.inputs) {
+			w = other
+		}
 		x := make([]float64, len(w.inputs))
 		for axis := range x {
 			x[axis] = analog.Clamp(1.2*rng.Float64() - 0.1)
 		}
 		p := l.randomProbe(w)
-		if i%8 > 5 || len(x) == 0 {
-			p = l.liveliest(w, p, x)
+		if i%8 > 3 {
+			p = l.shakeGently(w, p, x)
 		}
 		row = l.withOthers(w, p, x, l.randomValues(l.Wires))
 	}

@@ -16,28 +16,37 @@ func (l *learner) findSide(w *wire, clues []clue) (witness, bool) {
 	}
 	below := l.descendants(w)
 	for _, c := range clues {
-		if found, ok := l.sweepSides(w, c, below); ok {
+		if found, ok := l.sweepSides(w, below, c); ok {
 			return found, true
 		}
 	}
 	// Shaking all the sides at once clears most gates in a few experiments.
-	groups, size := 4, 6
+	groups, size := 8, 8
 	if len(w.inputs) == 0 {
-		groups, size = 1, 20
+		groups, size = 2, 32
 	}
 	if clues != nil {
-		groups *= 3
+		groups *= 2
 	}
 	for group := range groups {
 		_, x := l.context(w, clues, group)
 		var shaken []clue
 		for i := range size {
-			p := l.liveliest(w, w.probes[(group*size+i)%len(w.probes)], x)
-			shaken = append(shaken, clue{p, set(p.fill(l.newRow()), w.inputs, x)})
+			p := l.shakeGently(w, w.probes[(group*size+i)%len(w.probes)], x)
+			row := l.withOthers(w, p, x, l.randomValues(l.Wires))
+			l.shed(row, l.needed(w, p))
+			shaken = append(shaken, clue{p, row})
 		}
-		seen := l.observe(w, shaken)
-		for _, i := range conflict(seen, w.band()+w.tolerance/2) {
-			if found, ok := l.sweepSides(w, shaken[i], below); ok {
+		var rivals []clue
+		for _, i := range conflict(l.observe(w, shaken), w.band()+w.tolerance/2) {
+			if found, ok := l.sweepSides(w, below, shaken[i]); ok {
+				return found, true
+			}
+			rivals = append(rivals, shaken[i])
+		}
+		// One probe may bound the value only from above, and another from below.
+		for i := 0; i < len(rivals) && len(rivals) > 1; i++ {
+			if found, ok := l.sweepSides(w, below, slices.Concat(rivals[i:], rivals[:i])...); ok {
 				return found, true
 			}
 		}
@@ -45,11 +54,12 @@ func (l *learner) findSide(w *wire, clues []clue) (witness, bool) {
 	return witness{}, false
 }
 
-// liveliest shakes p a few times and returns the result that still shows most of w.
-func (l *learner) liveliest(w *wire, p *probe, x []float64) (best *probe) {
+// shakeGently shakes p, and tries again a few times while that hides w. It does not
+// insist on a good view, since a shortcut may act only where the view is poor.
+func (l *learner) shakeGently(w *wire, p *probe, x []float64) (best *probe) {
 	bestSpan := -1.0
-	for range 3 {
-		shaken := l.shake(p, 0.7).with(w.inputs, x)
+	for try := 0; try < 6 && bestSpan < 2*l.Tolerance; try++ {
+		shaken := l.shake(p, 0.8-0.1*float64(try)).with(w.inputs, x)
 		line := l.predict(w, shaken, 4, 1)
 		if span := line.span(anyValue...); span > bestSpan {
 			best, bestSpan = shaken, span
@@ -88,35 +98,55 @@ func conflict(seen []observation, band float64) (places []int) {
 	return places
 }
 
-// sweepSides moves each side wire of a clue on its own.
-func (l *learner) sweepSides(w *wire, c clue, below []bool) (witness, bool) {
-	base := slices.Clone(c.row)
-	others := slices.DeleteFunc(l.others(w, c.probe, below), func(id int) bool { return base[id] != packed.Free })
-	direct := countFixed(base)+len(others) <= l.MaxFixed
-	if direct {
-		set(base, others, l.randomValues(len(others)))
+// sweepSides moves each side wire of some clues on its own. Every other wire that
+// could affect w has the same value throughout, that of the first clue to fix it.
+func (l *learner) sweepSides(w *wire, below []bool, clues ...clue) (witness, bool) {
+	var held, sides []int
+	values := slices.Clone(clues[0].row)
+	for _, c := range clues {
+		for _, id := range c.probe.sides {
+			if !below[id] && !slices.Contains(w.inputs, id) && !slices.Contains(sides, id) {
+				if sides = append(sides, id); !slices.Contains(clues[0].probe.sides, id) {
+					values[id] = c.row[id]
+				}
+			}
+		}
 	}
-	var sides []int
+	direct := l.MaxFixed == l.Wires
+	for id, v := range values {
+		if id != w.id && !below[id] && (direct || v != packed.Free) {
+			if held = append(held, id); v == packed.Free {
+				values[id] = l.randomValue()
+			}
+		}
+	}
 	var moved []clue
-	const steps = 6
-	for _, id := range c.probe.sides {
-		if below[id] || slices.Contains(w.inputs, id) {
-			continue
+	for _, id := range sides {
+		levels := []float64{values[id], 0, 1, 0.25, 0.5, 0.75}
+		for _, level := range levels {
+			values[id] = level
+			for _, c := range clues {
+				row := c.probe.fill(l.newRow())
+				for _, id := range held {
+					row[id] = values[id]
+				}
+				if countFixed(row) > l.MaxFixed {
+					return witness{}, false
+				}
+				moved = append(moved, clue{c.probe.under(row), row})
+			}
 		}
-		sides = append(sides, id)
-		for _, v := range [steps]float64{base[id], 0, 1, 0.25, 0.5, 0.75} {
-			wire, value := []int{id}, []float64{v}
-			moved = append(moved, clue{c.probe.with(wire, value), set(slices.Clone(base), wire, value)})
-		}
+		values[id] = levels[0]
 	}
 	all := l.observe(w, moved)
 	for i, id := range sides {
+		each := len(moved) / len(sides)
 		var suspects []observation
-		for _, place := range conflict(all[i*steps:][:steps], w.band()+w.tolerance/3) {
-			suspects = append(suspects, all[i*steps+place])
+		for _, place := range conflict(all[i*each:][:each], w.band()+w.tolerance/3) {
+			suspects = append(suspects, all[i*each+place])
 		}
 		if len(suspects) > 1 && l.confirm(w, suspects) {
-			return witness{clue: c, wire: id, direct: direct}, true
+			return witness{clue: moved[i*each], wire: id, direct: direct, side: true}, true
 		}
 	}
 	return witness{}, false
@@ -128,9 +158,7 @@ func (l *learner) confirm(w *wire, seen []observation) bool {
 	band := w.band() + w.tolerance/3
 	var anchorings []anchoring
 	for _, o := range seen {
-		for y := 0.0; y <= 1; y += anchorSpacing {
-			anchorings = append(anchorings, anchoring{o.curve, y})
-		}
+		anchorings = anchorGrid(anchorings, o.curve)
 	}
 	for step := 0; step < 8 && len(anchorings) > 0; step++ {
 		l.anchor(w, anchorings, nil)
