@@ -136,7 +136,9 @@ func (list examples[Q, A]) Counterexample(ctx context.Context, h Model[Q, A]) (V
 	if own, ok := h.(Hypothesis[Q, A]); ok {
 		admit = own.domain().admit
 	}
-	for _, e := range list {
+	start := firstExample(h, len(list))
+	for i := range list {
+		e := list[(start+i)%len(list)]
 		if err := cmp.Or(ctx.Err(), admit(e.query)); err != nil {
 			return Verdict[Q, A]{}, err
 		}
