@@ -10,15 +10,15 @@ import (
 
 func product(t *testing.T, orders ...int) *Group {
 	t.Helper()
-	m, err := semigroup.Cyclic(1)
-	for _, order := range orders {
-		var c *semigroup.Monoid
-		if c, err = semigroup.Cyclic(order); err == nil {
-			m, err = semigroup.Product(m, c)
-		}
+	must := func(m *semigroup.Monoid, err error) *semigroup.Monoid {
 		if err != nil {
 			t.Fatal(err)
 		}
+		return m
+	}
+	m := must(semigroup.Cyclic(1))
+	for _, order := range orders {
+		m = must(semigroup.Product(m, must(semigroup.Cyclic(order))))
 	}
 	return NewGroup(m)
 }
