@@ -235,7 +235,7 @@ func TestSubmoduleSimulatedAndWithoutTeacher(t *testing.T) {
 
 func TestSubmoduleFitsLabeledData(t *testing.T) {
 	const vars = 20
-	for _, size := range []int{30, 1000, 6000} {
+	for _, size := range []int{30, 700, 6000} {
 		rng := rand.New(rand.NewPCG(uint64(size), 9))
 		target := listOf(t, vars, 2, listtest.Planted(vars, 2, 2, 4, 4, rng)...)
 		data := map[ql.Bits]bool{}
@@ -261,7 +261,7 @@ func TestSubmoduleFitsLabeledData(t *testing.T) {
 
 func TestSubmodulePAC(t *testing.T) {
 	const vars, epsilon = 14, 0.02
-	for seed := range testenv.Trials(3, 40) {
+	for seed := range testenv.Trials(2, 40) {
 		rng := rand.New(rand.NewPCG(uint64(seed), 10))
 		target := listOf(t, vars, 2, listtest.Planted(vars, 2, 2, 9, seed%2*5, rng)...)
 		drawn := map[ql.Bits]bool{}

@@ -199,7 +199,7 @@ func TestWordLearnerRefuses(t *testing.T) {
 }
 
 func TestField(t *testing.T) {
-	if (ql.Field{}) != wordtest.Field(t, 2) || wordtest.Field(t, 9) != wordtest.Field(t, 9) {
+	if nine := wordtest.Field(t, 9); (ql.Field{}) != wordtest.Field(t, 2) || nine != wordtest.Field(t, 9) {
 		t.Error("fields with the same arithmetic differ")
 	}
 	other, err := ql.NewField(9, 2, 1, 1)

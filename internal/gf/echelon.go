@@ -11,6 +11,10 @@ type Echelon struct {
 	// Over F2 only, the full blocks of rows and the one that is being filled.
 	full []block
 	open block
+
+	// The first compacted rows are also 0 at each other's pivots, which fill the
+	// first settled words.
+	compacted, settled int
 }
 
 // Rank returns the number of rows.
@@ -54,8 +58,9 @@ func (e *Echelon) reduceBits(v, factors []uint64) {
 		if start>>6 < len(e.full) {
 			b = &e.full[start>>6]
 		}
-		factors[start>>6] = b.reduce(v, e.rows[start:end], e.pivots[start:end])
+		factors[start>>6] = b.reduce(v, e.rows[start:end], e.pivots[start:end], e.settled)
 	}
+	clear(v[:e.settled])
 }
 
 // Extend adds what [Echelon.Reduce] left of a vector outside the span, and keeps
@@ -70,6 +75,41 @@ func (e *Echelon) Extend(rest Vector) (scale int) {
 	}
 	e.rows, e.pivots = append(e.rows, rest), append(e.pivots, pivot)
 	return scale
+}
+
+// Compaction pays for rows that outgrow the caches, and must not take long.
+const (
+	compactEvery    = 256 // rows; a whole number of blocks
+	minCompactWords = 48
+	maxCompactBytes = 64 << 20
+)
+
+// Compact now and then replaces equally long rows over F2 with a copy in reduced
+// echelon form. A reduction then adds one row for each one of its vector, and
+// skips the leading columns. The factors no longer refer to the original rows.
+func (e *Echelon) Compact() {
+	if len(e.rows) != e.compacted+compactEvery {
+		return
+	}
+	f, columns := e.rows[0].f, e.rows[0].n
+	if f.laneShift != 0 || f.words(columns) < minCompactWords || f.Bytes(len(e.rows), columns) > maxCompactBytes {
+		return
+	}
+	recent := Echelon{rows: e.rows[e.compacted:], pivots: e.pivots[e.compacted:], full: e.full[e.compacted/64:]}
+	compact := Echelon{compacted: len(e.rows)}
+	factors, pivots := f.NewVector(compactEvery), f.NewVector(columns)
+	for i, row := range f.NewMatrix(len(e.rows), columns) {
+		row.Copy(e.rows[i])
+		row.Set(e.pivots[i], 0) // or it would cancel itself
+		recent.Reduce(row, factors)
+		row.Set(e.pivots[i], 1)
+		pivots.Set(e.pivots[i], 1)
+		compact.Extend(row)
+	}
+	for compact.settled < len(pivots.words) && pivots.words[compact.settled] == ^uint64(0) {
+		compact.settled++
+	}
+	*e = compact
 }
 
 // Solve changes x at the pivots so that its dot product with row i is entry i of

@@ -220,3 +220,27 @@ func TestEchelonSnapshotAndSolve(t *testing.T) {
 		}
 	})
 }
+
+func TestCompactKeepsTheSpan(t *testing.T) {
+	const n = 64*minCompactWords + 5
+	rng := rand.New(rand.NewPCG(1, 2))
+	factors := Two.NewVector(n)
+	var plain, compact Echelon
+	for plain.Rank() < 3*compactEvery+70 {
+		v := randomVector(Two, n, rng)
+		v.Set(300, v.At(7)) // a column that never becomes a pivot
+		w := v.Clone()
+		plain.Reduce(v, factors)
+		if compact.Reduce(w, factors); !v.Equal(w) {
+			t.Fatalf("at rank %d the remainders differ", plain.Rank())
+		}
+		if !v.IsZero() {
+			plain.Extend(v)
+			compact.Extend(w)
+			compact.Compact()
+		}
+	}
+	if compact.compacted != 3*compactEvery || compact.settled != 300/64 {
+		t.Errorf("%d rows are compact and %d words settled", compact.compacted, compact.settled)
+	}
+}

@@ -16,7 +16,7 @@ func xorRows(v []uint64, rows *[64]*uint64, mask uint64, from int) {
 		xorRowsPortable(v, rows, mask, from)
 		return
 	}
-	xorRowsAVX2(v, rows, mask, from&^3)
+	xorRowsAVX2(v, rows, mask, from&^3) // starting earlier keeps the loads aligned
 }
 
 // choose may read entries of the tables that belong to later rows, and ignores them.

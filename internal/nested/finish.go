@@ -14,7 +14,6 @@ const (
 	maxGroupTerms = 1 << 18 // a larger group is worked out only on demand
 	readableTests = 8
 	maxGuesses    = 64
-	coverSample   = 128
 )
 
 // finish leaves a short list as the result. It may come upon a counterexample to
@@ -36,7 +35,7 @@ func (l *learner) finish() (x packed.Bits, value, found bool) {
 		}
 	}
 	if !slices.ContainsFunc(groups, func(g group) bool { return g.cut }) {
-		l.r.Restate(l.h.assemble(l.h.shorten(groups, l.r.Poll)))
+		l.r.Restate(l.h.readable(groups, l.r.Poll))
 	}
 	return "", false, false
 }
@@ -91,7 +90,7 @@ func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accep
 			}
 		}
 		l.guesses++
-		list := l.h.assemble(l.h.shorten(guess, l.r.Poll))
+		list := l.h.assemble(l.h.shorten(guess, effort{shortTest, l.r.Poll}))
 		if x, value, found = l.r.Refute(list, session.Tests[packed.Bits]{}); !found || l.h.Eval(x) != value {
 			return x, value, found, !found
 		}
@@ -112,16 +111,14 @@ func (l *learner) cover(g *group, candidates []poly.Polynomial, inputs []packed.
 		remove(t)
 	}
 	for len(inputs) > 0 {
+		var sample []packed.Bits
+		for i := 0; i < len(inputs); i += 1 + len(inputs)/samplesForCoverage {
+			sample = append(sample, inputs[i])
+		}
 		best, most := poly.Polynomial{}, 0
 		for _, t := range candidates {
 			l.r.Poll()
-			value, count := t.Evaluator(l.Modulus), 0
-			for i := 0; i < len(inputs); i += 1 + len(inputs)/coverSample {
-				if value(inputs[i]) != 0 {
-					count++
-				}
-			}
-			if count > most {
+			if count := countFiring(t, l.Modulus, sample); count > most {
 				best, most = t, count
 			}
 		}

@@ -85,8 +85,11 @@ func (f *fitter) climb(start int) (p poly.Polynomial, fits bool) {
 		}
 		fewest := len(sum) + 1
 		for i := range f.candidates {
+			if used[i] {
+				continue
+			}
 			for _, c := range f.factors {
-				if count := f.zeros(sum, c, i); !used[i] && count < fewest {
+				if count := f.zeros(sum, c, i); count < fewest {
 					next, factor, fewest = i, c, count
 				}
 			}

@@ -100,7 +100,7 @@ func (l *learner) learn(x packed.Bits, value bool) {
 	}
 	l.h, l.examples[level] = next, append(l.examples[level], x)
 	l.r.Propose(next)
-	l.r.Hold(next.bytes())
+	l.r.Hold(next.bytes() + grown.Bytes()) // a level is sometimes copied
 	l.work += reductionWork(grown.Bytes(), l.Modulus)
 	l.r.LimitWork(l.work, "use fewer variables or a lower degree")
 }

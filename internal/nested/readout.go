@@ -92,7 +92,7 @@ func (h *Hypothesis) Exceeds(terms int) bool {
 func (h *Hypothesis) List() *poly.List {
 	h.once.Do(func() {
 		poll := func() {}
-		h.list = h.assemble(h.shorten(h.groups(math.MaxInt, poll), poll))
+		h.list = h.readable(h.groups(math.MaxInt, poll), poll)
 	})
 	return h.list
 }

@@ -17,7 +17,6 @@ import (
 )
 
 const (
-	maxSmallTerms = 12      // a larger test is kept, and taken for a free variable
 	maxSmallTests = 512     // a list with more is left as it is
 	maxNodes      = 1 << 18 // of all the diagrams of one list
 	maxMerged     = 16      // tests of a group
@@ -25,12 +24,18 @@ const (
 	mergeRounds   = 12
 )
 
-func small(test poly.Polynomial) bool { return len(test) <= maxSmallTerms }
+// An effort says how hard to try.
+type effort struct {
+	maxTerms int // a larger test is kept, and taken for a free variable
+	poll     func()
+}
+
+func (e effort) small(test poly.Polynomial) bool { return len(test) <= e.maxTerms }
 
 type shortener struct {
 	*bdd.Builder
+	effort
 	h      *Hypothesis
-	poll   func()
 	rng    *rand.Rand
 	gates  *logic.Graph
 	inputs []logic.Lit
@@ -45,13 +50,13 @@ type clause struct {
 }
 
 // newShortener returns nil if there is nothing to gain, or too much to do.
-func newShortener(h *Hypothesis, groups []group, poll func()) *shortener {
-	s := &shortener{h: h, poll: poll, rng: rand.New(rand.NewPCG(1, 1)), known: make([]bool, h.Vars())}
+func newShortener(h *Hypothesis, groups []group, e effort) *shortener {
+	s := &shortener{h: h, effort: e, rng: rand.New(rand.NewPCG(1, 1)), known: make([]bool, h.Vars())}
 	var large, order []int
 	count := 0
 	for _, g := range groups {
 		for _, t := range g.tests {
-			if !small(t) {
+			if !s.small(t) {
 				large = append(large, h.Vars()+len(large))
 				continue
 			}
@@ -81,12 +86,16 @@ func variables(p poly.Polynomial) (vars []int) {
 
 func (s *shortener) clause(t poly.Polynomial) clause {
 	s.poll()
-	if !small(t) {
+	if !s.small(t) {
 		s.free++
 		return clause{t, s.Node(s.free-1, bdd.False, bdd.True)}
 	}
 	fires := s.gates.OrAll(t.Lower(s.gates, s.inputs, s.h.Modulus())...)
 	return clause{t, s.Import(context.Background(), s.gates.Cone(fires))}
+}
+
+func (s *shortener) sample(d *bdd.Diagram) packed.Bits {
+	return packed.Pack(d.Sample(len(s.inputs), s.rng))
 }
 
 // passing returns the inputs of a region on which none of the clauses fires.
@@ -100,8 +109,8 @@ func (s *shortener) passing(region bdd.Ref, clauses ...clause) bdd.Ref {
 
 // shorten works from the last group to the first. A group need catch only the
 // inputs that reach it and to which the later ones give the other value.
-func (h *Hypothesis) shorten(groups []group, poll func()) []group {
-	s := newShortener(h, groups, poll)
+func (h *Hypothesis) shorten(groups []group, e effort) []group {
+	s := newShortener(h, groups, e)
 	if s == nil {
 		return groups
 	}
@@ -150,7 +159,7 @@ func (s *shortener) drop(need bdd.Ref, clauses []clause) []clause {
 
 // merge replaces several small clauses by one, for as long as it can.
 func (s *shortener) merge(depth int, need bdd.Ref, clauses []clause) []clause {
-	for _, chosen := range mergers(clauses, s.h.Modulus()) {
+	for _, chosen := range s.mergers(clauses) {
 		var old, others []clause
 		for i, c := range clauses {
 			if slices.Contains(chosen, i) {
@@ -168,10 +177,11 @@ func (s *shortener) merge(depth int, need bdd.Ref, clauses []clause) []clause {
 
 // mergers lists the sets of small clauses worth merging: all of them, those of
 // each prime, and then the pairs.
-func mergers(clauses []clause, m int) (sets [][]int) {
+func (s *shortener) mergers(clauses []clause) (sets [][]int) {
+	m := s.h.Modulus()
 	var all []int
 	for i, c := range clauses {
-		if small(c.test) {
+		if s.small(c.test) {
 			all = append(all, i)
 		}
 	}
@@ -208,9 +218,9 @@ func (s *shortener) replacement(depth int, need bdd.Ref, old []clause) (clause, 
 	for round := 0; round < mergeRounds && missed != bdd.False && !s.Full(); round++ {
 		diagram := s.Diagram(missed)
 		for range 8 {
-			f.require(packed.Pack(diagram.Sample(len(s.inputs), s.rng)))
+			f.require(s.sample(diagram))
 		}
-		p, ok := f.fit(min(maxTerms-1, maxSmallTerms), s.poll)
+		p, ok := f.fit(min(maxTerms-1, s.maxTerms), s.poll)
 		if !ok {
 			break
 		}
@@ -239,7 +249,7 @@ func (s *shortener) candidates(depth int, old []clause) []poly.Polynomial {
 			continue
 		}
 		s.poll()
-		if t := s.h.test(depth, e); small(t) && !slices.ContainsFunc(variables(t), unknown) {
+		if t := s.h.test(depth, e); s.small(t) && !slices.ContainsFunc(variables(t), unknown) {
 			found = append(found, t)
 		}
 	}

@@ -232,6 +232,8 @@ func (p *part) with(v gf.Vector, work []work) (larger *part) {
 			if scale := l.digits.Extend(w.digits.Clone()); !last {
 				l.lifts = append(l.lifts, w.rest.Clone())
 				l.lifts[len(l.lifts)-1].Scale(scale)
+			} else {
+				l.digits.Compact()
 			}
 			divisor = 1 // the next layer gains p times the new vector, divided by p
 		}
