@@ -10,6 +10,7 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/listtest"
+	"github.com/querylearn/querylearn/internal/testenv"
 )
 
 // A timedTeacher keeps count of the time that is not the learner's.
@@ -66,6 +67,9 @@ func BenchmarkSubmoduleScale(b *testing.B) {
 	} {
 		name := fmt.Sprintf("%d, %d, %d", c.modulus, c.vars, c.degree)
 		b.Run(fmt.Sprint(name, ", ", c.terms), func(b *testing.B) {
+			if c.vars == 200 && testenv.Trials(0, 1) == 0 {
+				b.Skip("takes a minute: set QUERYLEARN_FULL")
+			}
 			target := plantedList(b, c.vars, c.modulus, c.degree, c.terms, 1)
 			teacher := &timedTeacher[ql.Bits, bool]{teacher: ql.Simulate(target).(ql.Teacher[ql.Bits, bool])}
 			var result ql.Result[ql.DecisionList]
