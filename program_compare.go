@@ -106,11 +106,8 @@ func (p *program) support(ctx context.Context) (vars []int, ok bool, err error) 
 // uses the preferred field, which may be nil, unless GT theorem 17 names another.
 // Without a field from either it does not try.
 func (p *program) automaton(ctx context.Context, preferred *gf.Field, order []int) *layered.Automaton {
-	field, work := preferred, int64(maxCompareWork)
-	switch v, _ := p.core.Monoid.Varieties(ctx); {
-	case v.LGpCom == semigroup.None:
-		work /= 8 // nothing says that it will be small
-	case v.LGpCom != semigroup.Every || preferred == nil:
+	field := preferred
+	if v, _ := p.core.Monoid.Varieties(ctx); v.LGpCom != semigroup.None && (v.LGpCom != semigroup.Every || preferred == nil) {
 		field = gf.Prime(v.LGpCom.Least())
 	}
 	if field == nil {
@@ -127,7 +124,7 @@ func (p *program) automaton(ctx context.Context, preferred *gf.Field, order []in
 			return a.machine
 		}
 	}
-	machine, err := p.core.Automaton(ctx, field, order, work)
+	machine, err := p.core.Automaton(ctx, field, order, maxCompareWork)
 	if err == nil || errors.Is(err, ErrLimit) {
 		kept = append([]orderedAutomaton{{field.Order(), order, machine}}, kept[:min(len(kept), 3)]...)
 		p.automata.Store(&kept)
