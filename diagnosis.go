@@ -23,7 +23,9 @@ import (
 // The promise is that every gate of the target is one that its learner can find,
 // and that t.Depth holds if it is set. A target that shows otherwise gives
 // [ErrPromise]. With an exact [Teacher] the result is [Proved]. Failing that, the
-// learner tests each gate along the model's paths and ends [Unrefuted].
+// learner tests each gate along the model's paths and ends [Unrefuted]. Those tests
+// can miss a term that needs more than about eight unknown inputs to take a mix of
+// values. One of [Learner.Hints] on which it matters is enough to find it.
 //
 // A counterexample costs O(t.Wires × values) experiments. Their number is
 // polynomial if each gate's learner makes polynomially many mistakes. It is small

@@ -295,7 +295,7 @@ func TestDiagnosisCatchesFalseBounds(t *testing.T) {
 }
 
 func TestDiagnosisGivesUpOnOtherTargets(t *testing.T) {
-	target := circuittest.Dense(diagnosisRand(1), 30)
+	target := circuittest.Dense(diagnosisRand(1), testenv.Trials(12, 30))
 	hash := func(e ql.Experiment[int]) uint32 {
 		h := fnv.New32a()
 		h.Write([]byte(e.String()))
@@ -310,10 +310,7 @@ func TestDiagnosisGivesUpOnOtherTargets(t *testing.T) {
 			return target.Eval(e)
 		},
 	} {
-		for _, maxFixed := range []int{0, 20} {
-			if name == "hash" && testenv.Trials(0, 1) == 0 {
-				continue // it takes many seconds to show that no short gate fits
-			}
+		for _, maxFixed := range []int{0, target.Vars() * 2 / 3} {
 			top := diagnosisTopology(target)
 			top.MaxFixed = maxFixed
 			res, err := ql.NewDiagnosisLearner(top, 2, nil).Learn(t.Context(), ql.Func(func(e ql.Experiment[int]) int {

@@ -86,3 +86,23 @@ func (l *learner) capTooSmall(verb string, w, need int) error {
 	return fault.Limit("MaxFixed is %d, too few to %s wire %d; %d would do for the wires found so far, and %d for any circuit",
 		l.MaxFixed, verb, w, min(need, l.Wires-1), l.Wires-1)
 }
+
+// withinCap returns the first of the changes, as many as leave room to fix one
+// more wire.
+func (l *learner) withinCap(row []int, changes []change) []change {
+	if !l.Capped() {
+		return changes
+	}
+	fixed := countFixed(row)
+	for i, c := range changes {
+		if c.value == free {
+			fixed--
+		} else if row[c.wire] == free {
+			fixed++
+		}
+		if fixed >= l.MaxFixed {
+			return changes[:i]
+		}
+	}
+	return changes
+}

@@ -4,6 +4,8 @@ package diagnose
 
 import (
 	"slices"
+
+	"github.com/querylearn/querylearn/internal/network"
 )
 
 // A fact says that in an experiment a wire, which is free, has one of some
@@ -156,11 +158,10 @@ func (l *learner) differences(w int, facts []fact) (wires []int) {
 	return slices.Compact(wires)
 }
 
-// changes returns the steps from row toward goal on the movable wires, leaving
-// out those that would break the cap.
+// changes returns the steps from row toward goal on the movable wires. Those that
+// fix a free wire come last, and are needed only under a cap.
 func (l *learner) changes(w int, row, goal []int, movable func(v int) bool) []change {
 	var steps, extra []change
-	room := l.MaxFixed - 1 - countFixed(row)
 	for v, value := range goal {
 		switch {
 		case value == row[v] || v == w || l.descendants[w].At(v) || !movable(v):
@@ -168,22 +169,16 @@ func (l *learner) changes(w int, row, goal []int, movable func(v int) bool) []ch
 			extra = append(extra, change{v, value})
 		default:
 			steps = append(steps, change{v, value})
-			if value == free {
-				room++
-			}
 		}
 	}
-	if !l.Capped() {
-		return steps
-	}
-	return append(steps, extra[:max(min(room, len(extra)), 0)]...)
+	return append(steps, extra...)
 }
 
 // move makes as many changes to the row of a fact as keep it true, and returns
 // the fact that results. If one alters the value of w, then w depends on that
 // wire: move adds the clause and reports true.
 func (l *learner) move(w int, f fact, row []int, changes []change) (_ fact, proved bool) {
-	for len(changes) > 0 {
+	for changes = l.withinCap(row, changes); len(changes) > 0; changes = l.withinCap(row, changes) {
 		// The answer alone is the cheaper sign, but a change can also block the path.
 		answer, excluded := l.ask(row), f.excluded()
 		holds := func(row []int) bool { return l.ask(row) == answer }
@@ -262,9 +257,36 @@ func (l *learner) vet(w int, t *fitting) {
 	f := t.doubted.facts[0]
 	t.trust(t.doubted)
 	l.explore(w, f, func(int) int { return 1 })
-	bare := l.explore(w, f, func(int) int { return 0 })
+	f = l.explore(w, f, func(int) int { return 0 })
+	l.markBare(w, f)
+	if _, isCover := l.gates[w].(*network.Cover); isCover {
+		l.pushToEdge(w, f)
+	}
+}
+
+func (l *learner) markBare(w int, f fact) {
 	facts := l.wires[w].facts
-	facts[slices.IndexFunc(facts, func(g fact) bool { return g.e == bare.e })].bare = true
+	if i := slices.IndexFunc(facts, func(g fact) bool { return g.e == f.e }); i >= 0 {
+		facts[i].bare = true
+	}
+}
+
+// pushToEdge turns each input of w against the value of a fact, and keeps the
+// changes that the value survives. For a unate gate that ends at a minimal one or
+// a maximal zero. A cover is corrected at most once for each of those, but can be
+// corrected exponentially often by points far from the edge.
+func (l *learner) pushToEdge(w int, f fact) {
+	row, value := l.unpack(f.e), f.allowed[0]
+	for _, v := range l.inputs[w] {
+		if push, known := l.wires[w].pushes[v]; !known || (row[v] == push) != (value == 1) {
+			continue
+		}
+		row[v] ^= 1
+		g := l.measure(w, row, 1-value)
+		if l.markBare(w, g); !g.implies(f) {
+			row[v] ^= 1
+		}
+	}
 }
 
 func (state *wire) notePush(v, value int) {

@@ -200,8 +200,8 @@ func (l *learner) hold(bytes int64) {
 // The steps spent fitting gates are bounded, so that a target with no structure
 // is given up within a minute.
 const (
-	baseWork    = 1 << 31
-	workPerWire = 1 << 22
+	baseWork    = 1 << 32
+	workPerWire = 1 << 23
 )
 
 // spend charges steps to the gate of w.

@@ -204,12 +204,18 @@ func (l *learner) walkEdge(w int, s *shape, starts [][]int, most int) {
 		across(pattern, l.eval(w, pattern))
 	}
 
-	var pattern []int
-	for step, idle, found := 0, 0, 0; idle < 32+4*found && len(s.core) < most; step++ {
-		l.spend(w, 4*width*width)
-		if step%8 == 0 {
-			pattern = slices.Clone(starts[step/8%len(starts)])
+	// Each new extreme leads on to all its neighbors across the edge. When those run
+	// out, start afresh, until that has long found nothing.
+	var queue [][]int
+	expanded := map[string]bool{}
+	for idle := 0; (len(queue) > 0 || idle < len(starts)+len(s.core)) && len(s.core) < most; {
+		l.spend(w, 2*width*width)
+		if len(queue) == 0 {
+			idle++
+			queue = append(queue, slices.Clone(starts[rng.IntN(len(starts))]))
 		}
+		pattern := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
 		value := l.eval(w, pattern)
 		for _, i := range rng.Perm(width) {
 			old := pattern[i]
@@ -220,13 +226,17 @@ func (l *learner) walkEdge(w int, s *shape, starts [][]int, most int) {
 				pattern[i] = old
 			}
 		}
-		if idle++; s.add(&s.core, pattern) {
-			idle = 0
-			found++
+		key := string(appendKey(nil, pattern))
+		if expanded[key] {
+			continue
 		}
-		if exits := across(pattern, value); len(exits) > 0 {
-			exit := exits[rng.IntN(len(exits))]
-			pattern[exit.wire] = exit.value
+		if expanded[key] = true; s.add(&s.core, pattern) {
+			idle = 0
+		}
+		for _, exit := range across(pattern, value) {
+			neighbor := slices.Clone(pattern)
+			neighbor[exit.wire] = exit.value
+			queue = append(queue, neighbor)
 		}
 	}
 }
