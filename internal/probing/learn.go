@@ -109,30 +109,30 @@ func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
 	for round := 0; ; round++ {
 		l.settle()
 		l.errors = nil
-		e, answer, found := l.Refute(l.net, session.Tests[experiment]{Search: func() (experiment, bool) { return l.search(round) }})
-		if !found && p.Lipschitz > 0 && slices.ContainsFunc(l.net.Cone(), func(id int) bool { return !l.wires[id].swept }) {
-			l.repair(l.sweep())
-			continue
-		}
-		if !found {
+		e, _, found := l.Refute(l.net, session.Tests[experiment]{Search: func() (experiment, bool) { return l.search(round) }})
+		switch {
+		case found && l.errors == nil:
+			l.errors = [][]float64{l.unpack(e)}
+		case found:
+		case p.Lipschitz > 0 && slices.ContainsFunc(l.net.Cone(), func(id int) bool { return !l.wires[id].swept }):
+			l.errors = l.sweep()
+		default:
 			return l.net, !slices.ContainsFunc(l.wires, func(w wire) bool { return !w.certain() })
 		}
-		if round >= maxRounds {
-			l.failAt(l.unpack(e), fault.Limit("after %d repairs the model still predicts %.4g; %s", round, l.net.Eval(e), l.advice()), answer)
-		}
-		if l.errors == nil {
-			l.errors = [][]float64{l.unpack(e)}
+		if round >= maxRounds && l.errors != nil {
+			row := l.errors[0]
+			l.failAt(row, fault.Limit("after %d repairs the model still predicts %.4g; %s", round, l.net.Eval(l.pack(row)), l.advice()), l.askRows(row)[0])
 		}
 		l.repair(l.errors)
 	}
 }
 
 func (l *learner) advice() string {
-	advice := "raise Tolerance, or check that the target is continuous and acyclic and that Noise covers its noise"
+	settings := "Tolerance"
 	if l.MaxFixed < l.Wires {
-		return "raise MaxFixed or " + advice[len("raise "):]
+		settings = "MaxFixed or Tolerance"
 	}
-	return advice
+	return "raise " + settings + ", or check that the target is continuous and acyclic and that Noise covers its noise"
 }
 
 // settle does the work that is due, shallowest wires first, so that a wire's

@@ -183,7 +183,7 @@ func (r *reader) sweepTable(share float64, most int) (suspects [][]float64) {
 		}
 		// A second sweep keeps the first's grid, and so its answers, if it can.
 		if index == len(w.grids) {
-			w.grids = append(w.grids, 0)
+			w.grids = append(w.grids, 1)
 		}
 		if needed := min(width/r.spacing(block, share), 1<<30); float64(w.grids[index]) < needed {
 			w.grids[index] = int(math.Ceil(needed))

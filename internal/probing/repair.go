@@ -1,6 +1,7 @@
 package probing
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -54,7 +55,7 @@ func (l *learner) blame(row []float64) (steps []step, largest step) {
 		if steps = l.telescope(row); steps == nil {
 			return nil, step{}
 		}
-		largest = slices.MaxFunc(steps, func(a, b step) int { return int(math.Copysign(1, a.jump-b.jump)) })
+		largest = slices.MaxFunc(steps, func(a, b step) int { return cmp.Compare(a.jump, b.jump) })
 		var pinned [][]float64
 		for y := 0.0; y <= 1 && largest.wire.id != l.Output; y += 1.0 / 8 {
 			row := slices.Clone(largest.row)
