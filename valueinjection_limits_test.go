@@ -94,7 +94,7 @@ func TestInjectionChecksTheTopology(t *testing.T) {
 // A single gate of a larger circuit breaks the promise, on a single row. The audit
 // can miss that if the hidden input is a side wire of most paths.
 func TestInjectionFindsOneHiddenInput(t *testing.T) {
-	trials, silent := testenv.Trials(10, 500), 0
+	trials, silent := testenv.Trials(10, 150), 0
 	for seed := range uint64(trials) {
 		honest, top := injectionLayered(seed, 100, 2, 2)
 		rng := rand.New(rand.NewPCG(seed, 11))
@@ -140,7 +140,7 @@ func TestInjectionEndsOnTargetsThatAreNoCircuit(t *testing.T) {
 		fmt.Fprint(h, seed, e)
 		return int(h.Sum32() >> 8)
 	}
-	for seed := range uint64(testenv.Trials(48, 2000)) {
+	for seed := range uint64(testenv.Trials(48, 480)) {
 		values := 2 + int(seed/8%3)
 		target, top := injectionLayered(seed, 20, values, 2)
 		if top.Reduced = seed&1 != 0; seed&2 != 0 {

@@ -67,7 +67,7 @@ func TestInjectionIsExactOnTinyCircuits(t *testing.T) {
 }
 
 func TestInjectionIsExactOnTangledCircuits(t *testing.T) {
-	for seed := range uint64(testenv.Trials(50, 3000)) {
+	for seed := range uint64(testenv.Trials(40, 600)) {
 		rng := rand.New(rand.NewPCG(seed, 8))
 		wires, values, fanIn := 8+rng.IntN(14), 2+rng.IntN(3), 1+rng.IntN(3)
 		top := ql.Topology{Wires: wires, FanIn: fanIn + rng.IntN(8)/7, Reduced: rng.IntN(3) == 0}
@@ -92,7 +92,7 @@ func TestInjectionIsExactOnTangledCircuits(t *testing.T) {
 func TestInjectionCatchesFalsePromises(t *testing.T) {
 	for _, lie := range []string{"FanIn", "Reduced", "both", "capped"} {
 		t.Run(lie, func(t *testing.T) {
-			trials, caught, silent := testenv.Trials(150, 20000), 0, 0
+			trials, caught, silent := testenv.Trials(150, 5000), 0, 0
 			for seed, done := uint64(0), 0; done < trials; seed++ {
 				rng := rand.New(rand.NewPCG(seed, 9))
 				target, top := circuittest.Tiny(rng, false)

@@ -109,6 +109,9 @@ func (c *comparison) solveThrough(r route, wire int, inputs, pinned []int) ([]in
 	if _, found, err := miter.Satisfy(c.ctx, m.graph, gatesDiffer); !found {
 		return nil, err
 	}
+	// Spelling out that a difference comes from a differing input lets the solver
+	// see where it dies, instead of proving the rest of the two copies equal.
+	reaches := map[int]logic.Lit{wire: gatesDiffer}
 	for _, w := range r.wires {
 		if _, isInput := slices.BinarySearch(inputs, w); isInput {
 			continue
@@ -125,12 +128,16 @@ func (c *comparison) solveThrough(r route, wire int, inputs, pinned []int) ([]in
 			}
 			m.copies[side][w] = computed
 		}
+		for _, input := range c.target.Inputs(w) {
+			reaches[w] = m.graph.Or(reaches[w], reaches[input])
+		}
+		reaches[w] = m.graph.And(reaches[w], m.unequal(w))
 	}
 	escapes := logic.False
 	for _, w := range r.exits {
-		escapes = m.graph.Or(escapes, m.unequal(w))
+		escapes = m.graph.Or(escapes, reaches[w])
 	}
-	solution, found, err := miter.Satisfy(c.ctx, m.graph, m.graph.And(gatesDiffer, escapes))
+	solution, found, err := miter.Satisfy(c.ctx, m.graph, escapes)
 	if !found {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func (c Config) Bound(checks int, delta float64) float64 {
 		// and the gate's inputs, or belongs to a failed search that follows one.
 		each = visit
 		for size := range 2*k + 1 {
-			each += covering.Binomial(c.Wires-1, size) * math.Pow(s, float64(size+1)) * (1 + 4*search)
+			each += covering.Binomial(c.Wires-1, size) * math.Pow(s, float64(size+1)) * (1 + 12*search)
 		}
 	}
 

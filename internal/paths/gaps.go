@@ -35,6 +35,7 @@ type gaps struct {
 	found    []int            // their literals, end to end
 	hopeless map[string][]int // by gapKey: rivals that no context separates
 	skip     []bool           // by literal: no gap has it
+	closing  []uint64         // by literal: scratch space for walk
 	scratch  []int
 	quota    int // assignments that may still be looked at in an audit
 }
@@ -268,7 +269,7 @@ func gapKey(key []byte, gap []int, mask int) []byte {
 // list finds some gaps of the current size, and reports whether there are any.
 func (g *gaps) list() bool {
 	if g.resume == 0 {
-		g.skip = make([]bool, len(g.wires)*g.Values)
+		g.skip, g.closing = make([]bool, len(g.wires)*g.Values), make([]uint64, len(g.wires)*g.Values)
 		for literal := 0; g.size > 1 && literal < len(g.skip); literal++ {
 			g.skip[literal] = g.below.At(g.pin(literal).wire) || g.moot([]int{literal})
 		}
@@ -308,11 +309,18 @@ func (g *gaps) walk(prefix []int, from, to int) bool {
 		}
 		return true
 	}
-	// Nearly all the time goes here, and the first word closes nearly every gap.
-	first := &g.words[0]
-	facts := first.matching(prefix) & first.decisive
-	for i, matches := range first.literal[from:to] {
-		if matches&facts != 0 || g.skip[from+i] {
+	// Nearly all the time goes here, so the first words are sifted without branches.
+	closing := g.closing[from:to]
+	clear(closing)
+	for i := range g.words[:min(len(g.words), 8)] {
+		facts := g.words[i].matching(prefix) & g.words[i].decisive
+		for j, matches := range g.words[i].literal[from:to] {
+			closing[j] |= matches & facts
+		}
+		g.spend((to - from) / 2)
+	}
+	for i, facts := range closing {
+		if facts != 0 || g.skip[from+i] {
 			continue
 		}
 		if gap := append(prefix, from+i); !g.decided(gap) && len(g.open(gap)) > 0 {

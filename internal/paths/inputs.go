@@ -8,7 +8,7 @@ import (
 // prove turns conflicts among the facts into proved inputs. Shortcuts can leave a
 // conflict that several inputs would explain equally. It reports false if none would.
 func (s *solver) prove() bool {
-	const patience = 4
+	const patience = 12
 	for failures := 0; failures < patience; {
 		conflicts := s.conflicts(s.inputs)
 		if len(conflicts) == 0 {

@@ -18,6 +18,7 @@
 package paths
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -146,25 +147,31 @@ func (l *learner) assemble() {
 	l.Poll()
 }
 
-// wave returns the unsettled wires whose descendants are all settled.
+// wave returns the shallowest unsettled wires, whose descendants are all settled.
+// A wire first met through a shortcut is deeper than it seems. Going by depth keeps
+// its ancestors from being learned early, when they have far more candidates.
 func (l *learner) wave() (wave []int) {
-	readers := make([][]int, l.Wires)
-	waits := make([]bool, l.Wires)
-	for _, w := range slices.Backward(l.model.Cone()) {
-		x := &l.wires[w]
-		if !waits[w] {
-			slices.Sort(readers[w])
-			if x.viewed == 0 || !slices.Equal(x.readers, readers[w]) ||
-				slices.ContainsFunc(x.readers, func(r int) bool { return l.wires[r].changed > x.viewed }) {
-				l.look(w, readers[w])
-			}
-			if !x.settled {
-				wave, waits[w] = append(wave, w), true
-			}
-		}
-		for _, input := range x.gate.In {
+	readers, depth := make([][]int, l.Wires), make([]int, l.Wires)
+	order := slices.Clone(l.model.Cone())
+	for _, w := range slices.Backward(order) {
+		for _, input := range l.wires[w].gate.In {
 			readers[input] = append(readers[input], w)
-			waits[input] = waits[input] || waits[w]
+			depth[input] = max(depth[input], depth[w]+1)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(depth[a]-depth[b], a-b) })
+	for _, w := range order {
+		if len(wave) > 0 && depth[w] > depth[wave[0]] {
+			break
+		}
+		x := &l.wires[w]
+		slices.Sort(readers[w])
+		if x.viewed == 0 || !slices.Equal(x.readers, readers[w]) ||
+			slices.ContainsFunc(x.readers, func(r int) bool { return l.wires[r].changed > x.viewed }) {
+			l.look(w, readers[w])
+		}
+		if !x.settled {
+			wave = append(wave, w)
 		}
 	}
 	return wave
