@@ -102,7 +102,7 @@ func (s *solver) conflicts(wires []int) []conflict {
 	for _, cell := range cells {
 		facts, values := groups[cell], s.alphabet
 		var narrowing conflict
-		for _, f := range facts {
+		for _, f := range slices.Backward(facts) { // the latest are the nearest to each other
 			if rest := allowed(values, f); len(rest) < len(values) {
 				narrowing, values = append(narrowing, f), rest
 			}
@@ -171,7 +171,10 @@ func (s *solver) cores(set, wires []int, yield func(core []int) bool) bool {
 	}
 	_, suspects := s.closest(conflicts, wires, s.FanIn-len(set))
 	for _, w := range suspects {
-		if wires = without(wires, w); !s.cores(append(slices.Clip(set), w), wires, yield) {
+		if len(set)+1 < s.FanIn {
+			wires = without(wires, w) // the sets with it are all found here
+		}
+		if !s.cores(append(slices.Clip(set), w), wires, yield) {
 			return false
 		}
 	}

@@ -47,12 +47,12 @@ func (s *solver) mixture(f, other *fact, wires []int) *fact {
 	return s.probe(s.row, f.context)
 }
 
-// transplant repeats the last row of a conflict in the contexts of its other facts.
-// One of them excludes the value there, which gives a conflict of just two.
+// transplant repeats the first row of a conflict in the contexts of its other facts.
+// That gives a conflict of just two, or else one in which only side wires differ.
 func (s *solver) transplant(c conflict, suspects []int) {
 	var probes []*fact
-	for _, f := range c[:len(c)-1] {
-		probes = append(probes, s.mixture(f, c[len(c)-1], suspects))
+	for _, f := range c[1:] {
+		probes = append(probes, s.mixture(f, c[0], suspects))
 	}
 	s.observe(probes...)
 }
