@@ -142,6 +142,9 @@ type savedProgram struct {
 
 func (p *program) MarshalJSON() ([]byte, error) {
 	saved := savedProgram{p.core.Vars, p.core.Monoid.Spec(), make([][]int, len(p.core.Code)), append([]int{}, p.core.Accepting...)}
+	if err := saved.Monoid.CheckSize(); err != nil {
+		return nil, err
+	}
 	for i, in := range p.core.Code {
 		saved.Code[i] = []int{in.Var, in.Zero, in.One}
 	}

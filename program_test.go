@@ -198,6 +198,7 @@ func TestLoadBadPrograms(t *testing.T) {
 		`{"kind":"table","rows":[[0,1],[1,0]],"names":["e"]}`:        "1 names",
 		`{"kind":"product","factors":[{"kind":"cyclic","n":2}]}`:     "two factors",
 		`{"kind":"triangular","n":2,"field":6}`:                      "6",
+		`{"kind":"transformations","n":4000000,"rows":[[1,0]]}`:      "must list their images",
 		`{"kind":"transformations","n":3,"rows":[[1,0]]}`:            "2 elements, not 3",
 		`{"kind":"transformations","n":2,"rows":[[1,2,0]]}`:          "more than 2",
 		`{"kind":"transformations","n":2,"rows":[[1,0]],"names":[]}`: "0 names",
@@ -207,5 +208,21 @@ func TestLoadBadPrograms(t *testing.T) {
 		if !errors.Is(err, ql.ErrInvalid) && !errors.Is(err, ql.ErrLimit) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s gave %v, want an error naming %q", monoid, err, cause)
 		}
+	}
+}
+
+func TestProgramOverManyMapsSavesAndLoads(t *testing.T) {
+	m, maps, err := ql.Transformations([]int{1, 2, 3, 4, 0}, []int{1, 0, 2, 3, 4}, []int{0, 0, 2, 3, 4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := ql.NewProgram(2, m, []ql.Instruction{{Var: 0, One: maps[0]}, {Var: 1, One: 3000}}, 3000)
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := p.MarshalJSON()
+	var loaded ql.Program
+	if err = errors.Join(err, ql.Unmarshal(saved, &loaded)); err != nil || loaded.Monoid().Order() != 3125 || truthTable(loaded) != "0010" {
+		t.Errorf("got %v, %v", loaded, err)
 	}
 }

@@ -29,8 +29,7 @@ import (
 // [errors.ErrUnsupported] with the reason. [NewFunctionLearner] may still succeed.
 func NewProgramLearner(vars int, m Monoid, length int) *Learner[Bits, bool, Function] {
 	checked, invalid := checkMonoid(m) // once, however often the learner runs
-	l := new(Learner[Bits, bool, Function])
-	l.choose = func(ctx context.Context, can abilities) (s strategy[Bits, bool, Function], err error) {
+	return &Learner[Bits, bool, Function]{choose: func(ctx context.Context, can abilities) (s strategy[Bits, bool, Function], err error) {
 		if err := cmp.Or(checkVars(vars), invalid); err != nil {
 			return s, err
 		}
@@ -38,7 +37,7 @@ func NewProgramLearner(vars int, m Monoid, length int) *Learner[Bits, bool, Func
 			return s, fault.Invalid("the length is %d", length)
 		}
 		c, err := Classify(ctx, checked)
-		tested := can.counterexamples || l.Epsilon > 0
+		tested := can.counterexamples || can.samples
 		switch {
 		case err != nil:
 			return s, err
@@ -52,8 +51,7 @@ func NewProgramLearner(vars int, m Monoid, length int) *Learner[Bits, bool, Func
 			return chooseFunction(ctx, NewSubmoduleLearner(vars, c.Submodule, 0), can)
 		}
 		return s, fault.Unsupported("learning programs over %v %s", checked, c.obstacle(can))
-	}
-	return l
+	}}
 }
 
 // obstacle says why no strategy suits an oracle, and what to do instead.

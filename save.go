@@ -20,6 +20,8 @@ const (
 	maxModelBytes = 1 << 30
 )
 
+var errModelSize = fault.Limit("a saved model may have at most %d bytes", maxModelBytes)
+
 type envelope[T any] struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
@@ -29,7 +31,11 @@ type envelope[T any] struct {
 
 // marshalModel saves body as a model of the given kind.
 func marshalModel(kind string, body any) ([]byte, error) {
-	return json.Marshal(envelope[any]{modelFormat, modelVersion, kind, body})
+	data, err := json.Marshal(envelope[any]{modelFormat, modelVersion, kind, body})
+	if len(data) > maxModelBytes {
+		return nil, errModelSize // rather than a file that would not load
+	}
+	return data, err
 }
 
 var loaders = map[string]func(body []byte) (any, error){}
@@ -57,7 +63,7 @@ func Unmarshal[H Hypothesis[Q, A], Q, A comparable](data []byte, dst *H) error {
 		return fault.Invalid("cannot unmarshal into a nil pointer")
 	}
 	if len(data) > maxModelBytes {
-		return fault.Limit("a saved model may have at most %d bytes", maxModelBytes)
+		return errModelSize
 	}
 	var saved envelope[json.RawMessage]
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)

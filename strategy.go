@@ -15,7 +15,10 @@ import (
 )
 
 // abilities say what kinds of question an oracle answers.
-type abilities struct{ queries, counterexamples bool }
+type abilities struct {
+	queries, counterexamples bool
+	samples                  bool // Epsilon is set, so random tests can stand in for a teacher
+}
 
 // A strategy is an engine made ready for one run.
 type strategy[Q, A comparable, H Model[Q, A]] struct {
@@ -120,7 +123,7 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 	if err := l.validate(); err != nil {
 		return s, cfg, err
 	}
-	can := abilities{queries: answersQueries(o)}
+	can := abilities{queries: answersQueries(o), samples: l.Epsilon > 0}
 	_, can.counterexamples = o.(Teacher[Q, A])
 	if s, err = l.choose(ctx, can); err != nil {
 		return s, cfg, err

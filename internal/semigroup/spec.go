@@ -1,6 +1,8 @@
 package semigroup
 
 import (
+	"slices"
+
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/gf"
 )
@@ -16,6 +18,35 @@ type Spec struct {
 	Field   int      `json:"field,omitempty"`   // the order of the field of a matrix's entries
 	Modulus []int    `json:"modulus,omitempty"` // that field's polynomial, unless it is prime
 	Factors []Spec   `json:"factors,omitempty"` // the two operands of a product
+
+	// Images lists every map of a large monoid of transformations, end to end.
+	// A few generators can stand for gigabytes, and this keeps the cost of
+	// loading in proportion to the file.
+	Images []int `json:"images,omitempty"`
+}
+
+// listsImages reports whether transformations are too many to be saved as their
+// generators alone.
+func (s Spec) listsImages() bool { return len(s.Rows) > 0 && s.N > 1<<13/max(len(s.Rows[0]), 8) }
+
+// maxParts bounds the monoids that a saved one is built from, since each may
+// keep a table. It is twice as many as can have more than one element.
+const maxParts = 256
+
+// CheckSize refuses a spec that would not load.
+func (s Spec) CheckSize() error {
+	if s.parts() > maxParts {
+		return fault.Limit("a saved monoid may be built from at most %d others", maxParts)
+	}
+	return nil
+}
+
+func (s Spec) parts() int {
+	count := 1
+	for _, factor := range s.Factors {
+		count += factor.parts()
+	}
+	return count
 }
 
 // Spec describes m.
@@ -29,6 +60,9 @@ func (m *Monoid) Spec() Spec {
 
 // Build checks s and returns its monoid.
 func (s Spec) Build() (*Monoid, error) {
+	if err := s.CheckSize(); err != nil {
+		return nil, err
+	}
 	m, err := s.build()
 	if err == nil && s.Title != "" {
 		m.title = s.Title
@@ -65,12 +99,17 @@ func (s Spec) build() (*Monoid, error) {
 }
 
 func (s Spec) generate() (*Monoid, error) {
+	if s.listsImages() && len(s.Images)/max(len(s.Rows[0]), 1) != s.N {
+		return nil, fault.Invalid("a monoid of %d maps on %d points must list their images", s.N, len(s.Rows[0]))
+	}
 	m, letters, err := Transformations(s.Rows, s.N)
 	switch {
 	case err != nil:
 		return nil, err
 	case m.order != s.N:
 		return nil, fault.Invalid("the saved maps generate %d elements, not %d", m.order, s.N)
+	case !slices.Equal(s.Images, m.law.spec().Images):
+		return nil, fault.Invalid("the saved images are not those of the maps that the rows generate")
 	case s.Names == nil:
 		return m, nil
 	case len(s.Names) != len(letters):

@@ -205,6 +205,9 @@ func (t *transformations[P]) spec() Spec {
 	for _, g := range t.given {
 		s.Rows = append(s.Rows, widen(g))
 	}
+	if s.listsImages() {
+		s.Images = widen(t.images)
+	}
 	return s
 }
 
