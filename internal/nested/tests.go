@@ -13,7 +13,7 @@ import (
 
 const (
 	minGroup, maxGroup = 64, 1024 // tests asked together
-	minPatience        = 4096
+	minPatience        = 1 << 14
 	constantPatience   = 1 << 15 // while no input is known to be true
 )
 
