@@ -44,9 +44,8 @@ func (c injectionCase) target(seed uint64) (ql.Circuit[int], ql.Topology) {
 	rng := rand.New(rand.NewPCG(seed, 70))
 	shape := circuittest.Layered(rng, c.wires, c.fanIn, max(5, c.wires/10))
 	if c.depth > 0 {
-		shape = circuittest.Shallow(rng, c.wires, c.fanIn, c.depth)
-	}
-	if c.shortcuts > 0 {
+		shape = circuittest.Shallow(rng, c.wires, c.fanIn, c.depth, c.shortcuts)
+	} else if c.shortcuts > 0 {
 		shape = shape.WithShortcuts(rng, c.shortcuts)
 	}
 	style := circuittest.Random
@@ -83,7 +82,6 @@ func BenchmarkInjection(b *testing.B) {
 		{wires: 100, values: 32, fanIn: 2, budget: "3×"},
 		{wires: 100, values: 4, fanIn: 3, budget: "3×"},
 		{wires: 100, values: 4, fanIn: 3, needles: true},
-		{wires: 3000, values: 2, fanIn: 2},
 		{wires: 200, values: 2, fanIn: 2, shortcuts: 2, budget: "7×, 15 s"},
 		{wires: 200, values: 8, fanIn: 2, shortcuts: 2, budget: "3.5×, 15 s"},
 		{wires: 200, values: 8, fanIn: 2, shortcuts: 2, needles: true},

@@ -40,16 +40,23 @@ func Layered(rng *rand.Rand, wires, fanIn, width int) Shape {
 	return shape
 }
 
-// Shallow returns a layered shape of the given depth with as many connected wires
-// as that allows. The others are unconnected constants.
-func Shallow(rng *rand.Rand, wires, fanIn, depth int) Shape {
-	connected := 1
+// Shallow returns a shape of just the given depth and shortcut width, which must
+// be possible: a full tree with a few edges redirected. The other wires are
+// unconnected.
+func Shallow(rng *rand.Rand, wires, fanIn, depth, width int) Shape {
+	tree := 1
 	for range depth {
-		connected = min(1+connected*fanIn, wires)
+		tree = min(1+tree*fanIn, wires)
 	}
-	// A tree has no edge to spare for a shortcut, so the last layer is shared.
-	connected -= connected / 5
-	return append(Layered(rng, connected, fanIn, wires), make(Shape, wires-connected)...)
+	for {
+		s := append(Layered(rng, tree, fanIn, wires), make(Shape, wires-tree)...)
+		for range tree / 3 {
+			s.redirect(rng)
+		}
+		if n := s.network(); n.Depth() == depth && n.ShortcutWidth() == width && 3*len(n.Cone()) >= 2*tree {
+			return s
+		}
+	}
 }
 
 // Tangled returns a shape of any shortcut width, in which some gates are narrow
@@ -87,25 +94,32 @@ func (s Shape) Reduced() Shape { return s.network().ReducedEdges() }
 func (s Shape) WithShortcuts(rng *rand.Rand, width int) Shape {
 	connected := len(s.network().Cone())
 	for range 3 * len(s) {
-		in := s[rng.IntN(len(s))]
-		if len(in) < 2 {
-			continue
-		}
-		i := rng.IntN(len(in))
-		ancestor := in[(i+1)%len(in)]
-		for hops := 1 + rng.IntN(3); hops > 0 && len(s[ancestor]) > 0; hops-- {
-			ancestor = s[ancestor][rng.IntN(len(s[ancestor]))]
-		}
-		if slices.Contains(in, ancestor) {
-			continue
-		}
-		old := in[i]
-		in[i] = ancestor
-		if n := s.network(); len(n.Cone()) < connected || n.ShortcutWidth() > width {
-			in[i] = old
+		if input, old := s.redirect(rng); input != nil {
+			if n := s.network(); len(n.Cone()) < connected || n.ShortcutWidth() > width {
+				*input = old
+			}
 		}
 	}
 	return s
+}
+
+// redirect tries to make a random edge a shortcut. It returns the input that it
+// changed, or nil, and the wire that was there.
+func (s Shape) redirect(rng *rand.Rand) (input *int, old int) {
+	in := s[rng.IntN(len(s))]
+	if len(in) < 2 {
+		return nil, 0
+	}
+	i := rng.IntN(len(in))
+	ancestor := in[(i+1)%len(in)]
+	for hops := 1 + rng.IntN(3); hops > 0 && len(s[ancestor]) > 0; hops-- {
+		ancestor = s[ancestor][rng.IntN(len(s[ancestor]))]
+	}
+	if slices.Contains(in, ancestor) {
+		return nil, 0
+	}
+	old, in[i] = in[i], ancestor
+	return &in[i], old
 }
 
 // A Style is a way to choose gates.
