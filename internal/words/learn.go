@@ -13,6 +13,7 @@ const (
 	minPatience        = 4096
 	constantPatience   = 1 << 16 // while every answer is the same
 	testsPerTransition = 16
+	maxPairedSymbols   = 40
 	maxRetried         = 8 // old counterexamples tried before each equivalence query
 )
 
@@ -57,10 +58,30 @@ func (l *learner) search(h *Hypothesis) (string, bool) {
 		for ; tried < patience && yield(l.test()); tried++ {
 		}
 	})
-	if found {
-		l.longestWait = max(l.longestWait, tried)
+	if !found {
+		return l.r.FirstError(h, l.endings)
 	}
-	return word, found
+	l.longestWait = max(l.longestWait, tried)
+	return word, true
+}
+
+// endings yields every way to end a word one symbol after a state, or two if the
+// alphabet is small. A state that accepts only one check digit looks dead to
+// nearly every other test.
+func (l *learner) endings(yield func(string) bool) {
+	lasts := []string{""}
+	if len(l.steps) <= maxPairedSymbols {
+		lasts = append(lasts, strings.Split(l.Alphabet.String(), "")...)
+	}
+	for _, prefix := range l.prefixes {
+		for _, r := range l.Alphabet.symbols {
+			for _, last := range lasts {
+				if !yield(prefix + string(r) + last) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // constant reports whether the automaton is the least one of a constant function.
