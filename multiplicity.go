@@ -34,7 +34,7 @@ type Automaton[Q, A comparable] interface {
 // NewMultiplicityLearner learns a Boolean function as an automaton modulo a
 // prime, from queries and counterexamples (GT theorem 16). It promises nothing
 // about the target. Without a teacher it tests its own hypotheses and ends
-// [Unrefuted], or [Proved] if trying every input costs no more than the tests.
+// [Unrefuted], or [Proved] if trying every input at most doubles the cost.
 // Sampling is uniform.
 //
 // It finds the variables that matter and chooses their order, and usually

@@ -99,10 +99,13 @@ type coneRun struct {
 	exact, wrong  bool // a wrong run returned a wrong model and no error
 	calls, rounds int64
 	elapsed       time.Duration
+	wrongRuns     int // of several
 }
 
 func (r coneRun) String() string {
 	switch {
+	case r.wrongRuns > 0 && !r.wrong:
+		return fmt.Sprint(coneRun{exact: r.exact}, " (one seed **wrong**)")
 	case r.exact:
 		return "exact"
 	case r.wrong:
@@ -131,7 +134,7 @@ func sameFunction(b *testing.B, model, target ql.Function) bool {
 func blindRun(b *testing.B, target ql.Function, seed uint64) coneRun {
 	result, err := learnCone(ql.Func(target.Eval), target.Vars(), seed, *coneTimeout)
 	exact := err == nil && sameFunction(b, result.Model, target)
-	return coneRun{exact, err == nil && !exact, result.Stats.Queries, int64(result.Stats.Rounds), result.Stats.Elapsed}
+	return coneRun{exact: exact, wrong: err == nil && !exact, calls: result.Stats.Queries, elapsed: result.Stats.Elapsed}
 }
 
 // callsUntilExact finds, to within 1%, the fewest calls after which a run that
@@ -180,14 +183,9 @@ func (t *tape) Counterexample(ctx context.Context, h ql.Model[ql.Bits, bool]) (v
 		return v, nil
 	}
 	defer func() { t.verdicts = append(t.verdicts, v) }()
-	for range 1024 {
-		var ones []int
-		for i := range t.target.Vars() {
-			if t.rng.Uint32()&1 == 1 {
-				ones = append(ones, i)
-			}
-		}
-		if x := ql.NewBits(t.target.Vars(), ones...); h.Eval(x) != t.target.Eval(x) {
+	// Sampling is much faster than an exact comparison, unless errors are very rare.
+	for i, vars := 0, t.target.Vars(); vars <= 64 && i < 1<<15; i++ {
+		if x := ql.BitsFromUint64(vars, t.rng.Uint64()); h.Eval(x) != t.target.Eval(x) {
 			return ql.Verdict[ql.Bits, bool]{Found: true, Query: x, Answer: t.target.Eval(x)}, nil
 		}
 	}
@@ -205,12 +203,11 @@ func taughtRun(target ql.Function, seed uint64) coneRun {
 	return coneRun{exact: err == nil, calls: result.Stats.Queries, rounds: int64(result.Stats.Rounds), elapsed: result.Stats.Elapsed}
 }
 
-// medianRun returns the outcome of most seeds, the median of each figure, and
-// the number of wrong runs.
-func medianRun(run func(seed uint64) coneRun) (m coneRun, wrong int) {
+// medianRun returns the outcome of most seeds, and the median of each figure.
+func medianRun(run func(seed uint64) coneRun) coneRun {
 	var calls, rounds []int64
 	var elapsed []time.Duration
-	exact := 0
+	exact, wrong := 0, 0
 	for seed := range uint64(coneSeeds) {
 		r := run(seed)
 		calls, rounds, elapsed = append(calls, r.calls), append(rounds, r.rounds), append(elapsed, r.elapsed)
@@ -220,7 +217,7 @@ func medianRun(run func(seed uint64) coneRun) (m coneRun, wrong int) {
 			wrong++
 		}
 	}
-	return coneRun{2*exact > coneSeeds, 2*wrong > coneSeeds, median(calls), median(rounds), median(elapsed)}, wrong
+	return coneRun{2*exact > coneSeeds, 2*wrong > coneSeeds, median(calls), median(rounds), median(elapsed), wrong}
 }
 
 // ratios are a peer's costs divided by ours.
@@ -246,8 +243,8 @@ func (r ratios) String() string {
 // An outcomes counts how the runs on a set of cones ended.
 type outcomes struct{ cones, exact, wrongCones, wrongRuns int }
 
-func (o *outcomes) add(r coneRun, wrongRuns int) {
-	o.cones, o.wrongRuns = o.cones+1, o.wrongRuns+wrongRuns
+func (o *outcomes) add(r coneRun) {
+	o.cones, o.wrongRuns = o.cones+1, o.wrongRuns+r.wrongRuns
 	if r.exact {
 		o.exact++
 	} else if r.wrong {
@@ -277,14 +274,14 @@ func blindCones(b *testing.B, peers []peerRow, summary *table) {
 	for _, peer := range peers {
 		target, peerExact := readCone(b, "cones", peer["cone"], nil), peer["blackbox_exact"] == "yes"
 		var corrections []int64
-		run, wrong := medianRun(func(seed uint64) coneRun {
+		run := medianRun(func(seed uint64) coneRun {
 			r := blindRun(b, target, seed)
 			if peerExact {
 				corrections = append(corrections, callsUntilExact(b, target, seed, r.calls))
 			}
 			return r
 		})
-		ends.add(run, wrong)
+		ends.add(run)
 		if !peerExact {
 			t.row(peer["cone"], target.Vars(), run, run.calls, run.elapsed, "", "not exact", peer.cell("blackbox_queries"))
 			continue
@@ -302,13 +299,13 @@ func shuffledCones(b *testing.B, peers []peerRow, summary *table) {
 	t := newTable(b, "cones-shuffled", "Cone, inputs shuffled", "Outcome", "Calls", "Time")
 	var ends outcomes
 	for _, peer := range peers {
-		run, wrong := medianRun(func(seed uint64) coneRun {
+		run := medianRun(func(seed uint64) coneRun {
 			return blindRun(b, readCone(b, "cones", peer["cone"], func(inputs []string) []string {
 				rand.New(rand.NewPCG(seed, 2)).Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
 				return inputs
 			}), seed)
 		})
-		ends.add(run, wrong)
+		ends.add(run)
 		t.row(peer["cone"], run, run.calls, run.elapsed)
 	}
 	summary.row("No teacher, inputs shuffled: cones", ends, "not run")
@@ -323,7 +320,7 @@ func taughtCones(b *testing.B, peers []peerRow, summary *table) {
 			continue
 		}
 		target := readCone(b, "cones", peer["cone"], nil)
-		run, _ := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
+		run := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
 		peerTime := time.Duration(peer.number("fastest_cpu_ms") * 1e6)
 		times.add(peerTime.Seconds(), run.elapsed.Seconds(), run.exact)
 		rounds, peerRounds = rounds+float64(run.rounds), peerRounds+peer.number("eq")
@@ -350,7 +347,7 @@ func syntheticTargets(b *testing.B, summary *table) {
 	var queries ratios
 	for _, peer := range best {
 		target := readCone(b, "synthetic", peer["target"], nil)
-		run, _ := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
+		run := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
 		t.row(peer["target"], run, run.calls, peer["learner"], peer.number("MQ"), queries.add(peer.number("MQ"), float64(run.calls), run.exact),
 			run.rounds, peer.number("EQ"))
 	}

@@ -164,7 +164,7 @@ func (c *core) patience(states int, h *history) int {
 // refute is an equivalence query. It returns no counterexample if the run is
 // done, or if all that is left is to try every input.
 func (c *core) refute(h *layered.Automaton, t trial, patience int) (errors []packed.Bits) {
-	if c.Enumerates(float64(patience)) {
+	if c.Enumerates(float64(2*patience + c.Asked())) { // a proof is worth doubling the cost of the run
 		c.Propose(h)
 		errors = c.search(t, min(1<<c.vars/8, 2*minPatience))
 		c.wantsEnumeration = len(errors) == 0
