@@ -319,13 +319,15 @@ func taughtCones(b *testing.B, peers []peerRow, summary *table) {
 		if peer.number("mq") == 0 {
 			continue
 		}
-		target := readCone(b, "cones", peer["cone"], nil)
-		run := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
-		peerTime := time.Duration(peer.number("fastest_cpu_ms") * 1e6)
-		times.add(peerTime.Seconds(), run.elapsed.Seconds(), run.exact)
-		rounds, peerRounds = rounds+float64(run.rounds), peerRounds+peer.number("eq")
-		t.row(peer["cone"], run, run.calls, peer.number("mq"), queries.add(peer.number("mq"), float64(run.calls), run.exact),
-			run.rounds, peer.number("eq"), run.elapsed, peerTime)
+		b.Run(peer["cone"], func(b *testing.B) {
+			target := readCone(b, "cones", peer["cone"], nil)
+			run := medianRun(func(seed uint64) coneRun { return taughtRun(target, seed) })
+			peerTime := time.Duration(peer.number("fastest_cpu_ms") * 1e6)
+			times.add(peerTime.Seconds(), run.elapsed.Seconds(), run.exact)
+			rounds, peerRounds = rounds+float64(run.rounds), peerRounds+peer.number("eq")
+			t.row(peer["cone"], run, run.calls, peer.number("mq"), queries.add(peer.number("mq"), float64(run.calls), run.exact),
+				run.rounds, peer.number("eq"), run.elapsed, peerTime)
+		})
 	}
 	summary.row("Teacher: fewer queries", queries, "1×")
 	summary.row("Teacher: rounds in all", rounds, peerRounds)

@@ -33,8 +33,8 @@ type core struct {
 // grow in proportion if the caller raises it.
 const (
 	defaultQueries = 10_000_000
-	maxWork        = 25e9 // a unit is about a nanosecond
-	maxStates      = 1 << 17
+	maxWork        = 20e9    // a unit is one or two nanoseconds
+	maxStates      = 1 << 16 // and eight for each variable
 )
 
 func (c *core) allowance() float64 { return max(1, float64(c.MaxQueries())/defaultQueries) }
@@ -44,8 +44,13 @@ func (c *core) allowance() float64 { return max(1, float64(c.MaxQueries())/defau
 func (c *core) spend(work int) {
 	c.Poll()
 	if c.work += int64(work); float64(c.work) > maxWork*c.allowance() {
-		c.Fail(fault.Limit("found no small automaton in %d queries; a hash or a multiplier has none, so choose a learner that suits the target, or raise MaxQueries to search for longer", c.Asked()))
+		c.giveUp()
 	}
+}
+
+func (c *core) giveUp() {
+	c.Fail(fault.Limit("found no small automaton in %d queries; a hash or a multiplier has none, "+
+		"so choose a learner that suits the target, or raise MaxQueries to search for longer", c.Asked()))
 }
 
 // hold declares more memory.

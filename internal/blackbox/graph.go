@@ -30,8 +30,8 @@ type graph struct {
 	states []state // by node
 	forks  []fork
 
-	measured bool      // the sinks, and the states' heights and depths, are current
-	sinks    []bdd.Ref // the constant states that a state which is not leads to
+	edits int       // edges linked since the sinks, heights and depths were measured
+	sinks []bdd.Ref // the constant states that a state which is not leads to
 }
 
 type cut struct {
@@ -67,7 +67,7 @@ func newGraph(vars int, base packed.Vector, value bool) *graph {
 // takes d's word for everything, so all edges are guesses. Each state's access
 // is as near to the base point as can be.
 func (g *graph) load(d *ladder) {
-	g.order, g.root, g.measured = d.order, bdd.Ref(d.root), false
+	g.order, g.root, g.sinks = d.order, bdd.Ref(d.root), nil
 	g.nodes, g.states, g.forks = bdd.Leaves(), make([]state, 2), g.forks[:0]
 	g.cuts = make([]cut, len(d.order)+1)
 	g.cuts[0].above = make(packed.Vector, len(g.base))
@@ -212,7 +212,7 @@ func (g *graph) addState(level int, entry edge, access packed.Vector) bdd.Ref {
 func (g *graph) link(e edge, r bdd.Ref) {
 	g.nodes[e.source()].Child[e.bit()] = r
 	g.states[r].parents = append(g.states[r].parents, e)
-	g.measured = false
+	g.edits++
 }
 
 // redirect makes e lead to r instead.

@@ -73,12 +73,15 @@ func Learn(run *Run, vars int, field *gf.Field) {
 
 // turn lets one learner take a step, and reports whether the run is done.
 func (r *race) turn() (done bool) {
-	// A grower that has got too large leaves the rest of the run to a tabler.
-	retired := float64(r.grower.size()) > maxStates*r.allowance()
+	// A grower that has got too large leaves the rest of the run to the tablers.
+	retired := float64(r.grower.size()) > (maxStates+8*float64(r.vars))*r.allowance()
+	if retired && !r.lowRank {
+		r.giveUp()
+	}
 	before := r.Asked()
 	var c *contender
 	switch {
-	case r.fallback.credit > 0 || retired && !r.lowRank:
+	case r.fallback.credit > 0:
 		if c = &r.fallback; c.learner == nil {
 			c.learner = newTabler(r.core, r.allVars())
 		}
@@ -98,7 +101,7 @@ func (r *race) turn() (done bool) {
 	}
 	if r.lowRank && r.favourite.learner != nil {
 		r.Propose(r.favourite.learner.hypothesis())
-	} else if !retired {
+	} else {
 		r.Propose(r.grower.hypothesis())
 	}
 	return false

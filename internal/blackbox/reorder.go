@@ -78,6 +78,9 @@ func (l *grower) isLowRank() bool {
 		width := float64(len(l.cuts[level].states))
 		budget += width * math.Log2(width)
 	}
+	// A random function has a table no larger than its diagram, but not a small one.
+	budget = min(budget, math.Ldexp(0.5, len(l.order)))
+
 	// Write each state in a basis of its cut, from the bottom up.
 	vectors := make([]gf.Vector, len(l.nodes))
 	vectors[0], vectors[1] = l.field.VectorOf(0), l.field.VectorOf(1)

@@ -141,6 +141,7 @@ func (l *grower) sort(edges ...edge) {
 		still := moving[:0]
 		for _, d := range moving {
 			if d.at.isState() {
+				l.spend(len(l.states[l.target(d.edge)].parents) / 2)
 				l.redirect(d.edge, d.at.state())
 				l.states[d.source()].sorted[d.bit()] = true
 			} else {

@@ -19,12 +19,13 @@ const (
 	walkLong        // passes as many states that are not idle as it can
 )
 
-// measure brings the states' heights and depths, and the sinks, up to date.
+// measure brings the states' heights and depths, and the sinks, up to date. They
+// only guide tests, so in a large automaton a few edits may wait.
 func (g *graph) measure() {
-	if g.measured {
+	if g.edits <= g.size()/256 {
 		return
 	}
-	g.measured = true
+	g.edits = 0
 	step := func(r bdd.Ref) int32 { return int32(bdd.Leaf(!g.idle(r))) }
 	for level := range slices.Backward(g.order) {
 		for _, r := range g.cuts[level].states {
