@@ -222,7 +222,7 @@ func multUnmarshal(t testing.TB, model map[string]any) (a ql.Automaton[ql.Bits, 
 func multWantEqual(t *testing.T, got, want ql.Function) {
 	t.Helper()
 	if v, err := ql.Compare(t.Context(), got, want); err != nil || !v.Proved {
-		t.Fatalf("wrong on %#x: %v", v.Query.Uint64(0), err)
+		t.Errorf("wrong on %#x: %v", v.Query.Uint64(0), err)
 	}
 }
 

@@ -26,10 +26,11 @@ type background struct {
 }
 
 // An edge's target is told from at most rivalsPerEdge states. Two more tests run
-// on to the next state that is not idle, and make each of its bits decisive.
+// on to the next state that is not idle, and make each of its bits decisive. The
+// last leaves the rest to the background.
 const (
 	rivalsPerEdge = 3
-	testsPerEdge  = rivalsPerEdge + 2
+	testsPerEdge  = rivalsPerEdge + 3
 )
 
 // newSweep returns a sweep of g, which must not change while it is in use.
@@ -81,7 +82,7 @@ func (s *sweep) make(x packed.Vector, rng *rand.Rand) bool {
 				continue
 			}
 			s.separate(x, s.target(e), rival, rng, walkFollow)
-		} else {
+		} else if variant < testsPerEdge-1 {
 			r := s.target(e)
 			for !s.idle(e.source()) && !r.IsLeaf() && s.idle(r) {
 				r = s.nodes[r].Child[0]
