@@ -115,7 +115,9 @@ func (l *learner) separate(w int, clash []fact) {
 	toward := func(i int, goal []int, sides bool) (proved bool) {
 		row := l.unpack(clash[i].e)
 		l.predict(row)
-		changes := l.changes(w, row, goal, func(v int) bool { return sides || !l.reached(v) })
+		changes := l.changes(w, row, goal, func(v int) bool {
+			return (sides || !l.reached(v)) && !slices.Contains(l.inputs[w], v)
+		})
 		clash[i], proved = l.move(w, clash[i], row, changes)
 		return proved
 	}

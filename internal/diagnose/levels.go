@@ -67,6 +67,7 @@ func (l *learner) install(w int, g gate, inputs []int) {
 func (l *learner) chooseInputs(w int) ([]int, bool) {
 	var chosen []int
 	var open [][]int
+	l.spend(w, 16*len(l.wires[w].clauses))
 	for _, clause := range l.wires[w].clauses {
 		if len(clause) > 1 {
 			clause = slices.DeleteFunc(slices.Clone(clause), func(v int) bool { return !l.mayRead(w, v) })
