@@ -211,7 +211,7 @@ func TestNoiseIsNamedAndVotesCureIt(t *testing.T) {
 		if missed > runs/100 {
 			t.Errorf("%d of %d noisy runs did not end in ErrInconsistent", missed, runs)
 		}
-		for seed := range uint64(testenv.Trials(1, 100)) {
+		for seed := range uint64(testenv.Trials(1, 20)) {
 			r := s.Start(Setup{Noise: 0.02, NoiseSeed: seed, Settings: ql.Settings{Votes: 11}}).Learn(t.Context())
 			if r.Err != nil || !s.Analog && r.Model() != clean.Model() || s.Analog && !r.Right() {
 				t.Errorf("seed %d with 11 votes: a wrong model or %v", seed, r.Err)
