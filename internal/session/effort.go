@@ -1,5 +1,7 @@
 package session
 
+// This file tells an engine how much effort the caller wants.
+
 import "github.com/querylearn/querylearn/internal/fault"
 
 // workPerByte turns the memory limit into a limit on arithmetic. The default
@@ -19,6 +21,13 @@ func (l *line[A]) LimitWork(work int64, advice string) {
 // Epsilon returns the error rate that the caller accepts, or zero.
 func (l *line[A]) Epsilon() float64 { return l.cfg.Epsilon }
 
-// Restate replaces the latest model with another form of the same function, and
-// keeps what is known about it.
-func (r *Run[Q, A, M]) Restate(h M) { r.latest = h }
+// Checks returns the number of extra queries that the caller allows for testing
+// a promise. An engine scales its own such tests by it.
+func (l *line[A]) Checks() int { return l.cfg.Checks }
+
+// Affords reports whether an optional check of the given number of queries takes
+// at most half of MaxQueries. An engine settles for a weaker guarantee rather
+// than start a dearer one and end in an error.
+func (l *line[A]) Affords(queries float64) bool {
+	return 2*queries*float64(l.cfg.Votes) <= float64(l.cfg.MaxQueries)
+}

@@ -118,3 +118,7 @@ func (r *Run[Q, A, M]) Promise(delta float64) {
 		r.variety = true // a constant model is now known to be right
 	}
 }
+
+// Restate replaces the latest model with another form of the same function, and
+// keeps what is known about it.
+func (r *Run[Q, A, M]) Restate(h M) { r.latest = h }

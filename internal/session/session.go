@@ -228,6 +228,15 @@ func (s *Session[Q, A]) Known(q Q) (a A, ok bool) {
 	return a, false
 }
 
+// Shared returns the cache's copy of q if it has one, so that an engine that
+// keeps its queries does not store them twice.
+func (s *Session[Q, A]) Shared(q Q) Q {
+	if index := s.cache.find(string(q)); index >= 0 {
+		return Q(s.cache.at(index).query)
+	}
+	return q
+}
+
 // Asked returns the number of cached answers. It is the measure of cost that an
 // engine may act on.
 func (s *Session[Q, A]) Asked() int { return s.answered }
