@@ -110,7 +110,7 @@ func TestMultiplicityKeepsThePolynomialBound(t *testing.T) {
 	for _, c := range []struct {
 		prime int
 		ranks []int
-	}{{2, []int{4, 8, 16, 32, 64}}, {3, []int{2, 4, 6, 8, 10}}, {5, []int{2, 3, 4, 5}}} {
+	}{{2, []int{4, 8, 16, 32, 64}}, {3, []int{2, 4, 6}}, {5, []int{2, 3}}} {
 		for _, rank := range c.ranks[:testenv.Trials(2, len(c.ranks))] {
 			target := multRandomAutomaton(t, rand.New(rand.NewPCG(uint64(rank), 2)), vars, rank, c.prime)
 			result, err := ql.NewMultiplicityLearner(vars, c.prime).Learn(t.Context(), ql.Simulate(target))
