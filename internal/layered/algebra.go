@@ -320,12 +320,3 @@ func (g *Algebra) Support(d *Dense) []int {
 	slices.Sort(support)
 	return support
 }
-
-// Ranks returns the number of states in each cut.
-func (d *Dense) Ranks() []int {
-	ranks := make([]int, len(d.steps)+1)
-	for cut := range ranks {
-		ranks[cut] = d.width(cut)
-	}
-	return ranks
-}
