@@ -299,3 +299,18 @@ func TestCompareClaimsOnlyWhatItKnows(t *testing.T) {
 		t.Errorf("a cancelled comparison gave %+v, %v", v, err)
 	}
 }
+
+func TestCompareProvesAWideParityInAnotherOrder(t *testing.T) {
+	var text strings.Builder
+	inputs := make([]string, 60)
+	for i := range inputs {
+		inputs[i] = fmt.Sprint("x", i)
+		fmt.Fprintf(&text, "INPUT(x%d)\n", i)
+	}
+	fmt.Fprintf(&text, "OUTPUT(a)\na = XOR(%s)\n", strings.Join(inputs, ","))
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
+	n := mustNetlist(t, ql.Bench, text.String()+"b = XOR("+strings.Join(inputs, ",")+")")
+	if v, err := ql.Compare(t.Context(), mustWire(t, n, "a"), mustWire(t, n, "b")); err != nil || !v.Proved {
+		t.Errorf("got %+v, %v", v, err)
+	}
+}

@@ -14,10 +14,11 @@ import (
 	"github.com/querylearn/querylearn/internal/session"
 )
 
-// abilities say what kinds of question an oracle answers.
+// abilities say what kinds of question a run may ask.
 type abilities struct {
 	queries, counterexamples bool
 	samples                  bool // Epsilon is set, so random tests can stand in for a teacher
+	checks                   int  // Settings.Checks, with its default
 }
 
 // A strategy is an engine made ready for one run.
@@ -123,7 +124,7 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 	if err := l.validate(); err != nil {
 		return s, cfg, err
 	}
-	can := abilities{queries: answersQueries(o), samples: l.Epsilon > 0}
+	can := abilities{queries: answersQueries(o), samples: l.Epsilon > 0, checks: l.checks()}
 	_, can.counterexamples = o.(Teacher[Q, A])
 	if s, err = l.choose(ctx, can); err != nil {
 		return s, cfg, err
@@ -159,6 +160,8 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 	return s, cfg, nil
 }
 
+func (s Settings) checks() int { return max(cmp.Or(s.Checks, 64), 0) }
+
 // config applies the defaults that [Settings] documents.
 func (l *Learner[Q, A, H]) config(d session.Domain[A]) session.Config[A] {
 	cfg := session.Config[A]{
@@ -169,7 +172,7 @@ func (l *Learner[Q, A, H]) config(d session.Domain[A]) session.Config[A] {
 		Workers:       cmp.Or(l.Workers, 1),
 		BatchSize:     cmp.Or(l.BatchSize, 256),
 		Votes:         cmp.Or(l.Votes, 1),
-		Checks:        max(cmp.Or(l.Checks, 64), 0),
+		Checks:        l.checks(),
 		Epsilon:       l.Epsilon,
 		Delta:         l.Delta,
 		Seed:          l.Seed,

@@ -6,7 +6,6 @@ import (
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/network"
 	"github.com/querylearn/querylearn/internal/paths"
-	"github.com/querylearn/querylearn/internal/session"
 )
 
 // NewInjectionLearner learns a discrete circuit of any topology from
@@ -25,7 +24,9 @@ import (
 //
 // With t.FanIn zero, gates may be of any width. The learner looks for its own
 // counterexamples along the paths of its hypothesis, and the model is only
-// [Unrefuted].
+// [Unrefuted]. That search can miss a term that needs more than about eight
+// unknown inputs at mixed values, or three in a large circuit of plain AND, OR
+// and parity gates. A hint on which the term matters finds it.
 //
 // A broken promise is [ErrPromise]. Looking for one costs up to eight
 // experiments a wire, or four times [Settings.Checks] in all if that is more. A
@@ -35,17 +36,15 @@ import (
 // the more experiments a run takes; if it is too small, the error says what
 // would do.
 func NewInjectionLearner(t Topology, values int) *Learner[Experiment[int], int, Circuit[int]] {
-	l := new(Learner[Experiment[int], int, Circuit[int]])
-	l.choose = func(context.Context, abilities) (s strategy[Experiment[int], int, Circuit[int]], err error) {
+	return &Learner[Experiment[int], int, Circuit[int]]{choose: func(_ context.Context, can abilities) (s strategy[Experiment[int], int, Circuit[int]], err error) {
 		if err := t.validateDiscrete(values); err != nil {
 			return s, err
 		}
 		if t.FanIn == 0 {
 			return unboundedStrategy(t, values)
 		}
-		return pathsStrategy(t, values, l.config(session.Domain[int]{}).Checks)
-	}
-	return l
+		return pathsStrategy(t, values, can.checks)
+	}}
 }
 
 func pathsStrategy(t Topology, values, checks int) (s strategy[Experiment[int], int, Circuit[int]], err error) {

@@ -4,6 +4,7 @@ package logic
 
 import (
 	"context"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
 )
@@ -160,8 +161,13 @@ func (g *Graph) AndAll(lits ...Lit) Lit { return balanced(g.And, True, lits) }
 // OrAll returns the disjunction of the literals.
 func (g *Graph) OrAll(lits ...Lit) Lit { return balanced(g.Or, False, lits) }
 
-// XorAll returns the parity of the literals.
-func (g *Graph) XorAll(lits ...Lit) Lit { return balanced(g.Xor, False, lits) }
+// XorAll returns the parity of the literals. It sorts them, because a SAT solver
+// takes exponential time to see that two orders give the same parity.
+func (g *Graph) XorAll(lits ...Lit) Lit {
+	sorted := slices.Clone(lits)
+	slices.Sort(sorted)
+	return balanced(g.Xor, False, sorted)
+}
 
 func balanced(op func(a, b Lit) Lit, empty Lit, lits []Lit) Lit {
 	switch len(lits) {
