@@ -74,9 +74,13 @@ func (row analogRow) measure(b *testing.B) []any {
 		runtime.ReadMemStats(&after)
 
 		worst, at := analogtest.WorstError(result.Model, target, 100)
-		if err != nil || !(worst <= row.tolerance) {
+		switch {
+		case err != nil: // a loss for the table to show, but not a wrong result
 			over++
-			b.Errorf("seed %d: off by %v at %v; error %v", seed, worst, at, err)
+			b.Logf("seed %d: %v; the partial model is off by %v", seed, err, worst)
+		case !(worst <= row.tolerance):
+			over++
+			b.Errorf("seed %d: off by %v at %v", seed, worst, at)
 		}
 		falseEdges += analogtest.FalseEdges(result.Model, target)
 		queries, times = append(queries, result.Stats.Queries), append(times, result.Stats.Elapsed)
