@@ -82,6 +82,18 @@ func TestAnalogShortcutThatNoOneProbeShows(t *testing.T) {
 	analogCheck(t, target, result, err)
 }
 
+// In this circuit the steepest probe of a gate behind a fold crosses the output's
+// bump. Its curve misses the dip at the bump's foot, so on its own it reads the gate
+// on the bump's far side.
+func TestAnalogGateReadAcrossABump(t *testing.T) {
+	target := analogtest.Family{Levels: analogtest.Levels7, FanIn: 2, Bump: true}.Target(9009)
+	result, err := ql.NewAnalogLearner(analogTopology(target, 2), ql.Analog{Tolerance: 0.1}).Learn(t.Context(), ql.Func(target.Eval))
+	analogCheck(t, target, result, err)
+	if result.Stats.Queries > 10_000 {
+		t.Errorf("asked %d experiments", result.Stats.Queries)
+	}
+}
+
 func TestLipschitzBoundFindsANarrowBump(t *testing.T) {
 	const lipschitz, tolerance = 8, 0.1
 	missed := 0

@@ -18,6 +18,13 @@ type valueSet []interval
 
 var anyValue = valueSet{{0, 1}}
 
+// nearest returns the value in a set, which is not empty, that is nearest to y.
+func (set valueSet) nearest(y float64) float64 {
+	return slices.MinFunc(set, func(a, b interval) int {
+		return cmp.Compare(math.Abs(a.nearest(y)-y), math.Abs(b.nearest(y)-y))
+	}).nearest(y)
+}
+
 // A polyline gives the output as a function of one wire's value. Its knots run
 // from 0 to 1.
 type polyline struct{ ys, outputs []float64 }

@@ -1,7 +1,6 @@
 package probing
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -113,17 +112,8 @@ func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *cu
 		}
 		return next
 	}
-	unseen := func(c *curve) bool {
-		return !slices.ContainsFunc(s.seen, func(o observation) bool { return o.curve == c })
-	}
-	if s.examined > 0 {
-		rival := s.nearest(s.guess).nearest(s.guess)
-		between := interval{min(rival, s.guess), max(rival, s.guess)}
-		next = slices.MaxFunc(s.curves, func(a, b *curve) int { return cmp.Compare(a.predicted.span(between), b.predicted.span(between)) })
-		if unseen(next) && next.predicted.span(between) > p.tolerance/2 {
-			return next
-		}
-		next = nil
+	if next = s.arbiter(values, band, p); next != nil {
+		return next
 	}
 	// Where a curve turns or is flat, a small error in it hides a whole branch.
 	// So a probe is also asked if it tells apart values that nearly fit.
@@ -131,7 +121,7 @@ func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *cu
 	nearly := explain(s.seen, anyValue, wide)
 	best := 1.0
 	for _, c := range s.curves {
-		if !unseen(c) {
+		if s.saw(c) {
 			continue
 		}
 		need := max(c.predicted.span(values...)/(2*band+p.tolerance/2+p.noise), c.predicted.span(nearly...)/(4*wide))
@@ -140,6 +130,41 @@ func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *cu
 		}
 	}
 	return next
+}
+
+// saw reports whether the sample has been read through c.
+func (s *sample) saw(c *curve) bool {
+	return slices.ContainsFunc(s.seen, func(o observation) bool { return o.curve == c })
+}
+
+// arbiter returns the curve, not yet asked, that best tells the values from a
+// rival, or nil if none does. A curve may miss a dip between its anchors, and the
+// answer then points to a wrong branch, which every other curve would hold against
+// the right patch. Only the two ends count: a bump between them tells nothing.
+func (s *sample) arbiter(values valueSet, band float64, p precision) (best *curve) {
+	rivals := s.nearMisses(values, band, p)
+	if s.examined > 0 {
+		rivals = append(rivals, interval{s.guess, s.guess})
+	}
+	widest := p.tolerance / 2
+	for _, rival := range rivals {
+		y := rival.middle()
+		read := values.nearest(y)
+		for _, c := range s.curves {
+			if gap := math.Abs(c.predicted.at(y) - c.predicted.at(read)); gap > widest && !s.saw(c) {
+				best, widest = c, gap
+			}
+		}
+	}
+	return best
+}
+
+// nearMisses returns the branches, apart from values, that nearly explain the
+// answers. Such a branch may be lost only to an error in a curve.
+func (s *sample) nearMisses(values valueSet, band float64, p precision) valueSet {
+	return slices.DeleteFunc(slices.Clone(explain(s.seen, anyValue, p.wide(band))), func(in interval) bool {
+		return slices.ContainsFunc(values, func(v interval) bool { return in.lo <= v.lo && v.hi <= in.hi })
+	})
 }
 
 // conclude turns the values that explain the answers into branches.
@@ -195,12 +220,7 @@ func (s *sample) missingAnchors(dst []anchoring, values valueSet, band float64, 
 	if in := values[0]; band > p.band() {
 		doubtful = valueSet{{in.lo, in.lo}, {in.hi, in.hi}}
 	}
-	// A branch that nearly fits may be lost only to an error in a curve.
-	for _, in := range explain(s.seen, anyValue, p.wide(band)) {
-		if !slices.ContainsFunc(values, func(v interval) bool { return in.lo <= v.lo && v.hi <= in.hi }) {
-			doubtful = append(doubtful, in)
-		}
-	}
+	doubtful = append(doubtful, s.nearMisses(values, band, p)...)
 	if s.examined > 0 {
 		dst = missingAnchors(dst, s.seen, append(valueSet{{s.guess, s.guess}}, values...), p.finer())
 	}
