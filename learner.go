@@ -46,13 +46,14 @@ type Settings struct {
 
 	// Votes is an odd number of times to ask each query. The majority answer
 	// is used, and asking stops once there is one; analog circuits use the median
-	// of all the votes. Zero means 1.
+	// of all the votes. Zero means 1, and the limit is 9,999.
 	Votes int
 
 	// Checks is the number of extra queries, some new and some repeated, that
 	// look for a broken promise, an unsteady oracle or a stale journal. More
 	// follow any surprise, and none follows a teacher's proof or is asked by a
-	// learner that uses counterexamples alone. Zero means 64, negative none.
+	// learner that uses counterexamples alone, except to check a journal. Zero
+	// means 64, negative none.
 	Checks int
 
 	// Epsilon, if not zero, adds the random tests that a [Probable] guarantee

@@ -314,3 +314,29 @@ func TestCompareProvesAWideParityInAnotherOrder(t *testing.T) {
 		t.Errorf("got %+v, %v", v, err)
 	}
 }
+
+func TestCompareReadsBothAlphabets(t *testing.T) {
+	a, b := ql.Transition{Symbol: 'a', Weight: 1}, ql.Transition{Symbol: 'b', Weight: 1}
+	narrow, err1 := ql.NewWordAutomaton("a", ql.Field{}, []int{1}, a)
+	wide, err2 := ql.NewWordAutomaton("ab", ql.Field{}, []int{1}, a, b)
+	one, err3 := ql.Compare(t.Context(), wide, narrow)
+	other, err4 := ql.Compare(t.Context(), narrow, wide)
+	if err := errors.Join(err1, err2, err3, err4); err != nil || one.Query != "b" || other.Query != "b" {
+		t.Errorf("got %+v, %+v, %v", one, other, err)
+	}
+}
+
+func TestBuiltInTeachersUseTheRunsTolerance(t *testing.T) {
+	target, err := ql.NewAnalogCircuit(1, ql.NewConstantGate(0.3), ql.NewHillGate(ql.Regulator{Wire: 0, Half: 0.5, Exponent: 2}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := ql.NewExperiment(map[int]float64{0: 0.123})
+	examples := ql.Examples(map[ql.Experiment[float64]]float64{e: target.Eval(e)})
+	for _, oracle := range []ql.Oracle[ql.Experiment[float64], float64]{ql.Simulate(target), ql.WithTeacher(ql.Func(target.Eval), examples)} {
+		res, err := ql.NewAnalogLearner(ql.Topology{Wires: 2, Output: 1}, ql.Analog{Tolerance: 0.05}).Learn(t.Context(), oracle)
+		if err != nil || res.Guarantee != ql.Unrefuted {
+			t.Errorf("got %q, %v", res.Guarantee, err)
+		}
+	}
+}

@@ -132,17 +132,17 @@ func sortKey(q any) string {
 type examples[Q, A comparable] []example[Q, A]
 
 func (list examples[Q, A]) Counterexample(ctx context.Context, h Model[Q, A]) (Verdict[Q, A], error) {
-	admit := func(Q) error { return nil }
+	d := domain[Q, A]{admit: func(Q) error { return nil }}
 	if own, ok := h.(Hypothesis[Q, A]); ok {
-		admit = own.domain().admit
+		d = own.domain().within(ctx)
 	}
 	start := firstExample(h, len(list))
 	for i := range list {
 		e := list[(start+i)%len(list)]
-		if err := cmp.Or(ctx.Err(), admit(e.query)); err != nil {
+		if err := cmp.Or(ctx.Err(), d.admit(e.query)); err != nil {
 			return Verdict[Q, A]{}, err
 		}
-		if h.Eval(e.query) != e.answer {
+		if !d.Agrees(h.Eval(e.query), e.answer) {
 			return Verdict[Q, A]{Found: true, Query: e.query, Answer: e.answer}, nil
 		}
 	}

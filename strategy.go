@@ -98,6 +98,8 @@ func checkVars(vars int) error {
 	return nil
 }
 
+const maxVotes = 9999
+
 func (s Settings) validate() error {
 	switch {
 	case s.MaxRounds < 0, s.MaxMemory < 0, s.Workers < 0, s.BatchSize < 0:
@@ -105,6 +107,8 @@ func (s Settings) validate() error {
 			s.MaxRounds, s.MaxMemory, s.Workers, s.BatchSize)
 	case s.Votes < 0, s.Votes > 0 && s.Votes%2 == 0:
 		return fault.Invalid("Votes is %d; it must be odd and positive", s.Votes)
+	case s.Votes > maxVotes:
+		return fault.Limit("Votes is %d; it may be at most %d", s.Votes, maxVotes)
 	case !(s.Epsilon >= 0 && s.Epsilon < 1):
 		return fault.Invalid("Epsilon is %v; it must be at least 0 and below 1", s.Epsilon)
 	case !(s.Delta >= 0 && s.Delta < 1):
@@ -211,6 +215,9 @@ func teacherOf[Q, A comparable, H Model[Q, A]](o Oracle[Q, A], d domain[Q, A]) s
 		return nil
 	}
 	return func(ctx context.Context, h H) (session.Verdict[A], error) {
+		if d.Tolerance > 0 {
+			ctx = context.WithValue(ctx, toleranceKey{}, d.Tolerance+d.Noise)
+		}
 		v, err := t.Counterexample(ctx, h)
 		if err != nil || !v.Found {
 			return session.Verdict[A]{Proved: v.Proved}, err

@@ -25,12 +25,13 @@ import (
 // min((r+1)λ, λ(λ+1)/2) counterexamples, whichever ones the teacher picks. Each
 // takes time in proportion to λ². At most 2^18 monomials are allowed.
 //
-// A [Teacher] is never asked a query, so WithTeacher(nil, Examples(data)) fits a
-// list to labeled data. It needs some λ examples to reach each rule, and predicts
-// false for an input that is unlike all the true ones. Without a teacher the
-// learner tests the neighbours of its examples, and ends [Unrefuted]. If Epsilon
-// is set it asks only inputs drawn by Sample, which is PAC learning from random
-// examples. Sampling is uniform.
+// A [Teacher] is never asked a query, except to check a journal or for Hints or
+// Epsilon, so WithTeacher(nil, Examples(data)) fits a list to labeled data. It
+// needs some λ examples to reach each rule, and predicts false for an input that
+// is unlike all the true ones. Without a teacher the learner tests the
+// neighbours of its examples, and ends [Unrefuted]. If Epsilon is set it asks
+// only inputs drawn by Sample, which is PAC learning from random examples.
+// Sampling is uniform.
 func NewSubmoduleLearner(vars, modulus, degree int) *Learner[Bits, bool, DecisionList] {
 	class := nested.Class{Vars: vars, Modulus: modulus, Degree: degree}
 	return &Learner[Bits, bool, DecisionList]{

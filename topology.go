@@ -37,10 +37,16 @@ func (t Topology) validate() error {
 	return network.CheckSize(t.Wires, t.Output)
 }
 
-// validateDiscrete also checks the size of the alphabet.
+// Learning takes time and memory that grow with the square of the wires.
+const maxLearnedWires = 1 << 16
+
+// validateDiscrete also checks the sizes of the circuit and its alphabet.
 func (t Topology) validateDiscrete(values int) error {
 	if err := t.validate(); err != nil {
 		return err
+	}
+	if t.Wires > maxLearnedWires {
+		return fault.Limit("a circuit of %d wires is past the %d that can be learned", t.Wires, maxLearnedWires)
 	}
 	return network.CheckValues(values)
 }

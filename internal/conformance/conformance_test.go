@@ -100,6 +100,9 @@ func TestPlanCheckAndProgress(t *testing.T) {
 
 func TestBadSettingsAreRefusedBeforeAnyQuery(t *testing.T) {
 	each(t, func(t *testing.T, s Subject, _ Report) {
+		if _, err := s.Start(Setup{Settings: ql.Settings{Votes: 1_000_001}}).Plan(t.Context()); !errors.Is(err, ql.ErrLimit) {
+			t.Errorf("a million votes gave %v", err)
+		}
 		for _, settings := range []ql.Settings{{Votes: 2}, {Workers: -1}, {Epsilon: 1}, {Delta: -1}} {
 			if _, err := s.Start(Setup{Settings: settings}).Plan(t.Context()); !errors.Is(err, ql.ErrInvalid) {
 				t.Errorf("%+v gave %v", settings, err)

@@ -63,6 +63,10 @@ func TestJournalReplaysCounterexamples(t *testing.T) {
 		if second.Err != nil || second.Model() != first.Model() || second.Stats.Queries > spotChecks || !bytes.Equal(readFile(t, setup.Journal), before) {
 			t.Errorf("replaying gave %v, another model or new records, after %d queries", second.Err, second.Stats.Queries)
 		}
+		setup.Changed = true
+		if wantPartial(t, s.Start(setup).Learn(t.Context()), ql.ErrInvalid); !bytes.Equal(readFile(t, setup.Journal), before) {
+			t.Error("a changed target was written to the journal")
+		}
 	})
 }
 

@@ -126,8 +126,8 @@ func (s *solver) tooTight(needed int) {
 		s.Fail(fault.Limit("MaxFixed is %d, but wire %d needs an experiment that fixes %d; %d will do for the whole circuit",
 			s.MaxFixed, s.id, needed, max(needed, s.enoughFixed())))
 	}
-	s.Fail(fault.Limit("MaxFixed is %d, but wire %d needs an experiment that fixes %d; %d plus %d for each level of depth will do",
-		s.MaxFixed, s.id, needed, 2*s.FanIn, s.FanIn-1))
+	s.Fail(fault.Limit("MaxFixed is %d, but wire %d needs an experiment that fixes %d; %d plus %d for each level of depth will do, and so will %d",
+		s.MaxFixed, s.id, needed, 2*s.FanIn, s.FanIn-1, s.Wires))
 }
 
 // enoughFixed returns a cap that suits any circuit of the promised depth: the side

@@ -97,10 +97,11 @@ func (l *line[A]) load(p *replay[A], r journal.Record) error {
 var errStale = fault.Wrap(fault.ErrInvalid, "the journal disagrees with the oracle: the target has changed, or it is noisy and needs Votes: %w", fault.ErrInconsistent)
 
 // spotCheck asks again a few of the queries that the journal would settle alone.
+// Even a run on counterexamples does, or it would mix two targets in one file.
 // It takes each different answer in turn, since a change often shows only in
 // the rare one.
 func (l *line[A]) spotCheck(p *replay[A]) {
-	if !l.mayCheck || p.queues.count == 0 {
+	if l.cfg.Checks == 0 || l.cfg.Query == nil {
 		return
 	}
 	type spot struct {
@@ -112,6 +113,12 @@ func (l *line[A]) spotCheck(p *replay[A]) {
 	var ballots []A
 	ranks := map[A]int{}
 	rng := rand.New(rand.NewPCG(l.cfg.Seed, uint64(len(p.ballots))))
+	offer := func(query string, a A) {
+		if l.admits(query) {
+			spots = append(spots, spot{query, a, ranks[a]})
+			ranks[a]++
+		}
+	}
 	stride := p.queues.count/spotPool + 1
 	for _, k := range rng.Perm(p.queues.count / stride) {
 		e := p.queues.at(k * stride)
@@ -119,10 +126,12 @@ func (l *line[A]) spotCheck(p *replay[A]) {
 		for b := e.value.head; b != 0 && len(ballots) < l.cfg.Votes; b = p.ballots[b-1].next {
 			ballots = append(ballots, p.ballots[b-1].answer)
 		}
-		if a, lacking := l.tally(ballots); lacking == 0 && l.admits(e.query) {
-			spots = append(spots, spot{e.query, a, ranks[a]})
-			ranks[a]++
+		if a, lacking := l.tally(ballots); lacking == 0 {
+			offer(e.query, a)
 		}
+	}
+	for _, k := range rng.Perm(min(len(p.counterexamples), spotPool)) {
+		offer(p.counterexamples[k].Query, p.counterexamples[k].Answer)
 	}
 	slices.SortStableFunc(spots, func(a, b spot) int { return a.rank - b.rank })
 	// Most of a small budget is left for making progress.

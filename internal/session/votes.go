@@ -6,13 +6,18 @@ import (
 	"github.com/querylearn/querylearn/internal/fault"
 )
 
+// maxBallots bounds the votes that are gathered at once.
+const maxBallots = 1 << 16
+
 // resolve stores the answers to queries, from the journal or the oracle.
 func (l *line[A]) resolve(queries []string, answers []A) {
 	l.Poll()
 	if l.cfg.Votes == 1 {
 		l.fetch(queries, answers)
 	} else {
-		l.vote(queries, answers)
+		for from, size := 0, maxBallots/l.cfg.Votes+1; from < len(queries); from += size {
+			l.vote(queries[from:min(from+size, len(queries))], answers[from:])
+		}
 	}
 	for i := 0; i < len(answers) && !l.variety; i++ {
 		l.observe(answers[i])

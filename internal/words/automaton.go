@@ -143,7 +143,7 @@ func (a *Automaton) Eval(word string) int {
 
 const maxCompareBytes = 1 << 30
 
-// Differ returns a shortest word of the alphabet of b on which two automata over
+// Differ returns a shortest word, over both alphabets, on which two automata over
 // one field differ. It searches breadth first, and passes over a word if the
 // weights that it leads to are a combination of those of earlier words.
 func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err error) {
@@ -169,8 +169,14 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 	if differs(next) {
 		return "", true, nil
 	}
+	runes := slices.Clone(b.Alphabet.symbols)
+	for _, r := range a.Alphabet.symbols {
+		if b.Alphabet.Index(r) < 0 {
+			runes = append(runes, r)
+		}
+	}
 	for next.parent = 0; next.parent < len(visits); next.parent++ {
-		for symbol, r := range b.Alphabet.symbols {
+		for _, r := range runes {
 			if err := ctx.Err(); err != nil {
 				return "", false, err
 			}
@@ -178,7 +184,7 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 				return "", false, fault.Limit("comparing automata of %d and %d states needs more than %d bytes", a.States(), b.States(), maxCompareBytes)
 			}
 			a.advance(next.left, visits[next.parent].left, a.Alphabet.Index(r))
-			b.advance(next.right, visits[next.parent].right, symbol)
+			b.advance(next.right, visits[next.parent].right, b.Alphabet.Index(r))
 			if next.symbol = r; differs(next) {
 				symbols := []rune{r}
 				for i := next.parent; i > 0; i = visits[i].parent {
