@@ -68,7 +68,7 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 		r.outcome.Guarantee = Proved
 		return q, false
 	}
-	if q, found = r.contradicted(h); found {
+	if q, found = r.contradicted(h, 1); found {
 		return q, true
 	}
 	if r.mayCheck {
@@ -83,9 +83,9 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 	return r.sampleToEpsilon(h)
 }
 
-// contradicted looks for a cached answer that h gets wrong.
-func (r *Run[Q, A, M]) contradicted(h M) (Q, bool) {
-	for i := range r.Asked() {
+// contradicted looks for a cached answer that h gets wrong, in steps of stride.
+func (r *Run[Q, A, M]) contradicted(h M, stride int) (Q, bool) {
+	for i := 0; i < r.Asked(); i += stride {
 		r.Poll()
 		if q, a := r.Answer(i); !r.cfg.Domain.Agrees(h.Eval(q), a) {
 			return q, true

@@ -42,8 +42,11 @@ func (r *Run[Q, A, M]) consult(h M) (q Q, found, proved bool) {
 }
 
 // checkProof ends the run if a model that was proved right contradicts an answer.
+// Of a long run it reads a sample, since evaluating a large model on every answer
+// can take longer than learning it did.
 func (r *Run[Q, A, M]) checkProof(h M) {
-	if q, found := r.contradicted(h); found {
+	const sample = 1 << 14
+	if q, found := r.contradicted(h, r.Asked()/sample+1); found {
 		a, _ := r.Known(q)
 		r.Fail(queryError(string(q), fault.Wrap(fault.ErrInconsistent, "a model proved right disagrees with an earlier answer"), a, h.Eval(q)))
 	}
