@@ -13,6 +13,7 @@ import (
 // that is proved equal. Two versions of one circuit share many such gates, and
 // each small proof makes the next one easy.
 type sweeper struct {
+	patience   time.Duration // for proving two nodes equal
 	cone       *logic.Cone
 	graph      *logic.Graph
 	solver     *Solver
@@ -24,14 +25,25 @@ type sweeper struct {
 	firsts     map[uint64]int // the first copied node with each signature
 }
 
-// mergePatience is the time allowed for proving two nodes equal.
-const mergePatience = 20 * time.Millisecond
-
+// sweep starts over with more patience until it decides, since one merge that is
+// missed on a busy machine can leave the rest out of reach.
 func sweep(ctx context.Context, g *logic.Graph, goal logic.Lit) (packed.Vector, bool, error) {
 	cone := g.Cone(goal)
+	for patience := 20 * time.Millisecond; ; patience *= 4 {
+		if inputs, found, decided, err := sweepWithin(ctx, patience, cone, g.Inputs()); decided || err != nil {
+			return inputs, found, err
+		}
+	}
+}
+
+// The last solve of a sweep is given this many times the patience of a merge.
+const lastSolveShare = 500
+
+func sweepWithin(ctx context.Context, patience time.Duration, cone *logic.Cone, inputs int) (witness packed.Vector, found, decided bool, err error) {
 	s := &sweeper{
+		patience:   patience,
 		cone:       cone,
-		graph:      logic.New(ctx, g.Inputs()),
+		graph:      logic.New(ctx, inputs),
 		rng:        rand.New(rand.NewPCG(1, 2)),
 		copies:     []logic.Lit{logic.False},
 		values:     make([]uint64, cone.Nodes()),
@@ -44,18 +56,18 @@ func sweep(ctx context.Context, g *logic.Graph, goal logic.Lit) (packed.Vector, 
 	}
 	for range simulationRounds {
 		if err := ctx.Err(); err != nil {
-			return nil, false, err
+			return nil, false, false, err
 		}
 		s.refine(func(int) uint64 { return s.rng.Uint64() })
 	}
 	for _, gate := range cone.Gates {
 		merged, err := s.merge(ctx, s.graph.Join(gate, gate.A.In(s.copies), gate.B.In(s.copies)))
 		if err != nil {
-			return nil, false, err
+			return nil, false, false, err
 		}
 		s.copies = append(s.copies, merged)
 	}
-	return s.solver.Solve(ctx, cone.Outputs[0].In(s.copies))
+	return s.solver.solveWithin(ctx, lastSolveShare*patience, cone.Outputs[0].In(s.copies))
 }
 
 // merge returns the earliest literal found equal to l, the copy of the next node.
@@ -72,7 +84,7 @@ func (s *sweeper) merge(ctx context.Context, l logic.Lit) (logic.Lit, error) {
 			return l, ctx.Err()
 		}
 		differ := s.graph.Xor(l, twin)
-		witness, found, decided, err := s.solver.solveWithin(ctx, mergePatience, differ)
+		witness, found, decided, err := s.solver.solveWithin(ctx, s.patience, differ)
 		switch {
 		case err != nil || !decided:
 			return l, err
