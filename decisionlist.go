@@ -115,6 +115,13 @@ func (d *decisionList) differ(ctx context.Context, other Function) (x packed.Bit
 	return x, found, true, err
 }
 
+func (d *decisionList) searchStart() uint64 {
+	if h, lazy := d.source.(*nested.Hypothesis); lazy {
+		return h.Seed()
+	}
+	return 0
+}
+
 func (d *decisionList) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	return d.list().Lower(g, inputs)
 }

@@ -98,9 +98,6 @@ func compareFunctions(ctx context.Context, h, target Function) (v Verdict[Bits, 
 }
 
 func difference(ctx context.Context, a, b Function) (x packed.Bits, found bool, err error) {
-	if sameExpansion(ctx, a, b) {
-		return "", false, nil
-	}
 	for _, pair := range [][2]Function{{a, b}, {b, a}} {
 		if d, ok := pair[0].(differ); ok {
 			if x, found, ok, err := d.differ(ctx, pair[1]); ok || err != nil {

@@ -131,12 +131,20 @@ func sortKey(q any) string {
 
 type examples[Q, A comparable] []example[Q, A]
 
+// A searchStarter is a model that says where to start looking for its errors.
+// A learner with thousands of hypotheses, each right on what the last search
+// passed, would take quadratic time if every search started at one place.
+type searchStarter interface{ searchStart() uint64 }
+
 func (list examples[Q, A]) Counterexample(ctx context.Context, h Model[Q, A]) (Verdict[Q, A], error) {
 	d := domain[Q, A]{admit: func(Q) error { return nil }}
 	if own, ok := h.(Hypothesis[Q, A]); ok {
 		d = own.domain().within(ctx)
 	}
-	start := firstExample(h, len(list))
+	start := 0
+	if s, ok := h.(searchStarter); ok && len(list) > 0 {
+		start = int(s.searchStart() % uint64(len(list)))
+	}
 	for i := range list {
 		e := list[(start+i)%len(list)]
 		if err := cmp.Or(ctx.Err(), d.admit(e.query)); err != nil {

@@ -6,9 +6,11 @@ package querylearn
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/expand"
 	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/layered"
 	"github.com/querylearn/querylearn/internal/packed"
@@ -19,6 +21,7 @@ const (
 	programSamples     = 128     // random inputs tried before any exact method
 	maxEnumeratedSteps = 1 << 26 // instructions run to try every input
 	maxCompareWork     = 1 << 34 // spent on an automaton; some seconds
+	maxExpandedOrder   = 256     // of a group whose programs are expanded
 )
 
 // An orderedAutomaton is a program's automaton, or nil if that was too large.
@@ -36,6 +39,9 @@ func (p *program) differ(ctx context.Context, other Function) (x packed.Bits, fo
 	}
 	if x, found, ok := p.differByTrial(ctx, other); ok || ctx.Err() != nil {
 		return x, found, ok, ctx.Err()
+	}
+	if p.sameExpansion(ctx, other) {
+		return "", false, true, nil
 	}
 	if a, ok := other.(*bitAutomaton); ok {
 		return p.differFromAutomaton(ctx, a)
@@ -71,6 +77,45 @@ func (p *program) differByTrial(ctx context.Context, other Function) (x packed.B
 		}
 	}
 	return "", false, ctx.Err() == nil
+}
+
+// sameExpansion reports whether p is over a p-group or a group like S3, and the
+// other function has the same canonical form. False proves nothing.
+func (p *program) sameExpansion(ctx context.Context, other Function) bool {
+	e := p.expander(ctx)
+	if e == nil {
+		return false
+	}
+	var theirs expand.Sum
+	switch other := other.(type) {
+	case *bitAutomaton:
+		theirs = e.Automaton(other.machine)
+	case *decisionList:
+		theirs = e.List(other.list())
+	}
+	if theirs == nil {
+		return false
+	}
+	ours := e.Program(p.core)
+	return ours != nil && maps.Equal(ours, theirs)
+}
+
+// expander returns nil unless the group is one whose programs have few terms.
+func (p *program) expander(ctx context.Context) *expand.Expander {
+	g := p.core.Monoid
+	if g.Order() > maxExpandedOrder || !g.IsGroup() || g.IsAbelian() {
+		return nil
+	}
+	v, err := g.Varieties(ctx)
+	prime := v.DerivedOrders.Least()
+	if err != nil || prime == 0 {
+		return nil
+	}
+	sylow, err := g.Sylow(ctx, prime)
+	if err != nil || sylow.Exponent > 2 {
+		return nil
+	}
+	return expand.New(ctx, gf.Prime(prime), sylow.Exponent == 2)
 }
 
 func (p *program) differFromAutomaton(ctx context.Context, a *bitAutomaton) (x packed.Bits, found, ok bool, err error) {

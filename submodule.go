@@ -65,15 +65,3 @@ func checkListClass(c nested.Class) error {
 	}
 	return nil
 }
-
-// firstExample returns where a search of count examples for an error of h should
-// start. The submodule learner has thousands of hypotheses, each right on what
-// the last search passed, so searches from one place would take quadratic time.
-func firstExample(h any, count int) int {
-	if list, ok := h.(*decisionList); ok && count > 0 {
-		if lazy, ok := list.source.(*nested.Hypothesis); ok {
-			return int(lazy.Seed() % uint64(count))
-		}
-	}
-	return 0
-}
