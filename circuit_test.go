@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -47,6 +48,50 @@ func TestCircuitEvalAndJSON(t *testing.T) {
 			if want := circuitValue(c, e, c.Output()); c.Eval(e) != want || back.Eval(e) != want {
 				t.Fatalf("%v gives %d, and %d once saved, not %d\n%v", e, c.Eval(e), back.Eval(e), want, c)
 			}
+		}
+	}
+}
+
+// Circuits this large are evaluated by another method when few wires are fixed.
+func TestLargeCircuitEval(t *testing.T) {
+	const wires = 600
+	rng := rand.New(rand.NewPCG(4, 4))
+	text := "w0, 1\nw1, 0\n"
+	for wire := 2; wire < wires; wire++ {
+		rule := []string{"A & !B", "!(A | B | !C)", "(A & !B) | (!A & B)", "(A & B) | (!A & !C)", "!A", "A", "!A & !A"}[rng.IntN(7)]
+		name := func(wire int) string { return "w" + strconv.Itoa(wire) }
+		text += name(wire) + ", " + strings.NewReplacer("A", name(wire-1), "B", name(rng.IntN(wire)), "C", name(rng.IntN(wire))).Replace(rule) + "\n"
+	}
+	n, err := ql.ReadNetlist(strings.NewReader(text), ql.BNet)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for output := wires - 40; output < wires; output++ {
+		c, _, err := n.Circuit("w" + strconv.Itoa(output))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for trial := range 10 {
+			fixed, values := map[int]int{}, make([]int, c.Vars())
+			for range 5 * trial { // far enough from the output that it reads many free wires
+				fixed[rng.IntN(c.Vars()/2)] = rng.IntN(2)
+			}
+			for wire := range values { // a netlist's wires follow their inputs
+				in := c.Gate(wire).Inputs()
+				for i, input := range in {
+					in[i] = values[input]
+				}
+				values[wire] = c.Gate(wire).Eval(in)
+				if v, ok := fixed[wire]; ok {
+					values[wire] = v
+				}
+			}
+			if e := ql.NewExperiment(fixed); c.Eval(e) != values[c.Output()] {
+				t.Fatalf("w%d is %d under %v", output, c.Eval(e), e)
+			}
+		}
+		if got := c.Eval(ql.NewExperiment(map[int]int{c.Vars() / 4: 2})); got != -1 {
+			t.Fatalf("a value outside the alphabet gives %d", got)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package analog
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/network"
@@ -43,30 +42,18 @@ func (r *Rounded) Describe(inputs []string) string {
 	return fmt.Sprintf("%s to %d levels", inner, r.OutLevels)
 }
 
-// Depths returns the length of a longest path from each wire to the output. It
-// is zero for a wire with no such path.
-func Depths(net *network.Network[float64]) []int {
-	depths := make([]int, net.Wires())
-	for _, wire := range slices.Backward(net.Cone()) {
-		for _, input := range net.Inputs(wire) {
-			depths[input] = max(depths[input], depths[wire]+1)
-		}
-	}
-	return depths
-}
-
 // Discretize returns the (L, N)-discretization of net, in which a wire at depth
 // d has N(3L)^d levels. Both numbers must be positive.
 func Discretize(net *network.Network[float64], lipschitz, levels int) (*network.Network[float64], error) {
 	var byDepth []int64
-	for m := float64(levels); len(byDepth) <= net.Depth(); m *= 3 * float64(lipschitz) {
+	for m, depth := float64(levels), net.Depth(); len(byDepth) <= depth; m *= 3 * float64(lipschitz) {
 		if m > maxLevels {
 			return nil, fault.Limit("a wire at depth %d would have %.3g levels, and the most is 2^50", len(byDepth), m)
 		}
 		byDepth = append(byDepth, int64(m))
 	}
 	gates := make([]network.Gate[float64], net.Wires())
-	for wire, depth := range Depths(net) {
+	for wire, depth := range net.Depths() {
 		gates[wire] = &Rounded{net.Gate(wire), byDepth[min(depth+1, len(byDepth)-1)], byDepth[depth]}
 	}
 	return network.New(0, net.Output(), gates)

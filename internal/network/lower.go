@@ -12,19 +12,18 @@ import (
 func Lower(g *logic.Graph, gate Gate[int], in []logic.Lit) (logic.Lit, error) {
 	switch gate := gate.(type) {
 	case *Wide:
-		lits := make([]logic.Lit, len(in))
+		lits := make([]logic.Lit, 0, 8)
 		for i, l := range in {
-			lits[i] = l.NotIf(gate.negates(i))
+			lits = append(lits, l.NotIf(gate.negates(i)))
+		}
+		if gate.Op == Xor {
+			return g.XorAll(lits...).NotIf(gate.Invert), g.Err()
 		}
 		slices.Sort(lits) // so that the order of the inputs does not keep equal gates apart
-		join := g.XorAll
-		switch gate.Op {
-		case And:
-			join = g.AndAll
-		case Or:
-			join = g.OrAll
+		if gate.Op == And {
+			return g.AndAll(lits...).NotIf(gate.Invert), g.Err()
 		}
-		return join(lits...).NotIf(gate.Invert), g.Err()
+		return g.OrAll(lits...).NotIf(gate.Invert), g.Err()
 	case *Cover:
 		var products, lits []logic.Lit
 		for _, cube := range gate.Cubes {

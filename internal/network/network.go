@@ -16,10 +16,6 @@ import (
 // MaxValues is the size of the largest alphabet.
 const MaxValues = 1 << 20
 
-// Undefined is the answer to an experiment in which the output reads a value
-// outside the alphabet, or which fixes a wire that does not exist.
-const Undefined = -1
-
 // A Gate mirrors the public interface, so values pass between the two freely.
 type Gate[V packed.Value] interface {
 	Inputs() []int
@@ -34,7 +30,9 @@ type Network[V packed.Value] struct {
 	starts         []int // where the inputs of each wire begin
 	order          []int // all wires, each after its inputs
 	connected      int   // the output's cone is this prefix of order
-	scratch        sync.Pool
+
+	tape    func() *tape // records it when first needed; nil if the gates do not suit one
+	scratch sync.Pool
 }
 
 // A CycleError lists wires that each read the next, and the last the first.
@@ -90,6 +88,7 @@ func New[V packed.Value](values, output int, gates []Gate[V]) (*Network[V], erro
 		}
 	}
 	n := &Network[V]{values: values, output: output, gates: slices.Clone(gates)}
+	n.tape = sync.OnceValue(func() *tape { return record(n) })
 	n.starts, n.inputs = make([]int, 1, len(gates)+1), make([]int, 0, 2*len(gates))
 	for wire, gate := range gates {
 		if gate == nil {
@@ -116,45 +115,42 @@ func Constants(wires, values, output int) *Network[int] {
 	return n
 }
 
-// A frame is a wire on a depth-first stack and the place of its next input.
-type frame struct{ wire, next int }
-
-// sort orders the wires, the output's cone first.
+// sort orders the wires, the output's cone first. The depth-first stack grows
+// down from the end of the order while the finished wires grow up from its start.
 func (n *Network[V]) sort() error {
-	const open, done = 1, 2
-	state := make([]byte, n.Wires())
-	n.order = make([]int, 0, n.Wires())
-	var stack []frame
+	const unseen, finished = 0, -1
+	state := make([]int32, n.Wires()) // on the stack: one more than the inputs visited
+	n.order = make([]int, n.Wires())
+	count := 0
 	visit := func(root int) error {
-		state[root] = open
-		for stack = append(stack, frame{root, n.starts[root]}); len(stack) > 0; {
-			top := &stack[len(stack)-1]
-			if top.next == n.starts[top.wire+1] {
-				state[top.wire] = done
-				n.order = append(n.order, top.wire)
-				stack = stack[:len(stack)-1]
+		top := n.Wires() - 1
+		for n.order[top], state[root] = root, 1; top < n.Wires(); {
+			wire := n.order[top]
+			next := n.starts[wire] + int(state[wire]) - 1
+			if next == n.starts[wire+1] {
+				n.order[count], state[wire] = wire, finished
+				count, top = count+1, top+1
 				continue
 			}
-			input := n.inputs[top.next]
-			top.next++
-			switch state[input] {
-			case 0:
-				state[input] = open
-				stack = append(stack, frame{input, n.starts[input]})
-			case open:
-				cycle := new(CycleError)
-				for _, f := range stack[slices.IndexFunc(stack, func(f frame) bool { return f.wire == input }):] {
-					cycle.Wires = append(cycle.Wires, f.wire)
-				}
-				return cycle
+			state[wire]++
+			switch input := n.inputs[next]; state[input] {
+			case unseen:
+				top--
+				n.order[top], state[input] = input, 1
+			case finished:
+			default:
+				stack := n.order[top:]
+				cycle := stack[:slices.Index(stack, input)+1]
+				slices.Reverse(cycle)
+				return &CycleError{cycle}
 			}
 		}
 		return nil
 	}
 	err := visit(n.output)
-	n.connected = len(n.order)
+	n.connected = count
 	for wire := 0; wire < n.Wires() && err == nil; wire++ {
-		if state[wire] == 0 {
+		if state[wire] == unseen {
 			err = visit(wire)
 		}
 	}
@@ -184,84 +180,3 @@ func (n *Network[V]) Order() []int { return n.order }
 // Cone returns the prefix of [Network.Order] that the output reads, directly or
 // not. The output is last.
 func (n *Network[V]) Cone() []int { return n.order[:n.connected:n.connected] }
-
-// An evaluation is the scratch space of Eval.
-type evaluation[V packed.Value] struct {
-	value []V
-	known []uint32 // equals round for the wires whose value is set
-	round uint32
-	stack []frame
-	in    []V
-}
-
-// Eval returns the output under e, or [Undefined]. It visits only the wires that
-// the output reads through free ones, so it is fast when most are fixed.
-func (n *Network[V]) Eval(e packed.Experiment[V]) V {
-	if !e.Within(n.Wires()) {
-		return Undefined
-	}
-	s, _ := n.scratch.Get().(*evaluation[V])
-	if s == nil {
-		s = &evaluation[V]{value: make([]V, n.Wires()), known: make([]uint32, n.Wires())}
-	}
-	if s.round++; s.round == 0 {
-		clear(s.known)
-		s.round = 1
-	}
-	v := n.eval(e, s)
-	n.scratch.Put(s)
-	return v
-}
-
-func (n *Network[V]) eval(e packed.Experiment[V], s *evaluation[V]) V {
-	v, fixed := e.At(n.output)
-	if !fixed {
-		s.stack = append(s.stack[:0], frame{n.output, n.starts[n.output]})
-	} else if s.stack = s.stack[:0]; !n.carries(v) {
-		return Undefined
-	}
-	for len(s.stack) > 0 {
-		top := &s.stack[len(s.stack)-1]
-		wire := top.wire
-		if top.next < n.starts[wire+1] {
-			wire = n.inputs[top.next]
-			top.next++
-			if s.known[wire] == s.round {
-				continue
-			}
-			if v, fixed = e.At(wire); !fixed {
-				s.stack = append(s.stack, frame{wire, n.starts[wire]})
-				continue
-			}
-		} else {
-			s.stack, s.in = s.stack[:len(s.stack)-1], s.in[:0]
-			for _, input := range n.Inputs(wire) {
-				s.in = append(s.in, s.value[input])
-			}
-			v = n.gates[wire].Eval(s.in)
-		}
-		if !n.carries(v) {
-			return Undefined
-		}
-		s.value[wire], s.known[wire] = v, s.round
-	}
-	return v
-}
-
-// carries reports whether a wire may have the value. Analog gates may stray a
-// little from [0, 1] by rounding, so their values are not checked.
-func (n *Network[V]) carries(v V) bool { return packed.Analog[V]() || v >= 0 && v < V(n.values) }
-
-// Fill gives each free wire of a row the value that its gate computes.
-func (n *Network[V]) Fill(row []V) {
-	var in []V
-	for _, wire := range n.order {
-		if row[wire] == packed.Free {
-			in = in[:0]
-			for _, input := range n.Inputs(wire) {
-				in = append(in, row[input])
-			}
-			row[wire] = n.gates[wire].Eval(in)
-		}
-	}
-}

@@ -5,16 +5,20 @@ import (
 	"slices"
 )
 
-// Depth returns the number of edges on a longest path to the output.
-func (n *Network[V]) Depth() int {
-	level := make([]int, n.Wires())
-	for _, wire := range n.Cone() {
+// Depths returns the number of edges on a longest path from each wire to the
+// output. It is zero for a wire with no such path.
+func (n *Network[V]) Depths() []int {
+	depths := make([]int, n.Wires())
+	for _, wire := range slices.Backward(n.Cone()) {
 		for _, input := range n.Inputs(wire) {
-			level[wire] = max(level[wire], level[input]+1)
+			depths[input] = max(depths[input], depths[wire]+1)
 		}
 	}
-	return level[n.output]
+	return depths
 }
+
+// Depth returns the number of edges on a longest path to the output.
+func (n *Network[V]) Depth() int { return slices.Max(n.Depths()) }
 
 // Edges returns, for each wire, the distinct wires that it reads, in increasing
 // order.

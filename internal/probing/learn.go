@@ -142,7 +142,7 @@ func (l *learner) settle() {
 	for {
 		l.work(l.Wires)
 		var w *wire
-		depths, least := analog.Depths(l.net), math.MaxInt
+		depths, least := l.net.Depths(), math.MaxInt
 		for _, id := range l.net.Cone() {
 			next, rank := &l.wires[id], 2*depths[id]
 			if !next.chooseProbes && !next.findInputs {

@@ -214,7 +214,7 @@ func (r *reader) sweepOthers() (errors [][]float64) {
 	if r.FanIn > 0 {
 		axes = min(r.FanIn, axes+1)
 	}
-	if axes = min(axes, r.Wires-1); axes <= len(w.inputs) || r.Depth > 0 && analog.Depths(r.net)[w.id] >= r.Depth {
+	if axes = min(axes, r.Wires-1); axes <= len(w.inputs) || r.Depth > 0 && r.net.Depths()[w.id] >= r.Depth {
 		return nil
 	}
 	for left := 1.0; left > 0 && errors == nil; {
