@@ -5,7 +5,6 @@ import (
 
 	"github.com/querylearn/querylearn/internal/analog"
 	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/network"
 )
 
 // NewAnalogCircuit is like [NewCircuit] for wires with values in [0, 1]. It checks
@@ -29,7 +28,18 @@ func NewAnalogCircuit(output int, gates ...Gate[float64]) (Circuit[float64], err
 			}
 		}
 	}
-	return analogCircuit(net), nil
+	return &circuit[float64]{net: net}, nil
+}
+
+// WithTolerance returns c with another [Circuit.Tolerance], from 0 to 1.
+func WithTolerance(c Circuit[float64], tolerance float64) (Circuit[float64], error) {
+	if c == nil {
+		return nil, fault.Invalid("the circuit is nil")
+	}
+	if !(tolerance >= 0 && tolerance <= 1) {
+		return nil, fault.Invalid("the tolerance is %v; it must be from 0 to 1", tolerance)
+	}
+	return &circuit[float64]{c.self().(*circuit[float64]).net, tolerance}, nil
 }
 
 // carriable reports whether y is in [0, 1], give or take noise and rounding.
@@ -90,28 +100,4 @@ func NewHillGate(regulators ...Regulator) Gate[float64] {
 		f.In, f.Halves, f.Exponents = append(f.In, r.Wire), append(f.Halves, r.Half), append(f.Exponents, r.Exponent)
 	}
 	return f
-}
-
-const analogCircuitKind = "analog-circuit"
-
-func analogCircuit(net *network.Network[float64]) Circuit[float64] {
-	return &circuit[float64]{net, saveAnalogCircuit}
-}
-
-func saveAnalogCircuit(net *network.Network[float64]) ([]byte, error) {
-	saved, err := analog.Save(net)
-	if err != nil {
-		return nil, err
-	}
-	return marshalModel(analogCircuitKind, saved)
-}
-
-func init() {
-	registerKind(analogCircuitKind, func(saved analog.Saved) (Circuit[float64], error) {
-		net, err := analog.Load(saved)
-		if err != nil {
-			return nil, err
-		}
-		return analogCircuit(net), nil
-	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/querylearn/querylearn/internal/analog"
 	"github.com/querylearn/querylearn/internal/dot"
 	"github.com/querylearn/querylearn/internal/equiv"
 	"github.com/querylearn/querylearn/internal/network"
@@ -51,6 +52,11 @@ type Circuit[V Value] interface {
 	Hypothesis[Experiment[V], V]
 	Output() int
 	Values() int // the alphabet size, or zero if analog
+
+	// Tolerance returns how far an answer of an analog circuit may lie from
+	// another and still agree with it in [Compare]. A learned circuit has that
+	// of its run, and any other has zero unless it came from [WithTolerance].
+	Tolerance() float64
 
 	// Gate returns the gate of a wire, or nil if there is no such wire. A
 	// caller's gate comes back as the value that was given.
@@ -102,22 +108,22 @@ func newNetwork[V Value](values, output int, gates []Gate[V]) (*network.Network[
 
 // circuit is the only Circuit.
 type circuit[V Value] struct {
-	net  *network.Network[V]
-	save func(*network.Network[V]) ([]byte, error)
+	net       *network.Network[V]
+	tolerance float64
 }
 
-func discreteCircuit(net *network.Network[int]) Circuit[int] { return &circuit[int]{net, saveCircuit} }
+func discreteCircuit(net *network.Network[int]) Circuit[int] { return &circuit[int]{net: net} }
 
 func (c *circuit[V]) Eval(e Experiment[V]) V { return c.net.Eval(e.data) }
 func (c *circuit[V]) Vars() int              { return c.net.Wires() }
 func (c *circuit[V]) Output() int            { return c.net.Output() }
 func (c *circuit[V]) Values() int            { return c.net.Values() }
+func (c *circuit[V]) Tolerance() float64     { return c.tolerance }
 func (c *circuit[V]) Depth() int             { return c.net.Depth() }
 func (c *circuit[V]) ShortcutWidth() int     { return c.net.ShortcutWidth() }
 func (c *circuit[V]) Graph() graph.Directed  { return network.View(c.net.Edges()) }
 
 func (c *circuit[V]) TransitiveReduction() graph.Directed { return network.View(c.net.ReducedEdges()) }
-func (c *circuit[V]) MarshalJSON() ([]byte, error)        { return c.save(c.net) }
 func (c *circuit[V]) self() Hypothesis[Experiment[V], V]  { return c }
 
 func (c *circuit[V]) Gate(wire int) Gate[V] {
@@ -128,7 +134,9 @@ func (c *circuit[V]) Gate(wire int) Gate[V] {
 }
 
 func (c *circuit[V]) domain() domain[Experiment[V], V] {
-	return experimentDomain[V](c.Vars(), c.Values(), 0)
+	d := experimentDomain[V](c.Vars(), c.Values(), 0)
+	d.Tolerance = c.tolerance
+	return d
 }
 
 func (c *circuit[V]) compare(ctx context.Context, h Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
@@ -209,17 +217,41 @@ func (c *circuit[V]) WriteDOT(w io.Writer, names ...string) error {
 	return d.Close()
 }
 
-const circuitKind = "circuit"
+// The kinds of saved model.
+const (
+	circuitKind       = "circuit"
+	analogCircuitKind = "analog-circuit"
+)
 
-func saveCircuit(net *network.Network[int]) ([]byte, error) {
-	saved, err := network.Save(net)
+// savedAnalogCircuit is the JSON form of an analog circuit.
+type savedAnalogCircuit struct {
+	analog.Saved
+	Tolerance float64 `json:"tolerance,omitempty"`
+}
+
+func (c *circuit[V]) MarshalJSON() ([]byte, error) {
+	if net, discrete := any(c.net).(*network.Network[int]); discrete {
+		saved, err := network.Save(net)
+		if err != nil {
+			return nil, err
+		}
+		return marshalModel(circuitKind, saved)
+	}
+	saved, err := analog.Save(any(c.net).(*network.Network[float64]))
 	if err != nil {
 		return nil, err
 	}
-	return marshalModel(circuitKind, saved)
+	return marshalModel(analogCircuitKind, savedAnalogCircuit{saved, c.tolerance})
 }
 
 func init() {
+	registerKind(analogCircuitKind, func(saved savedAnalogCircuit) (Circuit[float64], error) {
+		net, err := analog.Load(saved.Saved)
+		if err != nil {
+			return nil, err
+		}
+		return WithTolerance(&circuit[float64]{net: net}, saved.Tolerance)
+	})
 	registerKind(circuitKind, func(saved network.Saved) (Circuit[int], error) {
 		net, err := network.Load(saved)
 		if err != nil {

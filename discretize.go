@@ -103,7 +103,8 @@ func analogDomain(t Topology, a Analog) domain[Experiment[float64], float64] {
 func analogRunner(t Topology, problem probing.Problem) runner[float64, Circuit[float64]] {
 	return func(ctx context.Context, cfg session.Config[float64], teacher session.Teacher[float64, Circuit[float64]]) (Circuit[float64], session.Outcome, error) {
 		problem.Votes = cfg.Votes
-		return newRunner(problem.Initial(), analogCircuit, func(r *probing.Run) {
+		publish := func(net *network.Network[float64]) Circuit[float64] { return &circuit[float64]{net, problem.Tolerance} }
+		return newRunner(problem.Initial(), publish, func(r *probing.Run) {
 			if net, certain := problem.Learn(r); certain {
 				r.Must(t.checkAnalogShape(net))
 			}
@@ -138,5 +139,5 @@ func Discretize(c Circuit[float64], l, n int) (Circuit[float64], error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w; lower L or N", err)
 	}
-	return analogCircuit(net), nil
+	return &circuit[float64]{net: net}, nil
 }
