@@ -5,16 +5,18 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 )
 
 // The public package documents each of these.
 var (
-	ErrInvalid        = errors.New("querylearn: invalid argument or data")
-	ErrLimit          = errors.New("querylearn: limit reached")
-	ErrInconsistent   = errors.New("querylearn: oracle contradicted itself")
-	ErrCounterexample = errors.New("querylearn: not a counterexample")
-	ErrConstant       = errors.New("querylearn: every answer was the same; give a hint")
-	ErrPromise        = errors.New("querylearn: target is outside the class")
+	ErrInvalid        = errors.New(prefix + "invalid argument or data")
+	ErrLimit          = errors.New(prefix + "limit reached")
+	ErrInconsistent   = errors.New(prefix + "oracle contradicted itself")
+	ErrCounterexample = errors.New(prefix + "not a counterexample")
+	ErrConstant       = errors.New(prefix + "every answer was the same; give a hint")
+	ErrPromise        = errors.New(prefix + "target is outside the class")
 )
 
 // Invalid returns [ErrInvalid] with a cause.
@@ -28,10 +30,32 @@ func Promise(format string, args ...any) error { return Wrap(ErrPromise, format,
 
 // Unsupported returns [errors.ErrUnsupported] with a cause.
 func Unsupported(format string, args ...any) error {
-	return fmt.Errorf("querylearn: %w", Wrap(errors.ErrUnsupported, format, args...))
+	return Errorf("%w", Wrap(errors.ErrUnsupported, format, args...))
 }
 
-// Wrap returns the sentinel followed by a formatted cause.
-func Wrap(sentinel error, format string, args ...any) error {
-	return fmt.Errorf("%w: %w", sentinel, fmt.Errorf(format, args...))
+// Wrap returns err followed by a formatted cause.
+func Wrap(err error, format string, args ...any) error {
+	return fmt.Errorf("%w: %w", err, Cause(format, args...))
 }
+
+const prefix = "querylearn: "
+
+// Errorf is [fmt.Errorf] for a message that starts with the library's name.
+func Errorf(format string, args ...any) error { return Cause(prefix+format, args...) }
+
+// Cause is [fmt.Errorf] for the middle of a message, where the errors among the
+// arguments do not repeat the library's name.
+func Cause(format string, args ...any) error {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if err, ok := arg.(error); ok {
+			args[i] = unprefixed{err}
+		}
+	}
+	return fmt.Errorf(format, args...)
+}
+
+type unprefixed struct{ error }
+
+func (e unprefixed) Error() string { return strings.TrimPrefix(e.error.Error(), prefix) }
+func (e unprefixed) Unwrap() error { return e.error }
