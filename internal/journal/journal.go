@@ -37,7 +37,7 @@ func Open(path string, id Identity, visit func(Record) error) (*Journal, error) 
 	// Answers may be confidential, so only their owner can read a new file.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return nil, fmt.Errorf("querylearn: journal: %w", err)
+		return nil, fault.Errorf("journal: %w", err)
 	}
 	j := &Journal{file: file, header: id.header(), synced: time.Now()}
 	if err = lock(file); err == nil {
@@ -122,7 +122,7 @@ func (j *Journal) Append(records ...Record) error {
 	defer j.mu.Unlock()
 	if j.err == nil {
 		if err := j.write(records); err != nil {
-			j.err = fmt.Errorf("querylearn: journal: %w", err)
+			j.err = fault.Errorf("journal: %w", err)
 		}
 	}
 	return j.err
@@ -156,7 +156,7 @@ func (j *Journal) Close() error {
 		err = j.file.Sync()
 	}
 	if err = errors.Join(err, j.file.Close()); err != nil {
-		return fmt.Errorf("querylearn: journal: %w", err)
+		return fault.Errorf("journal: %w", err)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func Read(r io.Reader, f Format) (*Netlist, error) {
 	var text strings.Builder
 	decoded := transform.NewReader(r, encodings.BOMOverride(transform.Nop))
 	if _, err := io.Copy(&text, io.LimitReader(decoded, MaxBytes+1)); err != nil {
-		return nil, fmt.Errorf("querylearn: reading the network: %w", err)
+		return nil, fault.Errorf("reading the network: %w", err)
 	}
 	if text.Len() > MaxBytes {
 		return nil, fault.Limit("a network file may have at most %d bytes", MaxBytes)

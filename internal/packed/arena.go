@@ -15,27 +15,15 @@ const maxBlock = 8 << 10
 
 // Cut returns a copy of b.
 func (a *Arena) Cut(b []byte) string {
-	start := a.reserve(len(b))
-	a.block.Write(b)
-	return a.block.String()[start:]
-}
-
-// Clone returns a copy of s that does not keep the block of s alive.
-func (a *Arena) Clone(s string) string {
-	start := a.reserve(len(s))
-	a.block.WriteString(s)
-	return a.block.String()[start:]
-}
-
-// reserve makes room for size bytes and returns where they will start.
-func (a *Arena) reserve(size int) int {
-	if a.block.Cap()-a.block.Len() < size {
+	if a.block.Cap()-a.block.Len() < len(b) {
 		next := min(2*a.block.Cap(), maxBlock)
-		if size > maxBlock/8 {
+		if len(b) > maxBlock/8 {
 			next = 0 // a shared block would waste much of its tail
 		}
 		a.block.Reset()
-		a.block.Grow(max(size, next))
+		a.block.Grow(max(len(b), next))
 	}
-	return a.block.Len()
+	start := a.block.Len()
+	a.block.Write(b)
+	return a.block.String()[start:]
 }

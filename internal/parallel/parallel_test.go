@@ -31,3 +31,52 @@ func TestForPassesOnAPanic(t *testing.T) {
 		}
 	})
 }
+
+func countTo(n int, ended *bool) func(next func() *int) {
+	return func(next func() *int) {
+		defer func() { *ended = true }()
+		for i := range n {
+			item := next()
+			if item == nil {
+				return
+			}
+			*item = i
+		}
+		panic("ran out")
+	}
+}
+
+func TestAheadYieldsInOrderAndStopsWithTheLoop(t *testing.T) {
+	want, ended := 0, false
+	for got := range Ahead(3, countTo(1000, &ended)) {
+		if *got != want {
+			t.Fatalf("item %d is %d", want, *got)
+		}
+		if want++; want == 500 {
+			break
+		}
+	}
+	if want != 500 || !ended {
+		t.Errorf("%d items; the producer ended: %v", want, ended)
+	}
+}
+
+func TestAheadYieldsTheLastItem(t *testing.T) {
+	sum := 0
+	for item := range Ahead(2, func(next func() *int) { *next() = 1; *next() = 2; *next() = 4 }) {
+		sum += *item
+	}
+	if sum != 7 {
+		t.Errorf("the items sum to %d, want 7", sum)
+	}
+}
+
+func TestAheadPassesOnAPanic(t *testing.T) {
+	defer func() {
+		if p := recover(); p != "ran out" {
+			t.Errorf("recovered %v", p)
+		}
+	}()
+	for range Ahead(3, countTo(10, new(bool))) {
+	}
+}

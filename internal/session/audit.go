@@ -5,7 +5,6 @@ package session
 
 import (
 	"errors"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -40,8 +39,8 @@ func (s *Session[Q, A]) confirm(indexes []int, blame error) {
 	var queries []string
 	var before []A
 	for _, i := range indexes {
-		if e := s.cache.at(i); s.admits(e.query) {
-			queries, before = append(queries, e.query), append(before, e.value)
+		if query := s.queries.At(i); s.admits(query) {
+			queries, before = append(queries, query), append(before, s.answers[i])
 		}
 	}
 	after := make([]A, len(queries))
@@ -64,8 +63,8 @@ func (s *Session[Q, A]) audit(count int) {
 	chosen := slices.Clone(a.suspects[keep:])
 	a.suspects = a.suspects[:keep]
 	// One from each stretch of the run, and so all of a short one.
-	stretches := int64(min(count-len(chosen), s.answered))
-	for k, total := int64(0), int64(s.answered); k < stretches; k++ {
+	stretches := int64(min(count-len(chosen), s.Asked()))
+	for k, total := int64(0), int64(s.Asked()); k < stretches; k++ {
 		from, to := k*total/stretches, (k+1)*total/stretches
 		chosen = append(chosen, int(from+a.rng.Int64N(to-from)))
 	}
@@ -74,8 +73,8 @@ func (s *Session[Q, A]) audit(count int) {
 }
 
 func (s *Session[Q, A]) auditPeriodically() {
-	if s.auditor.due = s.answered + auditPeriod; s.answered >= auditPeriods*auditPeriod {
-		s.auditor.due = 2 * s.answered
+	if s.auditor.due = s.Asked() + auditPeriod; s.Asked() >= auditPeriods*auditPeriod {
+		s.auditor.due = 2 * s.Asked()
 	}
 	s.audit(s.cfg.Checks / 4)
 }
@@ -86,7 +85,7 @@ func (s *Session[Q, A]) suspect(q Q, blame error) {
 	if !s.mayCheck {
 		return
 	}
-	a, index := &s.auditor, s.cache.find(string(q))
+	a, index := &s.auditor, s.queries.Find(string(q))
 	if a.refuted++; a.refuted&(a.refuted-1) == 0 {
 		s.confirm([]int{index}, blame)
 	} else {
@@ -111,44 +110,12 @@ func (s *Session[Q, A]) blameOracle(err error) error {
 	return err
 }
 
-// auditBound bounds what the session adds to an engine's queries for Checks.
-func (c *Config[A]) auditBound(queries float64) float64 {
-	if c.Checks == 0 {
-		return 0
+// closingAudit asks some queries again, within what is left of the budget.
+func (r *Run[Q, A, M]) closingAudit() {
+	count := r.cfg.Checks / 2
+	if r.enumerated != nil {
+		// No test could have exposed a false answer: the model fits them all.
+		count = max(count, min(thoroughAudit*r.cfg.Checks, r.Asked()/4))
 	}
-	checks, doublings := float64(c.Checks), math.Log2(queries+2)
-	periodic := min(math.Floor(queries/auditPeriod), auditPeriods+doublings)
-	spots := 0.0
-	if c.Journal != "" {
-		spots = checks/4 + 1
-	}
-	closing := checks/2 + min(thoroughAudit*checks, queries+checks/2)
-	return math.Ceil(spots + periodic*checks/4 + doublings + 1 + closing)
-}
-
-// checkOracle is the run that [Config.CheckOnly] asks for. It puts the same
-// queries singly, together, and singly again, and vets one counterexample.
-func (r *Run[Q, A, M]) checkOracle() {
-	if r.mayCheck {
-		for range max(r.cfg.Checks/3, 1) {
-			r.Ask(r.Sample())
-		}
-		all := make([]int, r.answered)
-		for i := range all {
-			all[i] = i
-		}
-		r.confirm(all, fault.Wrap(fault.ErrInconsistent, "a query had one answer alone and another in a group"))
-		for _, i := range all {
-			r.confirm([]int{i}, errUnsteady)
-		}
-	}
-	if r.teacher == nil {
-		return
-	}
-	q, found, proved := r.consult(r.latest)
-	if found {
-		r.suspect(q, errMislabelled)
-	} else if proved {
-		r.checkProof(r.latest)
-	}
+	r.audit(int(min(int64(count), (r.cfg.MaxQueries-r.charged)/int64(r.cfg.Votes))))
 }

@@ -78,7 +78,8 @@ type Config[A comparable] struct {
 
 	// Cheap says that the oracle costs next to nothing: every domain of up to
 	// [MaxEnumeration] queries is enumerated, and neither that nor the tests for
-	// Epsilon count toward MaxQueries.
+	// Epsilon count toward MaxQueries. Those tests call Domain.Sample and evaluate
+	// the model on another goroutine.
 	Cheap bool
 
 	// CheckOnly replaces the engine with a test of the oracle.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/intern"
 	"github.com/querylearn/querylearn/internal/journal"
 )
 
@@ -15,7 +16,9 @@ import (
 // old answer is worth one vote.
 type replay[A comparable] struct {
 	file            *journal.Journal
-	queues          *table[queue]
+	queries         *intern.Table
+	queues          []queue // by the number of the query
+	latest          int     // the number of the query last asked, or -1
 	ballots         []ballot[A]
 	counterexamples []Verdict[A] // those not yet used
 }
@@ -28,6 +31,9 @@ type ballot[A any] struct {
 	answer A
 	next   int32
 }
+
+// ballotBytes is what a ballot and its share of a queue take at most.
+const ballotBytes = 24
 
 func encodeAnswer[A any](a A) uint64 {
 	switch v := any(&a).(type) {
@@ -57,7 +63,7 @@ func decodeAnswer[A any](code uint64) (a A, ok bool) {
 
 // openJournal loads the journal and checks that the target has not changed.
 func (l *line[A]) openJournal() {
-	p := &replay[A]{queues: newTable[queue]()}
+	p := &replay[A]{queries: intern.New()}
 	id := journal.Identity{Domain: l.cfg.Domain.Name, Target: l.cfg.Target}
 	file, err := journal.Open(l.cfg.Journal, id, func(r journal.Record) error { return l.load(p, r) })
 	l.Must(err)
@@ -75,7 +81,7 @@ func (l *line[A]) load(p *replay[A], r journal.Record) error {
 	if !ok || d.Stored != nil && !d.Stored(r.Query) || d.CheckAnswer != nil && d.CheckAnswer(a) != nil {
 		return fault.Invalid("the query or its answer is out of range")
 	}
-	if p.queues.bytes()+16*int64(len(p.ballots)) > l.cfg.MaxMemory || len(p.ballots) == math.MaxInt32 {
+	if p.queries.Bytes()+ballotBytes*int64(len(p.ballots)) > l.cfg.MaxMemory || len(p.ballots) == intern.MaxLen {
 		return budgetError{fault.Limit("the answers need more than %d bytes; raise MaxMemory", l.cfg.MaxMemory)}
 	}
 	if r.Counterexample {
@@ -83,14 +89,13 @@ func (l *line[A]) load(p *replay[A], r journal.Record) error {
 		return nil
 	}
 	p.ballots = append(p.ballots, ballot[A]{answer: a})
-	index, added := p.queues.intern(r.Query)
-	q, last := &p.queues.at(index).value, int32(len(p.ballots))
-	if added {
-		q.head = last
+	last := int32(len(p.ballots))
+	if number, added := p.queries.Add(r.Query); added {
+		p.queues = append(p.queues, queue{head: last, tail: last})
 	} else {
-		p.ballots[q.tail-1].next = last
+		q := &p.queues[number]
+		p.ballots[q.tail-1].next, q.tail = last, last
 	}
-	q.tail = last
 	return nil
 }
 
@@ -119,15 +124,14 @@ func (l *line[A]) spotCheck(p *replay[A]) {
 			ranks[a]++
 		}
 	}
-	stride := p.queues.count/spotPool + 1
-	for _, k := range rng.Perm(p.queues.count / stride) {
-		e := p.queues.at(k * stride)
+	stride := len(p.queues)/spotPool + 1
+	for _, k := range rng.Perm(len(p.queues) / stride) {
 		ballots = ballots[:0]
-		for b := e.value.head; b != 0 && len(ballots) < l.cfg.Votes; b = p.ballots[b-1].next {
+		for b := p.queues[k*stride].head; b != 0 && len(ballots) < l.cfg.Votes; b = p.ballots[b-1].next {
 			ballots = append(ballots, p.ballots[b-1].answer)
 		}
 		if a, lacking := l.tally(ballots); lacking == 0 {
-			offer(e.query, a)
+			offer(p.queries.At(k*stride), a)
 		}
 	}
 	for _, k := range rng.Perm(min(len(p.counterexamples), spotPool)) {
@@ -181,11 +185,14 @@ func (l *line[A]) fetch(queries []string, answers []A) {
 }
 
 func (p *replay[A]) next(query string) (a A, ok bool) {
-	index := p.queues.find(query)
-	if index < 0 || p.queues.at(index).value.head == 0 {
+	// A resumed run asks in the order of the file, which saves a search.
+	if p.latest++; p.latest >= len(p.queues) || p.queries.At(p.latest) != query {
+		p.latest = p.queries.Find(query)
+	}
+	if p.latest < 0 || p.queues[p.latest].head == 0 {
 		return a, false
 	}
-	q := &p.queues.at(index).value
+	q := &p.queues[p.latest]
 	b := p.ballots[q.head-1]
 	q.head = b.next
 	return b.answer, true

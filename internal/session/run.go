@@ -13,6 +13,11 @@ type Model[Q ~string, A comparable] interface {
 	Eval(q Q) A
 }
 
+// A batchModel evaluates many queries sooner together than one by one.
+type batchModel[Q ~string, A comparable] interface {
+	EvalAll(qs []Q, answers []A)
+}
+
 // A Teacher answers equivalence queries about models of type M.
 type Teacher[A comparable, M any] func(ctx context.Context, h M) (Verdict[A], error)
 
@@ -24,6 +29,7 @@ type Run[Q ~string, A comparable, M Model[Q, A]] struct {
 	outcome Outcome // of latest
 
 	enumerated []A // the answers to a prefix of a large domain
+	batch      []Q // scratch for extending it
 	resumeAt   int // where the last enumeration found an error
 	samplings  int // hypotheses tested for Epsilon
 }
@@ -67,29 +73,9 @@ func (r *Run[Q, A, M]) run(engine func(*Run[Q, A, M])) {
 	if guarantee != Proved || r.teacher == nil {
 		r.closingAudit()
 	}
-	if !r.variety && guarantee != Proved && guarantee != Promised {
+	if !r.variety && !r.mayBeConstant && guarantee != Proved && guarantee != Promised {
 		r.Fail(fault.ErrConstant)
 	}
-}
-
-// closingAudit asks some queries again, within what is left of the budget.
-func (r *Run[Q, A, M]) closingAudit() {
-	count := r.cfg.Checks / 2
-	if r.enumerated != nil {
-		// No test could have exposed a false answer: the model fits them all.
-		count = max(count, min(thoroughAudit*r.cfg.Checks, r.answered/4))
-	}
-	r.audit(int(min(int64(count), (r.cfg.MaxQueries-r.charged)/int64(r.cfg.Votes))))
-}
-
-func (l *line[A]) close() error {
-	if l.tick != nil {
-		l.tick.Stop()
-	}
-	if l.replay == nil {
-		return nil
-	}
-	return l.replay.file.Close()
 }
 
 // Propose makes h the model that is returned if the run stops now.
@@ -99,6 +85,9 @@ func (r *Run[Q, A, M]) Propose(h M) {
 
 // HasTeacher reports whether [Run.Refute] will ask a teacher.
 func (r *Run[Q, A, M]) HasTeacher() bool { return r.teacher != nil }
+
+// Proved reports whether the last call of [Run.Refute] ended in a proof.
+func (r *Run[Q, A, M]) Proved() bool { return r.outcome.Guarantee == Proved }
 
 // PromiseDelta returns the chance of failure that the caller allows a
 // randomized [Promised] guarantee.
@@ -115,7 +104,7 @@ func (r *Run[Q, A, M]) Promise(delta float64) {
 	if r.outcome.Guarantee == Unrefuted {
 		r.outcome = Outcome{Guarantee: Promised, Delta: delta}
 	} else if r.outcome.Guarantee == Probable {
-		r.variety = true // a constant model is now known to be right
+		r.mayBeConstant = true
 	}
 }
 

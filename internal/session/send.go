@@ -1,7 +1,6 @@
 package session
 
 import (
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -9,15 +8,6 @@ import (
 
 	"github.com/querylearn/querylearn/internal/fault"
 )
-
-// A budgetError is a limit that the caller set, so no query may follow it.
-type budgetError struct{ error }
-
-func (e budgetError) Unwrap() error { return e.error }
-
-func (l *line[A]) exhaust(format string, args ...any) {
-	l.Fail(budgetError{fault.Limit(format, args...)})
-}
 
 // send puts queries to the oracle itself, as far as MaxQueries allows.
 func (l *line[A]) send(queries []string, answers []A) {
@@ -118,7 +108,7 @@ func (l *line[A]) accept(j job[A], n int, err error) error {
 	if err != nil && n < len(j.queries) {
 		err = queryError[A](j.queries[n], err)
 	} else if err != nil {
-		err = fmt.Errorf("querylearn: QueryBatch: %w", err)
+		err = fault.Errorf("QueryBatch: %w", err)
 	}
 	if check := l.cfg.Domain.CheckAnswer; check != nil {
 		for i, a := range j.answers[:n] {

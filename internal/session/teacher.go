@@ -37,7 +37,7 @@ func (r *Run[Q, A, M]) consult(h M) (q Q, found, proved bool) {
 	}
 	// Such a run is not told the answers that it had right, so it cannot know
 	// them to be all the same.
-	r.variety = r.variety || r.cfg.CounterexamplesOnly
+	r.mayBeConstant = r.mayBeConstant || r.cfg.CounterexamplesOnly
 	return Q(v.Query), true, false
 }
 

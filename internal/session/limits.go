@@ -1,0 +1,72 @@
+package session
+
+// This file tells an engine how much effort the caller wants, and holds it to that.
+
+import (
+	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/intern"
+)
+
+// A budgetError is a limit that the caller set, so no query may follow it.
+type budgetError struct{ error }
+
+func (e budgetError) Unwrap() error { return e.error }
+
+func (l *line[A]) exhaust(format string, args ...any) {
+	l.Fail(budgetError{fault.Limit(format, args...)})
+}
+
+// MaxQueries returns the caller's limit on queries. An engine scales its limits
+// on work by it, so that one setting lets a run go on for longer.
+func (l *line[A]) MaxQueries() int64 { return l.cfg.MaxQueries }
+
+// Cheap reports whether the caller said that queries cost next to nothing.
+func (l *line[A]) Cheap() bool { return l.cfg.Cheap }
+
+// Epsilon returns the error rate that the caller accepts, or zero.
+func (l *line[A]) Epsilon() float64 { return l.cfg.Epsilon }
+
+// Checks returns the number of extra queries that the caller allows for testing
+// a promise. An engine scales its own such tests by it.
+func (l *line[A]) Checks() int { return l.cfg.Checks }
+
+// Affords reports whether an optional check of the given number of queries takes
+// at most half of MaxQueries. An engine settles for a weaker guarantee rather
+// than start a dearer one and end in an error.
+func (l *line[A]) Affords(queries float64) bool {
+	return 2*queries*float64(l.cfg.Votes) <= float64(l.cfg.MaxQueries)
+}
+
+// workPerByte turns the memory limit into a limit on arithmetic. The default
+// then allows about half a minute.
+const workPerByte = 32
+
+// LimitWork declares an engine's arithmetic so far, estimated in nanoseconds by
+// a count that does not depend on the machine. Elimination takes time that grows
+// faster than its tables, so it ends the run once the work is out of proportion
+// to the memory limit. The advice says what else the caller might change.
+func (l *line[A]) LimitWork(work int64, advice string) {
+	if work/workPerByte > l.cfg.MaxMemory {
+		l.Fail(fault.Limit("the linear algebra has outgrown the work that a MaxMemory of %d bytes allows; raise it, or %s", l.cfg.MaxMemory, advice))
+	}
+}
+
+// Hold declares that the engine's tables are about to take the given number of
+// bytes in all, and ends the run if that breaks the memory limit.
+func (s *Session[Q, A]) Hold(bytes int64) {
+	s.held = bytes
+	s.checkMemory()
+}
+
+// answerBytes is what a cached answer takes at most.
+const answerBytes = 8
+
+func (s *Session[Q, A]) checkMemory() {
+	if s.held > s.cfg.MaxMemory-s.queries.Bytes()-answerBytes*int64(len(s.answers)) {
+		s.exhaust("tables and cached answers need more than %d bytes; raise MaxMemory, or choose a learner that suits the target",
+			s.cfg.MaxMemory)
+	}
+	if s.queries.Len() > intern.MaxLen-maxPiece {
+		s.exhaust("the cache holds at most %d answers", intern.MaxLen)
+	}
+}

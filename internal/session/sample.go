@@ -1,0 +1,89 @@
+package session
+
+// This file runs the random tests that earn a [Probable] guarantee.
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/parallel"
+)
+
+// ProbableDelta applies the default for a [Probable] guarantee to delta.
+func ProbableDelta(delta float64) float64 { return cmp.Or(delta, 1e-3) }
+
+// SampleSize returns how many random tests the i-th hypothesis must pass. It
+// gets a share 1/(i(i+1)) of delta, and those shares sum to one.
+func SampleSize(epsilon, delta float64, i int) float64 {
+	return math.Ceil(math.Log(float64(i)*float64(i+1)/delta) / epsilon)
+}
+
+func (s *Session[Q, A]) samples(rng *rand.Rand, count float64) iter.Seq[Q] {
+	return func(yield func(Q) bool) {
+		sample := s.cfg.Domain.Sample
+		for i := 0.0; i < count && yield(Q(sample(rng))); i++ {
+		}
+	}
+}
+
+func (r *Run[Q, A, M]) sampleToEpsilon(h M) (q Q, found bool) {
+	r.samplings++
+	delta := ProbableDelta(r.cfg.Delta)
+	if count := SampleSize(r.cfg.Epsilon, delta, r.samplings); r.cfg.Cheap {
+		q, found = r.sampleCheaply(h, count)
+	} else {
+		q, found = r.FirstErrorOnce(h, r.samples(r.rng, count))
+	}
+	if !found {
+		r.outcome = Outcome{Guarantee: Probable, Epsilon: r.cfg.Epsilon, Delta: delta}
+	}
+	return q, found
+}
+
+// A trial is a group of tests with a hypothesis's answers to them.
+type trial[Q ~string, A comparable] struct {
+	queries   []Q
+	predicted []A
+}
+
+// A trial is long enough to repay waking another processor.
+const (
+	maxTrial    = 1 << 13
+	trialsAhead = 4
+)
+
+// sampleCheaply is [Session.FirstErrorOnce] for an oracle that takes no longer
+// than drawing a test and evaluating h do. Another goroutine does those two.
+func (s *Session[Q, A]) sampleCheaply(h Model[Q, A], count float64) (Q, bool) {
+	s.exempt = true
+	defer func() { s.exempt = false }()
+	// How far ahead the other goroutine gets must not affect the engine.
+	rng := rand.New(rand.NewPCG(s.rng.Uint64(), s.rng.Uint64()))
+	draw := func(next func() *trial[Q, A]) {
+		for group := range inGroups(s.samples(rng, count), maxTrial) {
+			t := next()
+			if t == nil {
+				return
+			}
+			t.queries = append(t.queries[:0], group...)
+			t.predicted = slices.Grow(t.predicted[:0], len(group))[:len(group)]
+			for i := 0; i < len(group) && s.ctx.Err() == nil; {
+				i += len(predict(h, group[i:], t.predicted[i:]))
+			}
+		}
+	}
+	var answers []A
+	for t := range parallel.Ahead(trialsAhead, draw) {
+		answers = s.AskOnce(answers[:0], t.queries) // ends the run if ctx cut t short
+		for i, a := range answers {
+			if a != t.predicted[i] {
+				s.remember(string(t.queries[i]), a, errUnsteady)
+				return t.queries[i], true
+			}
+		}
+	}
+	return "", false
+}
