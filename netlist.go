@@ -51,10 +51,10 @@ func (n *Netlist) Inputs() []string { return n.names(n.file.Inputs) }
 func (n *Netlist) Outputs() []string { return n.names(n.file.Outputs) }
 
 // Wires returns the names of all the wires, in order of first mention.
-func (n *Netlist) Wires() []string { return n.names(upTo(len(n.file.Wires))) }
+func (n *Netlist) Wires() []string { return n.names(upTo(n.file.Wires())) }
 
 func (n *Netlist) names(wires []int) []string {
-	return namer(func(i int) string { return n.file.Wires[wires[i]].Name }).first(len(wires))
+	return namer(func(i int) string { return n.file.Name(wires[i]) }).first(len(wires))
 }
 
 // upTo returns the numbers below n.

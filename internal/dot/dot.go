@@ -5,8 +5,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"strings"
+	"strconv"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Writer writes one directed graph whose nodes are numbers. Attributes are
@@ -29,12 +30,12 @@ func (d *Writer) Statement(source string) { fmt.Fprintln(d.out, source) }
 
 // Node declares a node.
 func (d *Writer) Node(id int, label string, attributes ...string) {
-	fmt.Fprintf(d.out, "  %d [%s];\n", id, attributeList(label, attributes))
+	d.finish(d.start(id), label, attributes)
 }
 
 // Edge declares an edge.
 func (d *Writer) Edge(from, to int, label string, attributes ...string) {
-	fmt.Fprintf(d.out, "  %d -> %d [%s];\n", from, to, attributeList(label, attributes))
+	d.finish(strconv.AppendInt(append(d.start(from), " -> "...), int64(to), 10), label, attributes)
 }
 
 // Close ends the graph and returns the first write error.
@@ -43,35 +44,44 @@ func (d *Writer) Close() error {
 	return d.out.Flush()
 }
 
-func attributeList(label string, attributes []string) string {
-	return strings.Join(append([]string{"label=" + Quote(label)}, attributes...), ", ")
+func (d *Writer) start(id int) []byte {
+	return strconv.AppendInt(append(d.out.AvailableBuffer(), "  "...), int64(id), 10)
+}
+
+func (d *Writer) finish(line []byte, label string, attributes []string) {
+	line = appendQuoted(append(line, " [label="...), label)
+	for _, attribute := range attributes {
+		line = append(append(line, ", "...), attribute...)
+	}
+	d.out.Write(append(line, "];\n"...))
 }
 
 // Graphviz refuses a quoted string of 16 KiB but joins pieces written with +.
 const maxPiece = 4000
 
 // Quote returns source that Graphviz shows as exactly the given text.
-func Quote(text string) string {
-	var b strings.Builder
-	b.WriteByte('"')
-	start := 0
+func Quote(text string) string { return string(appendQuoted(nil, text)) }
+
+func appendQuoted(b []byte, text string) []byte {
+	b = append(b, '"')
+	start := len(b)
 	for _, r := range text {
-		if b.Len()-start > maxPiece {
-			b.WriteString(`" + "`)
-			start = b.Len()
+		if len(b)-start > maxPiece {
+			b = append(b, `" + "`...)
+			start = len(b)
 		}
 		switch {
 		case r == '"', r == '\\':
-			b.WriteString(`\` + string(r))
+			b = append(b, '\\', byte(r))
 		case r == '&': // would start a character entity
-			b.WriteString("&amp;")
+			b = append(b, "&amp;"...)
 		case r == '\n':
-			b.WriteString(`\n`)
+			b = append(b, `\n`...)
 		case unicode.IsControl(r):
-			fmt.Fprintf(&b, `\\x%02x`, r)
+			b = fmt.Appendf(b, `\\x%02x`, r)
 		default:
-			b.WriteRune(r)
+			b = utf8.AppendRune(b, r)
 		}
 	}
-	return b.String() + `"`
+	return append(b, '"')
 }

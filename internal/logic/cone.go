@@ -1,6 +1,7 @@
 package logic
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
@@ -14,41 +15,61 @@ type Cone struct {
 	Outputs []Lit
 }
 
-// Cone returns the cone of the outputs, in time that depends only on its size.
+// Cone returns the cone of the outputs. The rest of the graph costs it about a
+// nanosecond for every 64 nodes.
 func (g *Graph) Cone(outputs ...Lit) *Cone {
-	renamed := map[int]Lit{0: False}
-	var nodes []int
-	visit := func(l Lit) {
-		if _, seen := renamed[l.Node()]; !seen {
-			renamed[l.Node()] = False
-			nodes = append(nodes, l.Node())
-		}
+	used := g.reach(outputs)
+	// A node's new number is its rank among those used. That keeps the order of
+	// operands, and so each gate's kind.
+	ranks := make([]Lit, len(used))
+	count := 0
+	for w, word := range used {
+		ranks[w] = Lit(count)
+		count += bits.OnesCount64(word)
 	}
-	for _, l := range outputs {
-		visit(l)
+	rename := func(l Lit) Lit {
+		w, bit := l.Node()/64, l.Node()%64
+		return (ranks[w]+Lit(bits.OnesCount64(used[w]&(1<<bit-1))))<<1 | l&1
 	}
-	for i := 0; i < len(nodes); i++ {
-		if gate, ok := g.Gate(nodes[i]); ok {
-			visit(gate.A)
-			visit(gate.B)
-		}
-	}
-	slices.Sort(nodes) // keeps the order of operands, and so each gate's kind
 
-	c := new(Cone)
-	rename := func(l Lit) Lit { return renamed[l.Node()] ^ l&1 }
-	for i, node := range nodes {
-		renamed[node] = Lit(i+1) << 1
+	c := &Cone{Outputs: make([]Lit, len(outputs))}
+	for node := range used.Ones() {
 		if gate, ok := g.Gate(node); ok {
-			c.Gates = append(c.Gates, Gate{rename(gate.A), rename(gate.B)})
-		} else {
+			c.Gates = append(slices.Grow(c.Gates, count-c.Nodes()), Gate{rename(gate.A), rename(gate.B)})
+		} else if node > 0 {
 			c.Inputs = append(c.Inputs, node-1)
 		}
 	}
-	for _, l := range outputs {
-		c.Outputs = append(c.Outputs, rename(l))
+	for i, l := range outputs {
+		c.Outputs[i] = rename(l)
 	}
 	return c
+}
+
+// reach returns node 0 and the nodes that the outputs depend on.
+func (g *Graph) reach(outputs []Lit) packed.Vector {
+	last := False
+	for _, l := range outputs {
+		last = max(last, l)
+	}
+	used := packed.NewVector(last.Node() + 1)
+	mark := func(l Lit) { used[l.Node()/64] |= 1 << (l.Node() % 64) }
+	mark(False)
+	for _, l := range outputs {
+		mark(l)
+	}
+	// Operands come before their gate, so one pass from the top finds them all.
+	for w := len(used) - 1; w >= 0; w-- {
+		for left := used[w]; left != 0; {
+			bit := bits.Len64(left) - 1
+			if gate, ok := g.Gate(64*w + bit); ok {
+				mark(gate.A)
+				mark(gate.B)
+			}
+			left = used[w] & (1<<bit - 1)
+		}
+	}
+	return used
 }
 
 // Nodes returns the number of nodes.

@@ -46,10 +46,15 @@ func (c *Cone) writeGoStatements(out io.Writer) {
 	fmt.Fprintf(out, "\treturn %s\n", operand(c.Outputs[0]))
 }
 
-func (c *Cone) writeGoTable(out io.Writer) {
+func (c *Cone) writeGoTable(out *bufio.Writer) {
 	fmt.Fprint(out, "\t// Each number takes four bytes, the low one first.\n\tconst inputs = \"")
 	number := func(v uint32) {
-		fmt.Fprintf(out, `\x%02x\x%02x\x%02x\x%02x`, byte(v), byte(v>>8), byte(v>>16), byte(v>>24))
+		const hex = "0123456789abcdef"
+		text := out.AvailableBuffer()
+		for shift := 0; shift < 32; shift += 8 {
+			text = append(text, '\\', 'x', hex[v>>(shift+4)&15], hex[v>>shift&15])
+		}
+		out.Write(text)
 	}
 	for _, i := range c.Inputs {
 		number(uint32(i))

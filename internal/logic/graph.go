@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // A Lit is a node of a [Graph], possibly negated.
@@ -58,17 +59,33 @@ type Graph struct {
 	ctx    context.Context
 	inputs int
 	gates  []Gate
-	known  map[Gate]Lit
 	err    error
+
+	// Most gates are the first to have their later operand, and that is usually
+	// a recent gate. Filing them under it avoids a cache miss in the map.
+	firsts []Lit // by gate; False if there is none
+	others map[Gate]Lit
 }
 
 // New returns a graph with the given number of inputs and no gates.
 func New(ctx context.Context, inputs int) *Graph {
-	return &Graph{ctx: ctx, inputs: inputs, known: map[Gate]Lit{}}
+	return &Graph{ctx: ctx, inputs: inputs, others: map[Gate]Lit{}}
 }
 
 // Err returns the reason why the graph stopped growing, if it has.
 func (g *Graph) Err() error { return g.err }
+
+// Context returns the context of the graph, for long work that adds no gates.
+func (g *Graph) Context() context.Context { return g.ctx }
+
+// Reset empties the graph and gives it a new number of inputs.
+func (g *Graph) Reset(inputs int) {
+	g.inputs, g.gates, g.firsts = inputs, g.gates[:0], g.firsts[:0]
+	if len(g.others) > 64 { // clearing takes time in proportion to the map's peak
+		g.others = map[Gate]Lit{}
+	}
+	clear(g.others)
+}
 
 // Inputs returns the number of inputs.
 func (g *Graph) Inputs() int { return g.inputs }
@@ -97,8 +114,27 @@ func (g *Graph) Gate(node int) (Gate, bool) {
 }
 
 func (g *Graph) add(gate Gate) Lit {
-	if l, ok := g.known[gate]; ok || g.err != nil {
-		return l
+	if later := max(gate.A, gate.B).Node() - g.inputs - 1; later >= 0 {
+		if g.firsts[later] == False {
+			l := g.push(gate)
+			g.firsts[later] = l
+			return l
+		}
+		if first, _ := g.Gate(g.firsts[later].Node()); first == gate {
+			return g.firsts[later]
+		}
+	}
+	l, ok := g.others[gate]
+	if !ok && g.err == nil {
+		l = g.push(gate)
+		g.others[gate] = l
+	}
+	return l
+}
+
+func (g *Graph) push(gate Gate) Lit {
+	if g.err != nil {
+		return False
 	}
 	if len(g.gates)%4096 == 4095 {
 		g.err = g.ctx.Err()
@@ -107,8 +143,7 @@ func (g *Graph) add(gate Gate) Lit {
 		g.err = fault.Limit("the network needs more than %d gates", MaxGates)
 	}
 	l := Lit(g.Nodes()) << 1
-	g.gates = append(g.gates, gate)
-	g.known[gate] = l
+	g.gates, g.firsts = packed.Append(g.gates, gate), packed.Append(g.firsts, False)
 	return l
 }
 
@@ -164,9 +199,11 @@ func (g *Graph) OrAll(lits ...Lit) Lit { return balanced(g.Or, False, lits) }
 // XorAll returns the parity of the literals. It sorts them, because a SAT solver
 // takes exponential time to see that two orders give the same parity.
 func (g *Graph) XorAll(lits ...Lit) Lit {
-	sorted := slices.Clone(lits)
-	slices.Sort(sorted)
-	return balanced(g.Xor, False, sorted)
+	if len(lits) > 2 {
+		lits = slices.Clone(lits)
+		slices.Sort(lits)
+	}
+	return balanced(g.Xor, False, lits)
 }
 
 func balanced(op func(a, b Lit) Lit, empty Lit, lits []Lit) Lit {

@@ -23,15 +23,18 @@ var benchGates = map[string]benchGate{
 const maxLUTInputs = 16
 
 func readBench(b *builder, text string) {
+	var keyword string
+	var names []string
 	for line := range b.lines(text) {
 		if name, call, ok := strings.Cut(line, "="); ok {
 			w := b.wire(benchName(b, name))
 			b.define(w)
-			readBenchGate(b, call)
+			keyword, names = benchCall(b, call, names[:0])
+			readBenchGate(b, keyword, names)
 			b.assign(w)
 			continue
 		}
-		keyword, names := benchCall(b, line)
+		keyword, names = benchCall(b, line, names[:0])
 		add := b.addInput
 		if keyword == "OUTPUT" {
 			add = b.addOutput
@@ -42,7 +45,7 @@ func readBench(b *builder, text string) {
 			add(b.wire(name))
 		}
 	}
-	if len(b.Wires) > 0 && len(b.Outputs) == 0 {
+	if len(b.wires) > 0 && len(b.Outputs) == 0 {
 		b.fail("the network has no OUTPUT")
 	}
 }
@@ -57,8 +60,8 @@ func benchName(b *builder, field string) string {
 	return name
 }
 
-// benchCall splits "keyword(a, b)". The list is optional.
-func benchCall(b *builder, call string) (keyword string, names []string) {
+// benchCall splits "keyword(a, b)" and appends the list, which is optional, to names.
+func benchCall(b *builder, call string, names []string) (string, []string) {
 	keyword, list, open := strings.Cut(call, "(")
 	list, closed := strings.CutSuffix(list, ")")
 	if open && !closed {
@@ -72,8 +75,7 @@ func benchCall(b *builder, call string) (keyword string, names []string) {
 	return strings.ToUpper(strings.TrimSpace(keyword)), names
 }
 
-func readBenchGate(b *builder, call string) {
-	keyword, names := benchCall(b, call)
+func readBenchGate(b *builder, keyword string, names []string) {
 	gate, known := benchGates[keyword]
 	switch {
 	case (keyword == "GND" || keyword == "VDD") && len(names) == 0:
@@ -128,4 +130,82 @@ func readLUT(b *builder, hex string, names []string) {
 		b.emit(opOr, 2)
 	}
 	expand(len(names), 0)
+}
+
+func (n *Writer) benchList(keyword string, wires []int) {
+	for _, w := range wires {
+		n.name(keyword+"(", w)
+		n.write(")\n")
+	}
+}
+
+func (n *Writer) benchNode(wire int, reads []int, c cover) {
+	switch odd, isParity := c.parityOfTwo(); {
+	case len(c.cubes) == 1:
+		n.benchCube(wire, reads, c.cubes[0], c.negated)
+	case isParity && len(reads) == 2:
+		n.benchGate(wire, "XOR", !odd, reads)
+	default:
+		terms := make([]int, len(c.cubes))
+		for i, cube := range c.cubes {
+			terms[i] = n.newHelper()
+			n.benchCube(terms[i], reads, cube, false)
+		}
+		n.benchGate(wire, "OR", c.negated, terms)
+	}
+}
+
+func (n *Writer) benchCube(wire int, reads []int, c cube, negated bool) {
+	allNegative := len(c) > 0
+	for _, l := range c {
+		allNegative = allNegative && l.Negated()
+	}
+	operands := make([]int, 0, 8)
+	for _, l := range c {
+		operand := reads[l.Node()-1]
+		if l.Negated() && !allNegative {
+			operand = n.benchNot(operand)
+		}
+		operands = append(operands, operand)
+	}
+	if allNegative {
+		n.benchGate(wire, "OR", !negated, operands)
+	} else {
+		n.benchGate(wire, "AND", negated, operands)
+	}
+}
+
+func (n *Writer) benchNot(wire int) int {
+	not, ok := n.negated[wire]
+	if !ok {
+		not = n.newHelper()
+		n.negated[wire] = not
+		n.benchGate(not, "AND", true, []int{wire})
+	}
+	return not
+}
+
+var benchNegations = map[string]string{"AND": "NAND", "OR": "NOR", "XOR": "XNOR", "BUFF": "NOT"}
+
+func (n *Writer) benchGate(wire int, gate string, negated bool, operands []int) {
+	n.name("", wire)
+	if len(operands) == 0 {
+		if (gate == "AND") != negated {
+			n.write(" = vdd\n")
+		} else {
+			n.write(" = gnd\n")
+		}
+		return
+	}
+	if len(operands) == 1 {
+		gate = "BUFF"
+	}
+	if negated {
+		gate = benchNegations[gate]
+	}
+	n.name(" = "+gate+"(", operands[0])
+	for _, w := range operands[1:] {
+		n.name(", ", w)
+	}
+	n.write(")\n")
 }

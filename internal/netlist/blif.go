@@ -30,7 +30,7 @@ type blifReader struct {
 func readBLIF(b *builder, text string) {
 	r := &blifReader{builder: b}
 	var fields []string
-	start := 0
+	var start int32
 	for line := range b.lines(text) {
 		if len(fields) == 0 {
 			start = b.line
@@ -49,7 +49,7 @@ func readBLIF(b *builder, text string) {
 		b.fail("the file ends in the middle of a continued line")
 	}
 	r.endTable()
-	if len(b.Wires) > 0 && len(b.Outputs) == 0 {
+	if len(b.wires) > 0 && len(b.Outputs) == 0 {
 		b.fail("the model has no .outputs")
 	}
 }
@@ -122,9 +122,9 @@ func (r *blifReader) row(fields []string) {
 	case strings.Trim(cube, "01-") != "":
 		r.fail("the row %.40q has a character other than 0, 1 and -", cube)
 	case len(cube) != len(r.columns):
-		r.fail("the row has %d input columns, but %.80q has %d inputs", len(cube), r.Wires[r.target].Name, len(r.columns))
+		r.fail("the row has %d input columns, but %.80q has %d inputs", len(cube), r.Name(r.target), len(r.columns))
 	case r.rows > 0 && value[0] != r.value:
-		r.fail("the table of %.80q mixes rows that end in 0 and in 1", r.Wires[r.target].Name)
+		r.fail("the table of %.80q mixes rows that end in 0 and in 1", r.Name(r.target))
 	default:
 		for i, c := range []byte(cube) {
 			if c != '-' {
@@ -146,4 +146,33 @@ func (r *blifReader) endTable() {
 		r.emit(opNot, 0)
 	}
 	r.assign(r.target)
+}
+
+func (n *Writer) blifList(keyword string, wires []int) {
+	if len(wires) == 0 {
+		return
+	}
+	n.write(keyword)
+	for _, w := range wires {
+		n.name(" ", w)
+	}
+	n.write("\n")
+}
+
+func (n *Writer) blifNode(wire int, reads []int, c cover) {
+	n.blifList(".names", append(append(make([]int, 0, 8), reads...), wire))
+	end := " 1\n"
+	if c.negated {
+		end = " 0\n"
+	}
+	for _, cube := range c.cubes {
+		row := n.out.AvailableBuffer()
+		for range reads {
+			row = append(row, '-')
+		}
+		for _, l := range cube {
+			row[l.Node()-1] = "10"[l&1]
+		}
+		n.out.Write(append(row, end...))
+	}
 }

@@ -50,7 +50,7 @@ func plainRune(r rune) bool {
 
 func readBNetRule(b *builder, w int, expression string) {
 	b.define(w)
-	p := &bnetParser{builder: b, rest: expression}
+	p := bnetParser{builder: b, rest: expression}
 	p.advance()
 	p.disjunction()
 	if p.token == "," {
@@ -63,32 +63,31 @@ func readBNetRule(b *builder, w int, expression string) {
 	if p.token != "" {
 		p.unexpected("& or |")
 	}
-	holdsItself := len(b.rule) == 1 && b.rule[0].op == opRead && b.reads[0] == w
 	b.assign(w)
-	if holdsItself {
-		b.Wires[w].Rule, b.Wires[w].Reads = nil, nil
+	if r := b.ruleOf(w); len(r) == 1 && r[0].op == opRead && int(b.readsOf(w)[0]) == w {
+		b.wires[w].rule, b.wires[w].reads = extent{}, extent{} // holding its value makes it an input
 	}
 }
 
 // resolveBNet finds the inputs, which have no rule, and the outputs, which no
 // rule reads.
 func resolveBNet(b *builder) {
-	read := make([]bool, len(b.Wires))
-	for _, wire := range b.Wires {
-		for _, r := range wire.Reads {
+	read := make([]bool, len(b.wires))
+	for w := range b.wires {
+		for _, r := range b.readsOf(w) {
 			read[r] = true
 		}
 	}
-	for w, wire := range b.Wires {
+	for w, wire := range b.wires {
 		if !b.marks[w].defined {
 			b.line = wire.line
 			b.define(w)
 			// Otherwise A+B, ~A and A[-1] would each quietly become an input.
-			if strings.ContainsFunc(wire.Name, func(r rune) bool { return !plainRune(r) }) {
-				b.fail("%.80q has no rule and is not a plain name; the operators are !, & and |, and time delays are not supported", wire.Name)
+			if strings.ContainsFunc(b.Name(w), func(r rune) bool { return !plainRune(r) }) {
+				b.fail("%.80q has no rule and is not a plain name; the operators are !, & and |, and time delays are not supported", b.Name(w))
 			}
 		}
-		if wire.Rule == nil {
+		if len(b.ruleOf(w)) == 0 {
 			b.Inputs = append(b.Inputs, w)
 		} else if !read[w] {
 			b.Outputs = append(b.Outputs, w)
@@ -230,4 +229,33 @@ func (p *bnetParser) call(name string) {
 func isBNetName(name string) bool {
 	_, constant := bnetConstant(name)
 	return name != "" && !constant && !strings.ContainsFunc(name, bnetDelimiter)
+}
+
+func (n *Writer) bnetNode(wire int, reads []int, c cover) {
+	n.name("", wire)
+	n.write(", ")
+	if c.negated {
+		n.write("!(")
+	}
+	if len(c.cubes) == 0 {
+		n.write("0")
+	}
+	for i, cube := range c.cubes {
+		if i > 0 {
+			n.write(" | ")
+		}
+		if len(cube) == 0 {
+			n.write("1")
+		}
+		for j, l := range cube {
+			if j > 0 {
+				n.write(" & ")
+			}
+			n.name("!"[:l&1], reads[l.Node()-1])
+		}
+	}
+	if c.negated {
+		n.write(")")
+	}
+	n.write("\n")
 }

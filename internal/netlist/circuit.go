@@ -13,20 +13,24 @@ import (
 // Circuit returns the cone of a wire, numbered so that each wire follows those
 // it reads, and the name of each. An input becomes the constant 0.
 func (n *Netlist) Circuit(root int) (*network.Network[int], []string, error) {
-	order, err := n.Cone(root)
+	order, err := n.cone(root)
 	if err != nil {
 		return nil, nil, err
 	}
-	renamed := make([]int, len(n.Wires))
+	edges := 0
+	for _, w := range order {
+		edges += len(n.readsOf(int(w)))
+	}
+	renamed, allReads := make([]int32, len(n.wires)), make([]int, 0, edges)
 	names, gates := make([]string, len(order)), make([]network.Gate[int], len(order))
+	g := logic.New(context.Background(), 0)
 	for i, w := range order {
-		wire := &n.Wires[w]
-		reads := make([]int, len(wire.Reads))
-		for k, r := range wire.Reads {
-			reads[k] = renamed[r]
+		first := len(allReads)
+		for _, r := range n.readsOf(int(w)) {
+			allReads = append(allReads, int(renamed[r]))
 		}
-		renamed[w], names[i] = i, wire.Name
-		if gates[i], err = wire.Rule.gate(reads); err != nil {
+		renamed[w], names[i] = int32(i), n.Name(int(w))
+		if gates[i], err = n.ruleOf(int(w)).gate(g, slices.Clip(allReads[first:])); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -34,46 +38,49 @@ func (n *Netlist) Circuit(root int) (*network.Network[int], []string, error) {
 	return net, names, err
 }
 
-func (r Rule) gate(reads []int) (network.Gate[int], error) {
-	if r == nil {
+// gate returns the rule as a gate on the given wires. It overwrites g.
+func (r rule) gate(g *logic.Graph, reads []int) (network.Gate[int], error) {
+	if len(r) == 0 {
 		return network.Constant(2, 0), nil
 	}
 	if wide, ok := r.wide(reads); ok {
 		return wide, nil
 	}
-	g := logic.New(context.Background(), len(reads))
-	out := r.Lower(g, g.InputLits())
+	g.Reset(len(reads))
+	out := r.lower(g, g.InputLits())
 	return &network.Formula{In: reads, Cone: g.Cone(out)}, g.Err()
 }
 
-var wideOps = map[op]network.Op{opAnd: network.And, opOr: network.Or, opXor: network.Xor}
+var wideOps = [opThreshold + 1]network.Op{opAnd: network.And, opOr: network.Or, opXor: network.Xor}
 
 // wide recognises a rule that joins its reads with one operator, which is faster
 // to evaluate and easier to read than a formula.
-func (r Rule) wide(reads []int) (*network.Wide, bool) {
-	gate := &network.Wide{Op: network.And, In: reads, Negated: make([]bool, len(reads))}
-	joined := len(reads) == 1
+func (r rule) wide(reads []int) (*network.Wide, bool) {
 	if len(reads) == 0 || len(r) < len(reads) {
 		return nil, false
 	}
+	gate := &network.Wide{Op: network.And, In: reads}
 	for i, s := range r[:len(reads)] {
 		if s.op != opRead && s.op != opReadNot || int(s.arg) != i {
 			return nil, false
 		}
-		gate.Negated[i] = s.op == opReadNot
+		if s.op == opReadNot {
+			if gate.Negated == nil {
+				gate.Negated = make([]bool, len(reads))
+			}
+			gate.Negated[i] = true
+		}
 	}
+	joined := len(reads) == 1
 	for _, s := range r[len(reads):] {
-		switch op, joins := wideOps[s.op]; {
+		switch joins := wideOps[s.op] != ""; {
 		case joins && !joined && int(s.arg) == len(reads):
-			gate.Op, joined = op, true
+			gate.Op, joined = wideOps[s.op], true
 		case joined && s.op == opNot:
 			gate.Invert = !gate.Invert
 		case !joined || !joins || s.arg != 1:
 			return nil, false
 		}
-	}
-	if !slices.Contains(gate.Negated, true) {
-		gate.Negated = nil
 	}
 	return gate, true
 }
@@ -85,9 +92,10 @@ func WriteCircuit(w io.Writer, format Format, net *network.Network[int], names [
 		return fault.Invalid("a netlist holds only two-valued circuits, and this one has %d values", net.Values())
 	}
 	var inputs []int
-	cones := make([]*logic.Cone, net.Wires())
-	for wire := range cones {
-		g := logic.New(context.Background(), len(net.Inputs(wire)))
+	forms, known := make([]*form, net.Wires()), formCache{}
+	g := logic.New(context.Background(), 0)
+	for wire := range forms {
+		g.Reset(len(net.Inputs(wire)))
 		out, err := network.Lower(g, net.Gate(wire), g.InputLits())
 		if err != nil {
 			return fault.Wrap(err, "wire %.80q", names[wire])
@@ -95,16 +103,16 @@ func WriteCircuit(w io.Writer, format Format, net *network.Network[int], names [
 		if g.Inputs() == 0 && out == logic.False {
 			inputs = append(inputs, wire)
 		} else {
-			cones[wire] = g.Cone(out)
+			forms[wire] = known.of(g, out)
 		}
 	}
 	out, err := NewWriter(w, format, names, inputs, []int{net.Output()})
 	if err != nil {
 		return err
 	}
-	for wire, cone := range cones {
-		if cone != nil {
-			out.Define(wire, cone, net.Inputs(wire))
+	for wire, f := range forms {
+		if f != nil {
+			out.define(wire, f, net.Inputs(wire))
 		}
 	}
 	return out.Close()

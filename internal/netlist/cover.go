@@ -1,6 +1,7 @@
 package netlist
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/logic"
@@ -15,6 +16,37 @@ type cover struct {
 
 // A cube is a conjunction. Its literals are sorted, and node i+1 is read i.
 type cube []logic.Lit
+
+const firstRead, secondRead logic.Lit = 2, 4
+
+// literalCover returns the first read or its negation.
+func literalCover(negated bool) cover { return cover{cubes: []cube{{firstRead.NotIf(negated)}}} }
+
+// A form is the function of a gate, ready to write.
+type form struct {
+	cone      *logic.Cone
+	cover     cover
+	flattened bool // there is a cover
+}
+
+// A formCache shares forms, since a large circuit repeats a few kinds of gate.
+type formCache map[string]*form
+
+// of returns the form of the output of g, which holds one gate's function.
+func (known formCache) of(g *logic.Graph, out logic.Lit) *form {
+	key := binary.AppendUvarint(binary.AppendUvarint(make([]byte, 0, 64), uint64(g.Inputs())), uint64(out))
+	for node := g.Inputs() + 1; node < g.Nodes(); node++ {
+		gate, _ := g.Gate(node)
+		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(gate.A)), uint64(gate.B))
+	}
+	f := known[string(key)]
+	if f == nil {
+		f = &form{cone: g.Cone(out)}
+		f.cover, f.flattened = flatten(f.cone)
+		known[string(key)] = f
+	}
+	return f
+}
 
 // A gate that does not flatten within these bounds is written as several nodes.
 const (
@@ -110,4 +142,13 @@ func (c cube) contradictory() bool {
 		}
 	}
 	return false
+}
+
+// parityOfTwo recognises the covers of a ⊕ b, which is odd, and its negation.
+func (c cover) parityOfTwo() (odd, ok bool) {
+	if len(c.cubes) != 2 || len(c.cubes[0]) != 2 || len(c.cubes[1]) != 2 {
+		return false, false
+	}
+	x, y := c.cubes[0], c.cubes[1]
+	return (x[0].Negated() != x[1].Negated()) != c.negated, x[0] == y[0].Not() && x[1] == y[1].Not()
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,6 +12,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/intern"
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // A Format is the name of a file format.
@@ -35,16 +36,16 @@ func Read(r io.Reader, f Format) (*Netlist, error) {
 	if !ok {
 		return nil, unknownFormat(f)
 	}
-	var text strings.Builder
 	decoded := transform.NewReader(r, encodings.BOMOverride(transform.Nop))
-	if _, err := io.Copy(&text, io.LimitReader(decoded, MaxBytes+1)); err != nil {
+	text, err := io.ReadAll(io.LimitReader(decoded, MaxBytes+1))
+	if err != nil {
 		return nil, fault.Errorf("reading the network: %w", err)
 	}
-	if text.Len() > MaxBytes {
+	if len(text) > MaxBytes {
 		return nil, fault.Limit("a network file may have at most %d bytes", MaxBytes)
 	}
-	b := &builder{Netlist: Netlist{byName: map[string]int{}}}
-	parse(b, text.String())
+	b := &builder{Netlist: Netlist{names: intern.New()}}
+	parse(b, string(text))
 	b.finish()
 	if b.err != nil {
 		return nil, b.err
@@ -52,7 +53,7 @@ func Read(r io.Reader, f Format) (*Netlist, error) {
 	return new(b.Netlist), nil
 }
 
-func lineError(line int, format string, args ...any) error {
+func lineError(line int32, format string, args ...any) error {
 	return fault.Invalid("line %d: %w", line, fmt.Errorf(format, args...))
 }
 
@@ -61,17 +62,16 @@ func lineError(line int, format string, args ...any) error {
 type builder struct {
 	Netlist
 	marks []mark // by wire
-	line  int
+	line  int32
 	err   error
 
-	// The rule being built:
-	rule  Rule
-	reads []int
+	// Where the rule being built starts; it runs to the end of both slices.
+	firstStep, firstRead int32
 }
 
 type mark struct {
 	defined, output bool
-	position        int32 // among the reads of the last rule to read it
+	lastRead        int32 // its latest place in the reads, plus one
 }
 
 func (b *builder) fail(format string, args ...any) {
@@ -89,7 +89,7 @@ func (b *builder) exceed(format string, args ...any) {
 // lines yields the lines that are not blank, without comments or outer space.
 func (b *builder) lines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for number := 1; text != "" && b.err == nil; number++ {
+		for number := int32(1); text != "" && b.err == nil; number++ {
 			line := text
 			text = ""
 			if end := strings.IndexAny(line, "\r\n"); end >= 0 {
@@ -112,21 +112,21 @@ func (b *builder) lines(text string) iter.Seq[string] {
 
 // wire returns the number of a wire, adding it if it is new.
 func (b *builder) wire(name string) int {
-	w, ok := b.byName[name]
-	if ok {
+	if len(b.wires) > MaxWires {
+		return 0 // the rest of a line after the error
+	}
+	w, added := b.names.Add(name)
+	if !added {
 		return w
 	}
-	if len(b.Wires) == MaxWires {
+	if w == MaxWires {
 		b.exceed("a network may have at most %d wires", MaxWires)
-		return 0
 	}
 	if strings.ContainsFunc(name, invisible) {
 		b.fail("the name %.80q has an invisible character", name)
 	}
-	b.byName[name] = len(b.Wires)
-	b.Wires = append(b.Wires, Wire{Name: name, line: b.line})
-	b.marks = append(b.marks, mark{})
-	return len(b.Wires) - 1
+	b.wires, b.marks = packed.Append(b.wires, wire{line: b.line}), packed.Append(b.marks, mark{})
+	return w
 }
 
 // invisible reports whether r would make two wires of what looks like one name.
@@ -134,9 +134,9 @@ func invisible(r rune) bool { return unicode.IsControl(r) || r == '\u200b' || r 
 
 func (b *builder) define(w int) {
 	if b.marks[w].defined {
-		b.fail("%.80q is already defined on line %d", b.Wires[w].Name, b.Wires[w].line)
+		b.fail("%.80q is already defined on line %d", b.Name(w), b.wires[w].line)
 	}
-	b.marks[w].defined, b.Wires[w].line = true, b.line
+	b.marks[w].defined, b.wires[w].line = true, b.line
 }
 
 func (b *builder) addInput(w int) {
@@ -155,14 +155,20 @@ func (b *builder) addOutput(w int) {
 func (b *builder) read(name string) int {
 	w := b.wire(name)
 	m := &b.marks[w]
-	if int(m.position) >= len(b.reads) || b.reads[m.position] != w {
-		m.position = int32(len(b.reads))
-		b.reads = append(b.reads, w)
+	if m.lastRead <= b.firstRead {
+		b.reads = packed.Append(b.reads, int32(w))
+		m.lastRead = int32(len(b.reads))
 	}
-	return int(m.position)
+	return int(m.lastRead - 1 - b.firstRead)
 }
 
-func (b *builder) emit(op op, arg int) { b.rule = append(b.rule, step{op, int32(arg)}) }
+func (b *builder) emit(op op, arg int) {
+	if len(b.steps) == maxSteps {
+		b.exceed("the rules may have at most %d operands and operators in all", maxSteps)
+		return
+	}
+	b.steps = packed.Append(b.steps, step{op, int32(arg)})
+}
 
 func (b *builder) emitConstant(value bool) {
 	if value {
@@ -182,18 +188,19 @@ func (b *builder) emitLiteral(position int, positive bool) {
 
 // assign gives the new rule to a wire and starts another.
 func (b *builder) assign(w int) {
-	b.Wires[w].Rule, b.Wires[w].Reads = slices.Clone(b.rule), slices.Clone(b.reads)
-	b.rule, b.reads = b.rule[:0], b.reads[:0]
+	lastStep, lastRead := int32(len(b.steps)), int32(len(b.reads))
+	b.wires[w].rule, b.wires[w].reads = extent{b.firstStep, lastStep}, extent{b.firstRead, lastRead}
+	b.firstStep, b.firstRead = lastStep, lastRead
 }
 
 func (b *builder) finish() {
-	if len(b.Wires) == 0 && b.err == nil {
+	if len(b.wires) == 0 && b.err == nil {
 		b.err = fault.Invalid("the file describes no network")
 	}
 	for w, m := range b.marks {
 		if !m.defined {
-			b.line = b.Wires[w].line
-			b.fail("%.80q is used but is neither an input nor defined", b.Wires[w].Name)
+			b.line = b.wires[w].line
+			b.fail("%.80q is used but is neither an input nor defined", b.Name(w))
 			return
 		}
 	}

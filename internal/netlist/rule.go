@@ -2,8 +2,8 @@ package netlist
 
 import "github.com/querylearn/querylearn/internal/logic"
 
-// A Rule is an expression in postfix order, so that no nesting is recursed on.
-type Rule []step
+// A rule is an expression in postfix order, so that no nesting is recursed on.
+type rule []step
 
 type step struct {
 	op  op
@@ -23,8 +23,8 @@ const (
 	opThreshold
 )
 
-// Lower adds the rule to g, given the literal of each wire that it reads.
-func (r Rule) Lower(g *logic.Graph, reads []logic.Lit) logic.Lit {
+// lower adds the rule to g, given the literal of each wire that it reads.
+func (r rule) lower(g *logic.Graph, reads []logic.Lit) logic.Lit {
 	stack := make([]logic.Lit, 0, 16)
 	for i, s := range r {
 		var result logic.Lit

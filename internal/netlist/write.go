@@ -2,7 +2,6 @@ package netlist
 
 import (
 	"bufio"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -10,56 +9,48 @@ import (
 	"unicode/utf8"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/intern"
 	"github.com/querylearn/querylearn/internal/logic"
 )
 
-// A Writer writes a network whose named wires are numbered from zero.
+// A Writer writes a network whose named wires are numbered from zero. The helper
+// wires that it adds take the numbers after them.
 type Writer struct {
 	out     *bufio.Writer
 	format  Format
-	names   []string // as the format allows them
-	taken   map[string]bool
-	helpers int
-	negated map[string]string // the NOT gates written so far
+	names   []string    // as the format allows them
+	helper  string      // with a number after it, no name of the caller's
+	wires   int         // so far, helpers included
+	negated map[int]int // the NOT gates written so far
 }
 
-// NewWriter declares the wires. A name that the format cannot hold is respelled,
-// and a comment gives the original.
+// NewWriter declares the wires, and takes over names. A name that the format
+// cannot hold is respelled, and a comment gives the original.
 func NewWriter(w io.Writer, format Format, names []string, inputs, outputs []int) (*Writer, error) {
 	if format != BLIF && format != Bench && format != BNet {
 		return nil, unknownFormat(format)
 	}
-	n := &Writer{out: bufio.NewWriter(w), format: format, taken: map[string]bool{}, negated: map[string]string{}}
-	for _, name := range names {
-		if n.taken[name] {
-			return nil, fault.Invalid("two wires are named %.80q", name)
+	taken := intern.New()
+	for w, number := range intern.AddAll(taken, make([]int, 0, len(names)), names) {
+		if number != w {
+			return nil, fault.Invalid("two wires are named %.80q", names[w])
 		}
-		n.taken[name] = true
 	}
-	for _, name := range names {
-		spelled := n.respell(name)
-		if spelled != name {
-			spelled = n.fresh(spelled)
-			n.printf("# %s stands for %s\n", spelled, strconv.Quote(name))
-		}
-		n.names = append(n.names, spelled)
-	}
+	n := &Writer{out: bufio.NewWriterSize(w, 64<<10), format: format, names: names, wires: len(names), negated: map[int]int{}}
+	n.respell(taken)
+	n.helper = helperPrefix(names)
 	switch format {
 	case BLIF:
-		n.printf(".model network\n")
-		n.list(".inputs", n.namesOf(inputs))
-		n.list(".outputs", n.namesOf(outputs))
+		n.write(".model network\n")
+		n.blifList(".inputs", inputs)
+		n.blifList(".outputs", outputs)
 	case Bench:
-		for _, name := range n.namesOf(inputs) {
-			n.printf("INPUT(%s)\n", name)
-		}
-		for _, name := range n.namesOf(outputs) {
-			n.printf("OUTPUT(%s)\n", name)
-		}
+		n.benchList("INPUT", inputs)
+		n.benchList("OUTPUT", outputs)
 	case BNet:
-		n.printf("targets, factors\n")
-		for _, name := range n.namesOf(inputs) {
-			n.printf("%s, %[1]s\n", name)
+		n.write("targets, factors\n")
+		for _, w := range inputs {
+			n.bnetNode(w, []int{w}, literalCover(false))
 		}
 	}
 	return n, nil
@@ -68,223 +59,135 @@ func NewWriter(w io.Writer, format Format, names []string, inputs, outputs []int
 // Close ends the network and returns the first write error.
 func (n *Writer) Close() error {
 	if n.format == BLIF {
-		n.printf(".end\n")
+		n.write(".end\n")
 	}
 	return n.out.Flush()
 }
 
-func (n *Writer) printf(format string, args ...any) { fmt.Fprintf(n.out, format, args...) }
-
-func (n *Writer) namesOf(wires []int) []string {
-	names := make([]string, len(wires))
-	for i, w := range wires {
-		names[i] = n.names[w]
+func (n *Writer) respell(taken *intern.Table) {
+	clashes := 0
+	for w, name := range n.names {
+		base := n.format.respell(name)
+		if base == name {
+			continue
+		}
+		n.names[w] = base
+		for taken.Find(n.names[w]) >= 0 {
+			clashes++
+			n.names[w] = base + strconv.Itoa(clashes)
+		}
+		taken.Add(n.names[w])
+		n.write("# " + n.names[w] + " stands for " + strconv.Quote(name) + "\n")
 	}
-	return names
 }
 
-func (n *Writer) respell(name string) string {
+// respell returns a name that the format can hold.
+func (f Format) respell(name string) string {
 	name = strings.Map(func(r rune) rune {
 		reserved := r == '#' || r == '\\' || r == utf8.RuneError || unicode.IsSpace(r) || invisible(r) ||
-			n.format == Bench && (strings.ContainsRune("(),=", r) || r > unicode.MaxASCII) || // ABC aborts on the latter
-			n.format == BNet && !plainRune(r)
+			f == Bench && (strings.ContainsRune("(),=", r) || r > unicode.MaxASCII) || // ABC aborts on the latter
+			f == BNet && !plainRune(r)
 		if reserved {
 			return '_'
 		}
 		return r
 	}, name)
 	// ABC takes any line of a .bench file that starts so for a declaration.
-	keyword := n.format == Bench && (strings.HasPrefix(name, "INPUT") || strings.HasPrefix(name, "OUTPUT"))
-	if name == "" || keyword || n.format == BNet && !isBNetName(name) {
+	keyword := f == Bench && (strings.HasPrefix(name, "INPUT") || strings.HasPrefix(name, "OUTPUT"))
+	if name == "" || keyword || f == BNet && !isBNetName(name) {
 		return "_" + name
 	}
 	return name
 }
 
-// fresh takes an unused name that starts with the given one.
-func (n *Writer) fresh(base string) string {
-	name := base
-	for n.taken[name] {
-		n.helpers++
-		name = base + strconv.Itoa(n.helpers)
+// helperPrefix returns "n" and enough underscores that a number after them
+// makes a new name.
+func helperPrefix(names []string) string {
+	clashes := map[string]bool{}
+	for _, name := range names {
+		if strings.HasPrefix(name, "n") {
+			clashes[strings.TrimRight(name, "0123456789")] = true
+		}
 	}
-	n.taken[name] = true
-	return name
+	prefix := "n"
+	for clashes[prefix] {
+		prefix += "_"
+	}
+	return prefix
 }
 
-func (n *Writer) helper() string {
-	n.helpers++
-	return n.fresh("n" + strconv.Itoa(n.helpers))
+func (n *Writer) newHelper() int {
+	n.wires++
+	return n.wires - 1
 }
 
-// Define writes a wire as the output of a cone whose input i is wire reads[i].
-// It takes one node if the cone flattens.
-func (n *Writer) Define(wire int, c *logic.Cone, reads []int) {
-	flat, ok := flatten(c)
-	if !ok {
-		n.Gates([]int{wire}, c, reads)
+func (n *Writer) write(text string) { n.out.WriteString(text) }
+
+// name writes the text before a wire, and then its name.
+func (n *Writer) name(before string, wire int) {
+	text := append(n.out.AvailableBuffer(), before...)
+	if wire < len(n.names) {
+		text = append(text, n.names[wire]...)
+	} else {
+		text = strconv.AppendInt(append(text, n.helper...), int64(wire-len(n.names)+1), 10)
+	}
+	n.out.Write(text)
+}
+
+// define writes a wire as a function of others: as one node if it has a cover.
+func (n *Writer) define(wire int, f *form, reads []int) {
+	if !f.flattened {
+		n.Gates([]int{wire}, f.cone, reads)
 		return
 	}
-	names := make([]string, len(c.Inputs))
-	for k, i := range c.Inputs {
-		names[k] = n.names[reads[i]]
+	used := make([]int, 0, 8)
+	for _, i := range f.cone.Inputs {
+		used = append(used, reads[i])
 	}
-	n.node(n.names[wire], names, flat)
+	n.node(wire, used, f.cover)
 }
 
-// Gates writes wires as the outputs of a cone, with a helper node for each gate.
+// Gates writes wires as the outputs of a cone whose input i is wire reads[i], with
+// a helper for each gate.
 func (n *Writer) Gates(wires []int, c *logic.Cone, reads []int) {
-	names := make([]string, 1, c.Nodes())
-	for _, i := range c.Inputs {
-		names = append(names, n.names[reads[i]])
+	firstHelper := n.wires
+	n.wires += len(c.Gates)
+	wire := func(node int) int {
+		if node < c.FirstGate() {
+			return reads[c.Inputs[node-1]]
+		}
+		return firstHelper + node - c.FirstGate()
 	}
-	const first, second logic.Lit = 2, 4
-	for _, gate := range c.Gates {
-		a, b := first.NotIf(gate.A.Negated()), second.NotIf(gate.B.Negated())
+	for i, gate := range c.Gates {
+		a, b := firstRead.NotIf(gate.A.Negated()), secondRead.NotIf(gate.B.Negated())
 		cubes := []cube{{a, b}}
 		if gate.IsXor() {
 			cubes = []cube{{a, b.Not()}, {a.Not(), b}}
 		}
-		names = append(names, n.helper())
-		n.node(names[len(names)-1], []string{names[gate.A.Node()], names[gate.B.Node()]}, cover{cubes: cubes})
+		n.node(firstHelper+i, []int{wire(gate.A.Node()), wire(gate.B.Node())}, cover{cubes: cubes})
 	}
 	for i, l := range c.Outputs {
-		switch name := n.names[wires[i]]; l {
+		switch l {
 		case logic.False:
-			n.node(name, nil, cover{})
+			n.node(wires[i], nil, cover{})
 		case logic.True:
-			n.node(name, nil, cover{cubes: []cube{{}}})
+			n.node(wires[i], nil, cover{cubes: []cube{{}}})
 		default:
-			n.node(name, []string{names[l.Node()]}, cover{cubes: []cube{{first.NotIf(l.Negated())}}})
+			n.node(wires[i], []int{wire(l.Node())}, literalCover(l.Negated()))
 		}
 	}
 }
 
-func (n *Writer) node(name string, reads []string, c cover) {
+func (n *Writer) node(wire int, reads []int, c cover) {
 	if len(c.cubes) == 0 {
 		reads = nil
 	}
 	switch n.format {
 	case BLIF:
-		n.blifNode(name, reads, c)
+		n.blifNode(wire, reads, c)
 	case Bench:
-		n.benchNode(name, reads, c)
+		n.benchNode(wire, reads, c)
 	case BNet:
-		n.bnetNode(name, reads, c)
+		n.bnetNode(wire, reads, c)
 	}
-}
-
-func (n *Writer) list(keyword string, names []string) {
-	if len(names) > 0 {
-		n.printf("%s %s\n", keyword, strings.Join(names, " "))
-	}
-}
-
-func (n *Writer) blifNode(name string, reads []string, c cover) {
-	n.list(".names", append(reads, name))
-	for _, cube := range c.cubes {
-		row := []byte(strings.Repeat("-", len(reads)) + " 1\n")
-		for _, l := range cube {
-			row[l.Node()-1] = "10"[l&1]
-		}
-		if c.negated {
-			row[len(reads)+1] = '0'
-		}
-		n.out.Write(row)
-	}
-}
-
-func (n *Writer) bnetNode(name string, reads []string, c cover) {
-	terms := make([]string, len(c.cubes))
-	for i, cube := range c.cubes {
-		factors := make([]string, len(cube))
-		for j, l := range cube {
-			factors[j] = "!"[:l&1] + reads[l.Node()-1]
-		}
-		terms[i] = joinOr(factors, " & ", "1")
-	}
-	rule := joinOr(terms, " | ", "0")
-	if c.negated {
-		rule = "!(" + rule + ")"
-	}
-	n.printf("%s, %s\n", name, rule)
-}
-
-func joinOr(parts []string, separator, empty string) string {
-	if len(parts) == 0 {
-		return empty
-	}
-	return strings.Join(parts, separator)
-}
-
-func (n *Writer) benchNode(name string, reads []string, c cover) {
-	switch odd, isParity := c.parityOfTwo(); {
-	case len(c.cubes) == 1:
-		n.benchCube(name, reads, c.cubes[0], c.negated)
-	case isParity && len(reads) == 2:
-		n.benchGate(name, "XOR", !odd, reads)
-	default:
-		terms := make([]string, len(c.cubes))
-		for i, cube := range c.cubes {
-			terms[i] = n.helper()
-			n.benchCube(terms[i], reads, cube, false)
-		}
-		n.benchGate(name, "OR", c.negated, terms)
-	}
-}
-
-// parityOfTwo recognises the covers of a ⊕ b, which is odd, and its negation.
-func (c cover) parityOfTwo() (odd, ok bool) {
-	if len(c.cubes) != 2 || len(c.cubes[0]) != 2 || len(c.cubes[1]) != 2 {
-		return false, false
-	}
-	x, y := c.cubes[0], c.cubes[1]
-	return (x[0].Negated() != x[1].Negated()) != c.negated, x[0] == y[0].Not() && x[1] == y[1].Not()
-}
-
-func (n *Writer) benchCube(name string, reads []string, c cube, negated bool) {
-	allNegative := len(c) > 0
-	for _, l := range c {
-		allNegative = allNegative && l.Negated()
-	}
-	operands := make([]string, len(c))
-	for i, l := range c {
-		operands[i] = reads[l.Node()-1]
-		if l.Negated() && !allNegative {
-			operands[i] = n.benchNot(operands[i])
-		}
-	}
-	if allNegative {
-		n.benchGate(name, "OR", !negated, operands)
-	} else {
-		n.benchGate(name, "AND", negated, operands)
-	}
-}
-
-func (n *Writer) benchNot(name string) string {
-	if n.negated[name] == "" {
-		n.negated[name] = n.helper()
-		n.benchGate(n.negated[name], "AND", true, []string{name})
-	}
-	return n.negated[name]
-}
-
-var benchNegations = map[string]string{"AND": "NAND", "OR": "NOR", "XOR": "XNOR", "BUFF": "NOT"}
-
-func (n *Writer) benchGate(name, gate string, negated bool, operands []string) {
-	if len(operands) == 0 {
-		constant := "gnd"
-		if (gate == "AND") != negated {
-			constant = "vdd"
-		}
-		n.printf("%s = %s\n", name, constant)
-		return
-	}
-	if len(operands) == 1 {
-		gate = "BUFF"
-	}
-	if negated {
-		gate = benchNegations[gate]
-	}
-	n.printf("%s = %s(%s)\n", name, gate, strings.Join(operands, ", "))
 }
