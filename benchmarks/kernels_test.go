@@ -42,12 +42,8 @@ func kernelTimes(b *testing.B, prime, n int) [len(kernelNames)]time.Duration {
 	m, x, y, count := rows[:n], rows[n], rows[n+1], 1+1<<18/n/n
 	return [...]time.Duration{
 		kernelTime(1, func() {
-			basis := f.NewBasis()
-			for _, row := range m {
-				basis.Insert(row)
-			}
-			if basis.Rank() < n-8 {
-				b.Fatalf("a random matrix of size %d has rank %d", n, basis.Rank())
+			if rank := len(f.NewBasis().InsertAll(m)); rank < n-8 {
+				b.Fatalf("a random matrix of size %d has rank %d", n, rank)
 			}
 		}),
 		kernelTime(count, func() { y.SetProduct(x, m) }),

@@ -1,5 +1,7 @@
 package gf
 
+import "slices"
+
 // A Basis is a growing list of independent vectors, in terms of which it can
 // express others. The vectors may differ in length. Its methods share scratch
 // space, and neither keep nor change their arguments.
@@ -33,28 +35,86 @@ func (b *Basis) Pivots() []int { return b.echelon.Pivots() }
 
 // Contains reports whether v is in the span.
 func (b *Basis) Contains(v Vector) bool {
-	if v.n > b.rest.n {
-		b.rest = b.rest.Resize(v.n)
-	}
+	b.reserve(v.n, 1)
 	b.rest.Copy(v)
 	b.echelon.Reduce(b.rest, b.factors)
 	return b.rest.IsZero()
 }
+
+// reserve makes room to reduce vectors of the given length and add count of them.
+func (b *Basis) reserve(length, count int) {
+	if length > b.rest.n {
+		b.rest = b.rest.Resize(length)
+	}
+	if n := historyLength(b.Rank() + count - 1); n > b.factors.n {
+		b.factors = b.factors.Resize(n)
+	}
+}
+
+// historyLength returns the length of a row of the history. It grows in steps, so
+// that neighbouring rows are equally long and can be added in batches.
+func historyLength(row int) int { return (row + 2*batch) &^ (2*batch - 1) }
 
 // Insert adds v to the basis unless it is in the span, and reports whether it did.
 func (b *Basis) Insert(v Vector) bool {
 	if b.Contains(v) {
 		return false
 	}
-	if b.Rank() == b.factors.n {
-		// Growing in steps makes neighbouring rows of the history equally long,
-		// so that they can be added in batches.
-		b.factors = b.factors.Resize(b.Rank() + 2*batch)
-	}
-	b.scales = append(b.scales, b.echelon.Extend(b.keep(b.rest)))
-	b.history = append(b.history, b.keep(b.factors))
+	b.extend(b.rest, b.factors)
 	return true
 }
+
+func (b *Basis) extend(rest, factors Vector) {
+	factors = factors.Resize(historyLength(b.Rank()))
+	b.scales = append(b.scales, b.echelon.Extend(b.keep(rest)))
+	b.history = append(b.history, b.keep(factors))
+}
+
+// InsertAll inserts the vectors in turn, and returns the positions of those that
+// it added. Over F2 it is up to three times as fast as [Basis.Insert].
+func (b *Basis) InsertAll(vs Matrix) (added []int) {
+	length := 0
+	for _, v := range vs {
+		length = max(length, v.n)
+	}
+	b.reserve(length, 1)
+	most := min(len(vs), b.rest.n-b.Rank())
+	added, b.scales, b.history = make([]int, 0, most), slices.Grow(b.scales, most), slices.Grow(b.history, most)
+	e := &b.echelon
+	e.rows, e.pivots = slices.Grow(e.rows, most), slices.Grow(e.pivots, most)
+
+	var r *rack
+	for start := 0; start < len(vs); start += rackRows {
+		part := vs[start:min(start+rackRows, len(vs))]
+		if b.f != Two || len(part) < minRackRows || b.f.Bytes(b.Rank(), b.rest.n) < minRackBytes {
+			for i, v := range part {
+				if b.Insert(v) {
+					added = append(added, start+i)
+				}
+			}
+			continue
+		}
+		b.reserve(length, len(vs)-start)
+		if r == nil {
+			r = newRack(len(part), b.rest.n, b.factors.n)
+		}
+		for i, v := range part {
+			r.rests[i].Copy(v)
+		}
+		done := len(e.full)
+		r.reduce(e, len(part))
+		for i, rest := range r.rests[:len(part)] {
+			if e.reduceBits(rest.words, r.factors[i].words, done); !rest.IsZero() {
+				b.extend(rest, r.factors[i])
+				added = append(added, start+i)
+			}
+		}
+	}
+	return added
+}
+
+// A rack does not repay its tables with fewer vectors, or a smaller basis.
+const minRackRows, minRackBytes = 32, 16 << 10
 
 // keep returns a lasting copy of v. Short rows share their allocations.
 func (b *Basis) keep(v Vector) Vector {
@@ -76,11 +136,27 @@ func (b *Basis) Express(v Vector) (Vector, bool) {
 	if !b.Contains(v) {
 		return Vector{}, false
 	}
+	return b.combination(), true
+}
+
+// Include is [Basis.Express], but first inserts v if it is outside the span, and
+// reports whether it did.
+func (b *Basis) Include(v Vector) (coefficients Vector, added bool) {
+	if !b.Insert(v) {
+		return b.combination(), false
+	}
+	coefficients = b.f.NewVector(b.Rank())
+	coefficients.Set(b.Rank()-1, 1)
+	return coefficients, true
+}
+
+// combination returns the coefficients of the vector that was last reduced to zero.
+func (b *Basis) combination() Vector {
 	b.completeHistory()
 	coefficients := b.f.NewVector(b.factors.n)
 	coefficients.AddProduct(b.factors, b.history)
 	coefficients.Scale(b.f.Neg(1))
-	return coefficients.Resize(b.Rank()), true
+	return coefficients.Resize(b.Rank())
 }
 
 func (b *Basis) completeHistory() {

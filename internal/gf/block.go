@@ -48,13 +48,13 @@ func (b *block) add(rows Matrix, row Vector, pivot int) {
 }
 
 // reduce clears v at the pivots of the block's rows, and returns the set of those
-// that it added. It may leave the words before from as they are.
-func (b *block) reduce(v []uint64, rows Matrix, pivots []int, from int) uint64 {
+// that it added.
+func (b *block) reduce(v []uint64, rows Matrix, pivots []int) uint64 {
 	chosen := b.choose(v, pivots)
 	if b.words == 0 {
 		xorSelected(v, rows, chosen)
 	} else if chosen != 0 {
-		xorRows(v[:b.words], &b.rows, chosen, max(from, b.first>>6))
+		xorRows(v[:b.words], &b.rows, chosen, b.first>>6)
 	}
 	return chosen
 }

@@ -38,6 +38,23 @@ func (b *block) choose(v []uint64, pivots []int) uint64 {
 	return paritiesAVX2(ones, &b.triggers, (len(pivots)+7)/8) & all
 }
 
+func (s *stripSums) complete() {
+	if !useAVX2 {
+		s.completePortable()
+		return
+	}
+	completeSumsAVX2(s)
+}
+
+func (s *stripSums) add(v []uint64, stride int, chosen []uint64) {
+	if !useAVX2 {
+		s.addPortable(v, stride, chosen)
+		return
+	}
+	_ = v[(len(chosen)-1)*stride+stripWords-1]
+	addSumsAVX2(s, &v[0], stride, chosen)
+}
+
 func (s *sum) addBatch() {
 	switch {
 	case !useAVX2:
@@ -98,6 +115,16 @@ func (f *Field) dotFast(v, w []uint64) (sum, done int) {
 //
 //go:noescape
 func xorRowsAVX2(v []uint64, rows *[64]*uint64, mask uint64, from int)
+
+// completeSumsAVX2 is [stripSums.completePortable].
+//
+//go:noescape
+func completeSumsAVX2(s *stripSums)
+
+// addSumsAVX2 is [stripSums.addPortable] for at least one vector.
+//
+//go:noescape
+func addSumsAVX2(s *stripSums, v *uint64, stride int, chosen []uint64)
 
 // gatherAVX2 returns the bits at the given offsets from a byte of v.
 //

@@ -2,17 +2,11 @@
 
 #include "textflag.h"
 
-// Four words taken from offset 32-8k mask the first k words of a register.
-DATA masks<>+0(SB)/8, $-1
-DATA masks<>+8(SB)/8, $-1
-DATA masks<>+16(SB)/8, $-1
-DATA masks<>+24(SB)/8, $-1
-GLOBL masks<>(SB), RODATA|NOPTR, $64
-
 #define LOAD(offset, Y) VMOVDQU offset(DI)(AX*8), Y
 #define XOR(offset, Y) VPXOR offset(DX)(AX*8), Y, Y
 #define STORE(offset, Y) VMOVDQU Y, offset(DI)(AX*8)
 
+#define HALF(op) op(0, X0)
 #define EACH1(op) op(0, Y0)
 #define EACH2(op) EACH1(op); op(32, Y1)
 #define EACH3(op) EACH2(op); op(64, Y2)
@@ -59,24 +53,89 @@ TEXT ·xorRowsAVX2(SB), NOSPLIT, $0-48
 	STRIPS(12, EACH3, strip12, row12, done12)
 	STRIPS(8, EACH2, strip8, row8, done8)
 	STRIPS(4, EACH1, strip4, row4, done4)
+	STRIPS(2, HALF, strip2, row2, done2)
+	VZEROUPPER
+	CMPQ AX, CX
+	JGE  done
+	MOVQ (DI)(AX*8), R9
+	MOVQ R8, BX
 
-	MOVQ    AX, R9
-	SUBQ    CX, R9
-	JEQ     done
-	LEAQ    masks<>(SB), R10
-	VMOVDQU 32(R10)(R9*8), Y2
-	VPMASKMOVQ (DI)(AX*8), Y2, Y0
-	MOVQ    R8, BX
-
-tail:
+row1:
 	NEXT
-	VPMASKMOVQ (DX)(AX*8), Y2, Y1
-	VPXOR Y1, Y0, Y0
+	XORQ  (DX)(AX*8), R9
 	BLSRQ BX, BX
-	JNE   tail
-	VPMASKMOVQ Y0, Y2, (DI)(AX*8)
+	JNE   row1
+	MOVQ  R9, (DI)(AX*8)
 
 done:
+	RET
+
+// SUM stores the sum of a set of rows, which is that of A and B, and leaves it in Y.
+#define SUM(set, A, B, Y) VPXOR A, B, Y; VMOVDQU Y, (set*64)(DI)
+
+// SUMS works out half a strip of every sum of four rows.
+#define SUMS \
+	VMOVDQU 64(DI), Y1; VMOVDQU 128(DI), Y2; VMOVDQU 256(DI), Y4; VMOVDQU 512(DI), Y8; \
+	SUM(3, Y1, Y2, Y3); SUM(5, Y1, Y4, Y5); SUM(6, Y2, Y4, Y6); SUM(7, Y3, Y4, Y7); \
+	SUM(9, Y1, Y8, Y0); SUM(10, Y2, Y8, Y0); SUM(11, Y3, Y8, Y0); SUM(12, Y4, Y8, Y0); \
+	SUM(13, Y5, Y8, Y0); SUM(14, Y6, Y8, Y0); SUM(15, Y7, Y8, Y0)
+
+// func completeSumsAVX2(s *stripSums)
+TEXT ·completeSumsAVX2(SB), NOSPLIT, $0-8
+	MOVQ s+0(FP), DI
+	MOVQ $16, CX
+
+group:
+	SUMS
+	ADDQ $32, DI
+	SUMS
+	ADDQ $(1024-32), DI
+	DECQ CX
+	JNE  group
+	VZEROUPPER
+	RET
+
+// LOOKUP adds to A and B the sum of a group that the low four bits of BX select,
+// and shifts those bits out.
+#define LOOKUP(group, A, B) \
+	MOVL  BX, DX; \
+	SHRQ  $4, BX; \
+	ANDL  $15, DX; \
+	SHLL  $6, DX; \
+	VPXOR (group*1024)(SI)(DX*1), A, A; \
+	VPXOR (group*1024+32)(SI)(DX*1), B, B
+
+#define LOOKUP4(group) \
+	LOOKUP((group), Y0, Y1); LOOKUP((group+1), Y2, Y3); LOOKUP((group+2), Y0, Y1); LOOKUP((group+3), Y2, Y3)
+
+// func addSumsAVX2(s *stripSums, v *uint64, stride int, chosen []uint64)
+TEXT ·addSumsAVX2(SB), NOSPLIT, $0-48
+	MOVQ s+0(FP), SI
+	MOVQ v+8(FP), DI
+	MOVQ stride+16(FP), R8
+	MOVQ chosen_base+24(FP), AX
+	MOVQ chosen_len+32(FP), CX
+
+vector:
+	MOVQ    (AX), BX
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	LOOKUP4(0)
+	LOOKUP4(4)
+	LOOKUP4(8)
+	LOOKUP4(12)
+	VPXOR   (DI), Y2, Y2
+	VPXOR   32(DI), Y3, Y3
+	VPXOR   Y2, Y0, Y0
+	VPXOR   Y3, Y1, Y1
+	VMOVDQU Y0, (DI)
+	VMOVDQU Y1, 32(DI)
+	LEAQ    (DI)(R8*8), DI
+	ADDQ    $8, AX
+	DECQ    CX
+	JNE     vector
 	VZEROUPPER
 	RET
 

@@ -33,11 +33,7 @@ func (v Vector) AddProduct(x Vector, m Matrix) {
 			v.AddScaled(x.At(i), m[i])
 		}
 	default:
-		s := startSum(v)
-		for i := first; i < len(m); i++ {
-			s.add(x.At(i), m[i].words, 0)
-		}
-		s.finish(v)
+		v.addRows(x, m, nil)
 	}
 }
 

@@ -1,6 +1,7 @@
 package gf
 
 import (
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -17,10 +18,10 @@ type sum struct {
 	wide []uint64 // entries of 32 bits for rows of bytes, otherwise of 64
 	room int      // how many more batches of bytes fit without overflow
 
-	// The rows that wait to be added are equally long, and zero before word from.
+	// The rows that wait to be added have to words, and are zero before word from.
+	// Places that are not in use hold some such row, and a factor of zero.
 	rows     [batch]*uint64
 	factors  [batch]uint32
-	waiting  int
 	from, to int
 }
 
@@ -28,24 +29,60 @@ const byteBatches = (1<<32 - 256) / (255 * 255 * batch)
 
 var sums = sync.Pool{New: func() any { return new(sum) }}
 
-// startSum returns a sum that equals v, to be ended by [sum.finish].
-func startSum(v Vector) *sum {
-	s := sums.Get().(*sum)
-	s.f, s.room = v.f, byteBatches
-	size := len(v.words) * 4
-	if cap(s.wide) < size {
-		s.wide = make([]uint64, size)
-	}
-	s.wide = s.wide[:size]
+// addRows adds a multiple of each row to v, modulo a number above two. Without
+// pivots, the factors give the multiples. With them, each multiple is the one that
+// clears v at the row's pivot, and is stored in factors.
+func (v Vector) addRows(factors Vector, rows Matrix, pivots []int) {
 	switch v.f.laneShift {
 	case 3:
-		widen(lanes[uint32](s.wide), lanes[uint8](v.words))
+		addRows[uint8, uint32](v, lanes[uint8](factors.words), rows, pivots)
 	case 4:
-		widen(s.wide, lanes[uint16](v.words))
+		addRows[uint16, uint64](v, lanes[uint16](factors.words), rows, pivots)
 	default:
-		widen(s.wide, lanes[uint32](v.words))
+		addRows[uint32, uint64](v, lanes[uint32](factors.words), rows, pivots)
 	}
-	return s
+}
+
+func addRows[T, W constraints.Unsigned](v Vector, factors []T, rows Matrix, pivots []int) {
+	s := sums.Get().(*sum)
+	s.f, s.room, s.to = v.f, byteBatches, 0
+	s.wide = slices.Grow(s.wide[:0], 4*len(v.words))[:4*len(v.words)]
+	wide, size := lanes[W](s.wide), int(unsafe.Sizeof(T(0)))
+	widen(wide, lanes[T](v.words))
+	carry, order := v.f.carry(), uint64(v.f.order)
+	waiting := 0
+	for i := range rows {
+		row := rows[i].words
+		if len(row) == 0 {
+			continue
+		}
+		if waiting == batch || len(row) != s.to {
+			s.flush(waiting)
+			waiting, s.from, s.to = 0, len(row), len(row)
+			s.rows = [batch]*uint64{&row[0], &row[0], &row[0], &row[0], &row[0], &row[0], &row[0], &row[0]}
+		}
+		if pivots == nil {
+			s.from = 0
+		} else {
+			pivot := pivots[i]
+			x := uint64(wide[pivot])
+			for k := range batch {
+				x += uint64(s.factors[k]) * uint64(*(*T)(unsafe.Add(unsafe.Pointer(s.rows[k]), pivot*size)))
+				if size == 4 {
+					x -= carry & -(x >> 63)
+				}
+			}
+			x = s.f.reduce(x)
+			factors[i], s.from = T(min(order-x, -x)), min(s.from, pivot*size/8)
+		}
+		// A row whose factor is zero gives way to the next, without a branch.
+		s.rows[waiting], s.factors[waiting] = &row[0], uint32(factors[i])
+		waiting += int(min(factors[i], 1))
+	}
+	s.flush(waiting)
+	narrow(s.f, lanes[T](v.words), wide)
+	s.rows = [batch]*uint64{}
+	sums.Put(s)
 }
 
 func widen[W, T constraints.Unsigned](wide []W, v []T) {
@@ -63,46 +100,13 @@ func narrow[W, T constraints.Unsigned](f *Field, v []T, wide []W) {
 	}
 }
 
-// finish stores the sum in v, from which it started.
-func (s *sum) finish(v Vector) {
-	s.flush()
-	switch s.f.laneShift {
-	case 3:
-		narrow(s.f, lanes[uint8](v.words), lanes[uint32](s.wide))
-	case 4:
-		narrow(s.f, lanes[uint16](v.words), s.wide)
-	default:
-		narrow(s.f, lanes[uint32](v.words), s.wide)
-	}
-	s.rows = [batch]*uint64{}
-	sums.Put(s)
-}
-
-// add adds c times a row whose entries before the given one are zero.
-func (s *sum) add(c int, row []uint64, first int) {
-	if c == 0 || len(row) == 0 {
+// flush adds the rows that wait, of which there are as many as given.
+func (s *sum) flush(waiting int) {
+	if waiting == 0 {
 		return
 	}
-	if s.waiting == batch || s.waiting > 0 && len(row) != s.to {
-		s.flush()
-	}
-	if s.waiting == 0 {
-		s.from, s.to = len(row), len(row)
-	}
-	s.from = min(s.from, first>>(6-s.f.laneShift))
-	s.rows[s.waiting], s.factors[s.waiting] = &row[0], uint32(c)
-	s.waiting++
-}
-
-func (s *sum) flush() {
-	if s.waiting == 0 {
-		return
-	}
-	for i := s.waiting; i < batch; i++ {
-		s.rows[i], s.factors[i] = s.rows[0], 0
-	}
-	s.waiting = 0
 	s.addBatch()
+	s.factors = [batch]uint32{}
 	if s.room--; s.room == 0 && s.f.laneShift == 3 {
 		s.room = byteBatches
 		narrow(s.f, lanes[uint32](s.wide), lanes[uint32](s.wide))
@@ -139,27 +143,4 @@ func addBatch[T, W constraints.Unsigned](s *sum, wide []W, carry W) {
 			part[j] = x
 		}
 	}
-}
-
-// at returns the residue of entry i, counting the rows that wait.
-func (s *sum) at(i int) int {
-	switch s.f.laneShift {
-	case 3:
-		return entry[uint8](s, uint64(lanes[uint32](s.wide)[i]), i)
-	case 4:
-		return entry[uint16](s, s.wide[i], i)
-	}
-	return entry[uint32](s, s.wide[i], i)
-}
-
-func entry[T constraints.Unsigned](s *sum, x uint64, i int) int {
-	if i < s.to*(8/int(unsafe.Sizeof(T(0)))) {
-		for k, row := range s.rows[:s.waiting] {
-			x += uint64(s.factors[k]) * uint64(lanes[T](unsafe.Slice(row, s.to))[i])
-			if unsafe.Sizeof(T(0)) == 4 && k&1 != 0 {
-				x = s.f.reduce(x)
-			}
-		}
-	}
-	return int(s.f.reduce(x))
 }

@@ -1,6 +1,7 @@
 package gf
 
 import (
+	"encoding/binary"
 	"iter"
 	"math/bits"
 	"slices"
@@ -119,6 +120,16 @@ func (v Vector) SetBits(ones packed.Vector) {
 		copy(v.words, ones)
 		return
 	}
+	if v.f.laneShift == 3 {
+		// Each byte takes a copy of eight bits, keeps its own and rounds that to 1.
+		const each, own = 0x0101010101010101, 0x8040201008040201
+		entries := lanes[uint8](v.words)
+		for i := range v.words {
+			eight := ones[i>>3] >> (i & 7 * 8) & 0xff
+			binary.LittleEndian.PutUint64(entries[8*i:], (eight*each&own+0x7f*each)>>7&each)
+		}
+		return
+	}
 	v.Clear()
 	for i := range ones.Ones() {
 		v.Set(i, 1)
@@ -149,6 +160,10 @@ func (v Vector) Ints() []int {
 	}
 	return elements
 }
+
+// Key returns a string that two vectors of one field and length share just if they
+// are equal.
+func (v Vector) Key() string { return string(lanes[uint8](v.words)) }
 
 // Next returns the position of the first nonzero entry from i on, or -1.
 func (v Vector) Next(i int) int {

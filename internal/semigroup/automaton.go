@@ -220,14 +220,10 @@ func (c *chain) cross(act func(a, bit int) int) error {
 				row.Set(at+t, f.Add(row.At(at+t), weight))
 			}
 		}
-		combination, dependent := basis.Express(row)
-		if !dependent {
-			basis.Insert(row)
+		var added bool
+		if crossed.rows[i], added = basis.Include(row); added {
 			centre = append(centre, row)
-			combination = f.NewVector(len(centre))
-			combination.Set(len(centre)-1, 1)
 		}
-		crossed.rows[i] = combination
 		if err := c.spend(f.Bytes(len(centre), row.Len())); err != nil {
 			return err
 		}

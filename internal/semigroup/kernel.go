@@ -184,8 +184,7 @@ func refine(ctx context.Context, f *gf.Field, edges []edge, parts partition) (pa
 		if err := ctx.Err(); err != nil {
 			return parts, err
 		}
-		span.Insert(v)
-		coordinates, _ := span.Express(v)
+		coordinates, _ := span.Include(v)
 		var key []byte
 		for k, c := range coordinates.Nonzero() {
 			if k >= cycles {

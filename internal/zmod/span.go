@@ -77,7 +77,7 @@ func (s Span) Bytes() (bytes int64) {
 	for _, p := range s.parts {
 		for i := range p.layers {
 			l := &p.layers[i]
-			bytes += p.field().Bytes(l.digits.Rank(), s.n) + l.ring.Bytes(len(l.lifts), s.n)
+			bytes += l.digits.Bytes() + l.ring.Bytes(len(l.lifts), s.n)
 		}
 	}
 	return bytes
