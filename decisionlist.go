@@ -99,12 +99,11 @@ func (d *decisionList) compare(ctx context.Context, h Function) (Verdict[Bits, b
 func (d *decisionList) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
 	twin, isList := other.(*decisionList)
 	if h, lazy := d.source.(*nested.Hypothesis); lazy {
-		guide := d.source
+		trace := func(x packed.Bits) (bool, int) { return other.Eval(Bits{d.Vars(), x}), 0 }
 		if isList {
-			guide = twin.source
+			trace = twin.source.Trace
 		}
-		eval := func(x packed.Bits) bool { return other.Eval(Bits{d.Vars(), x}) }
-		if x, found, err = h.Probe(ctx, eval, guide); found || err != nil {
+		if x, found, err = h.Probe(ctx, trace); found || err != nil {
 			return x, found, true, err
 		}
 	}

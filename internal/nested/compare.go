@@ -16,21 +16,28 @@ import (
 )
 
 const (
+	quickProbes  = 256
 	maxProbes    = 4096
 	maxSpanBytes = 256 << 20
 )
 
 // Probe looks for an input on which h and another function differ, without
 // working out its rules. Half the inputs are uniform. The others walk about each
-// depth of the guide, so that rare rules are reached.
-func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) bool, guide Model) (packed.Bits, bool, error) {
+// depth of h and of the other, which need not have any, to reach rare rules.
+func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) (value bool, depth int)) (packed.Bits, bool, error) {
 	vars := h.Vars()
 	rng := rand.New(rand.NewPCG(h.Seed(), 1))
 	var arena packed.Arena
 	var walkers []packed.Bits
-	var depths []int
+	var places [][2]int // the two depths of each walker
 	v := packed.NewVector(vars)
-	for i := range min(maxProbes, 2<<min(vars, 16)) {
+	// The last level is by far the slowest to test, and holds few inputs until it
+	// is complete. So at first only an error that shows without it is confirmed.
+	quick := &Hypothesis{space: h.space, levels: h.levels[:max(len(h.levels)-1, 0)]}
+	for i := range quickProbes + min(maxProbes, 2<<min(vars, 16)) {
+		if i == quickProbes {
+			quick = h
+		}
 		if err := ctx.Err(); err != nil {
 			return "", false, err
 		}
@@ -41,14 +48,16 @@ func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) bool, gu
 			mutate(v, vars, rng)
 		}
 		x := arena.Pack(v)
-		if h.Eval(x) != other(x) {
+		depth := quick.depth(x)
+		value, otherDepth := other(x)
+		if valueAt(depth) != value && h.Eval(x) != value {
 			return x, true, nil
 		}
-		depth := guide.Depth(x)
-		if k := slices.Index(depths, depth); k >= 0 {
+		place := [2]int{depth, otherDepth}
+		if k := slices.Index(places, place); k >= 0 {
 			walkers[k] = x
 		} else {
-			walkers, depths = append(walkers, x), append(depths, depth)
+			walkers, places = append(walkers, x), append(places, place)
 		}
 	}
 	return "", false, nil

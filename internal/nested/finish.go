@@ -78,7 +78,7 @@ func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accep
 		for ; covered < l.r.Asked(); covered++ {
 			l.r.Poll()
 			x, value := l.r.Answer(covered)
-			depth := l.h.Depth(x)
+			depth := l.h.depth(x)
 			if valueAt(depth) != value {
 				return x, value, true, false
 			}

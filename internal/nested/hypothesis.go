@@ -24,8 +24,8 @@ type Model interface {
 	Modulus() int
 	Eval(x packed.Bits) bool
 
-	// Depth counts the tests that x passes.
-	Depth(x packed.Bits) int
+	// Trace returns the value at x, and the number of tests that x passes.
+	Trace(x packed.Bits) (value bool, depth int)
 }
 
 // A space is what the hypotheses of one degree share.
@@ -82,12 +82,18 @@ func (h *Hypothesis) Vars() int { return h.space.vars }
 func (h *Hypothesis) Modulus() int { return h.space.modulus }
 
 // Eval returns the value at x.
-func (h *Hypothesis) Eval(x packed.Bits) bool { return valueAt(h.Depth(x)) }
+func (h *Hypothesis) Eval(x packed.Bits) bool { return valueAt(h.depth(x)) }
+
+// Trace returns the value at x and its depth.
+func (h *Hypothesis) Trace(x packed.Bits) (value bool, depth int) {
+	depth = h.depth(x)
+	return valueAt(depth), depth
+}
 
 func valueAt(depth int) bool { return depth%2 == 1 }
 
-// Depth returns the number of levels that hold x.
-func (h *Hypothesis) Depth(x packed.Bits) int {
+// depth returns the number of levels that hold x.
+func (h *Hypothesis) depth(x packed.Bits) int {
 	im := h.space.image(x)
 	defer h.space.images.Put(im)
 	return depthIn(h.levels, im.point)

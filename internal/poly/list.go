@@ -50,22 +50,22 @@ func (l *List) Branches() (rules []Rule, otherwise bool) {
 	return l.rules, false
 }
 
-// Depth returns how many rules x passes before one fires.
-func (l *List) Depth(x packed.Bits) int {
+// Trace returns the value at x, and how many rules x passes before one fires.
+func (l *List) Trace(x packed.Bits) (value bool, depth int) {
 	in := input{all: x}
 	x.Unpack(in.head[:min(len(in.head), packed.Words(l.vars))])
 	for i, c := range l.compiled {
 		if c.sum(&in)%uint64(l.modulus) != 0 {
-			return i
+			return l.rules[i].Value, i
 		}
 	}
-	return len(l.rules)
+	return false, len(l.rules)
 }
 
 // Eval returns the value at x.
 func (l *List) Eval(x packed.Bits) bool {
-	i := l.Depth(x)
-	return i < len(l.rules) && l.rules[i].Value
+	value, _ := l.Trace(x)
+	return value
 }
 
 // Lower adds the list to g, where inputs[i] is variable i.
