@@ -17,8 +17,10 @@ import (
 // for each final weight. Weights are elements of f, and those of parallel
 // transitions add up. Its value is zero on a string with any other rune.
 //
-// [Compare] is exact for two automata over the same field, and finds a shortest
-// counterexample.
+// [Compare] is exact for two automata, and finds a shortest counterexample. Over
+// different fields it compares the values as numbers, and must visit all the
+// weights that words lead to. Those are few if each automaton equals a small
+// deterministic one; past about a million, it returns [ErrLimit].
 func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Transition) (Automaton[string, int], error) {
 	symbols, err := words.NewAlphabet(alphabet)
 	if err != nil {
@@ -69,7 +71,7 @@ func (a *wordAutomaton) Transitions() iter.Seq[Transition] {
 
 func (a *wordAutomaton) compare(ctx context.Context, h Hypothesis[string, int]) (v Verdict[string, int], ok bool, err error) {
 	other, ok := h.(*wordAutomaton)
-	if !ok || !other.machine.Field.Equal(a.machine.Field) {
+	if !ok {
 		return v, false, nil
 	}
 	word, found, err := words.Differ(ctx, other.machine, a.machine)

@@ -13,7 +13,8 @@ import (
 // NewWordLearner learns a function from strings over the runes of alphabet to
 // elements of f, as a multiplicity automaton (GT theorem 16). Any finite automaton
 // is one, and so are checksums and hashes that are linear over f, often with far
-// fewer states. An answer outside the field gives [ErrInvalid].
+// fewer states. An answer outside the field gives [ErrInvalid]. The order of the
+// runes in alphabet makes no difference, to the run or to its journal.
 //
 // A model that is right has the least possible number of states, n. For s symbols
 // it takes at most n counterexamples, and O(n²(s + log m)) queries if the longest
@@ -32,6 +33,7 @@ func NewWordLearner(alphabet string, f Field) *Learner[string, int, Automaton[st
 			if err != nil {
 				return s, err
 			}
+			symbols = symbols.Sorted()
 			field := f.arithmetic()
 			s.domain = wordDomain(symbols, f)
 			s.plan = func(float64) Plan {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"hash/fnv"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -148,6 +149,50 @@ func TestWordCompareFindsShortest(t *testing.T) {
 		if got, err := ql.Compare(t.Context(), first, second); got != want || err != nil {
 			t.Fatalf("seed %d: %+v, %v; want %+v", seed, got, err, want)
 		}
+	}
+}
+
+func TestWordCompareAcrossFields(t *testing.T) {
+	// counter accepts the words whose length is a multiple of the period.
+	counter := func(order, period int) ql.Automaton[string, int] {
+		final, transitions := make([]int, period), []ql.Transition(nil)
+		for state := range final {
+			transitions = append(transitions, ql.Transition{From: state, To: (state + 1) % period, Symbol: 'a', Weight: 1})
+		}
+		final[0] = 1
+		return wordtest.Build(t, "a", wordtest.Field(t, order), final, transitions)
+	}
+	if v, err := ql.Compare(t.Context(), counter(2, 500), counter(9, 500)); !v.Proved {
+		t.Errorf("one language over two fields: %+v, %v", v, err)
+	}
+	if v, err := ql.Compare(t.Context(), counter(2, 500), counter(9, 501)); len(v.Query) != 500 || v.Answer != 0 {
+		t.Errorf("two languages: %+v, %v", v, err)
+	}
+
+	// Both are zero, but one reaches too many weights to visit.
+	rng, large := rand.New(rand.NewPCG(1, 4)), wordtest.Field(t, 1<<31-1)
+	_, transitions := wordtest.Random("ab", large, 2, 1, rng)
+	zero := wordtest.Build(t, "ab", ql.Field{}, nil, nil)
+	if v, err := ql.Compare(t.Context(), wordtest.Build(t, "ab", large, []int{0, 0}, transitions), zero); !errors.Is(err, ql.ErrLimit) || v.Proved {
+		t.Errorf("too many weights: %+v, %v", v, err)
+	}
+}
+
+func TestWordJournalIgnoresTheOrderOfTheAlphabet(t *testing.T) {
+	journal := filepath.Join(t.TempDir(), "journal")
+	learn := func(alphabet string) (ql.Result[ql.Automaton[string, int]], error) {
+		l := ql.NewWordLearner(alphabet, ql.Field{})
+		l.Journal, l.Checks = journal, -1
+		return l.Learn(t.Context(), ql.Func(func(word string) int { return strings.Count(word, "ab") % 2 }))
+	}
+	if _, err := learn("abβ"); err != nil {
+		t.Fatal(err)
+	}
+	if result, err := learn("βba"); err != nil || result.Stats.Queries > 0 || result.Model.Eval("βab") != 1 {
+		t.Errorf("another order gave %v after %+v", err, result.Stats)
+	}
+	if _, err := learn("abc"); !errors.Is(err, ql.ErrInvalid) || !strings.Contains(err.Error(), "abβ") {
+		t.Errorf("other symbols gave %v", err)
 	}
 }
 

@@ -2,6 +2,7 @@ package words
 
 import (
 	"math/rand/v2"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/querylearn/querylearn/internal/fault"
@@ -34,6 +35,12 @@ func NewAlphabet(symbols string) (*Alphabet, error) {
 		}
 	}
 	return a, nil
+}
+
+// Sorted returns the alphabet of the same symbols in increasing order.
+func (a *Alphabet) Sorted() *Alphabet {
+	sorted, _ := NewAlphabet(string(slices.Sorted(slices.Values(a.symbols))))
+	return sorted
 }
 
 // Symbols returns the symbols in order. The caller must not change them.

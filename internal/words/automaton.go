@@ -3,12 +3,10 @@ package words
 
 import (
 	"cmp"
-	"context"
 	"iter"
 	"slices"
 	"sort"
 
-	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/gf"
 )
 
@@ -139,61 +137,4 @@ func (a *Automaton) read(v gf.Vector, word string, poll func()) gf.Vector {
 // Eval returns the value of a word, which is zero if a symbol is foreign.
 func (a *Automaton) Eval(word string) int {
 	return a.read(a.start(), word, func() {}).Dot(a.Final)
-}
-
-const maxCompareBytes = 1 << 30
-
-// Differ returns a shortest word, over both alphabets, on which two automata over
-// one field differ. It searches breadth first, and passes over a word if the
-// weights that it leads to are a combination of those of earlier words.
-func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err error) {
-	type visit struct {
-		left, right gf.Vector
-		parent      int
-		symbol      rune
-	}
-	f := b.Field
-	var visits []visit
-	basis, joint := f.NewBasis(), f.NewVector(a.States()+b.States())
-	differs := func(v visit) bool {
-		joint.Copy(v.left)
-		for i, weight := range v.right.Nonzero() {
-			joint.Set(a.States()+i, weight)
-		}
-		if basis.Insert(joint) {
-			visits = append(visits, visit{v.left.Clone(), v.right.Clone(), v.parent, v.symbol})
-		}
-		return v.left.Dot(a.Final) != v.right.Dot(b.Final)
-	}
-	next := visit{left: a.start(), right: b.start()}
-	if differs(next) {
-		return "", true, nil
-	}
-	runes := slices.Clone(b.Alphabet.symbols)
-	for _, r := range a.Alphabet.symbols {
-		if b.Alphabet.Index(r) < 0 {
-			runes = append(runes, r)
-		}
-	}
-	for next.parent = 0; next.parent < len(visits); next.parent++ {
-		for _, r := range runes {
-			if err := ctx.Err(); err != nil {
-				return "", false, err
-			}
-			if 3*f.Bytes(len(visits), joint.Len()) > maxCompareBytes {
-				return "", false, fault.Limit("comparing automata of %d and %d states needs more than %d bytes", a.States(), b.States(), maxCompareBytes)
-			}
-			a.advance(next.left, visits[next.parent].left, a.Alphabet.Index(r))
-			b.advance(next.right, visits[next.parent].right, b.Alphabet.Index(r))
-			if next.symbol = r; differs(next) {
-				symbols := []rune{r}
-				for i := next.parent; i > 0; i = visits[i].parent {
-					symbols = append(symbols, visits[i].symbol)
-				}
-				slices.Reverse(symbols)
-				return string(symbols), true, nil
-			}
-		}
-	}
-	return "", false, nil
 }
