@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/querylearn/querylearn/internal/dot"
 	"github.com/querylearn/querylearn/internal/logic"
@@ -13,29 +12,17 @@ import (
 // A gateNetwork is a Function given as AND and XOR gates, such as a wire of a
 // netlist.
 type gateNetwork struct {
-	vars    int
-	cone    *logic.Cone // has one output
-	scratch sync.Pool   // of *[]uint64, for Eval
-}
-
-func newGateNetwork(vars int, cone *logic.Cone) *gateNetwork {
-	n := &gateNetwork{vars: vars, cone: cone}
-	n.scratch.New = func() any { return new(make([]uint64, cone.Nodes())) }
-	return n
+	vars int
+	cone *logic.Cone // has one output
 }
 
 func (n *gateNetwork) Vars() int                  { return n.vars }
+func (n *gateNetwork) Eval(x Bits) bool           { return n.cone.Eval(x.input(n.vars)) }
 func (n *gateNetwork) domain() domain[Bits, bool] { return bitsDomain(n.vars) }
 func (n *gateNetwork) self() Function             { return n }
 
 func (n *gateNetwork) compare(ctx context.Context, h Function) (Verdict[Bits, bool], bool, error) {
 	return compareFunctions(ctx, h, n)
-}
-
-func (n *gateNetwork) Eval(x Bits) bool {
-	scratch := n.scratch.Get().(*[]uint64)
-	defer n.scratch.Put(scratch)
-	return n.cone.Eval(x.input(n.vars), *scratch)
 }
 
 func (n *gateNetwork) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
@@ -91,8 +78,9 @@ type savedGates struct {
 
 func (n *gateNetwork) MarshalJSON() ([]byte, error) {
 	saved := savedGates{Vars: n.vars, Inputs: n.cone.Inputs, Output: n.cone.Outputs[0]}
-	for _, gate := range n.cone.Gates {
-		saved.Gates = append(saved.Gates, [2]logic.Lit{gate.A, gate.B})
+	saved.Gates = make([][2]logic.Lit, len(n.cone.Gates))
+	for i, gate := range n.cone.Gates {
+		saved.Gates[i] = [2]logic.Lit{gate.A, gate.B}
 	}
 	return marshalModel(gateNetworkKind, saved)
 }
@@ -108,7 +96,7 @@ func loadGates(saved savedGates) (*gateNetwork, error) {
 			return nil, fmt.Errorf("input %d is out of range or out of order", i)
 		}
 	}
-	cone := &logic.Cone{Inputs: saved.Inputs, Outputs: []logic.Lit{saved.Output}}
+	cone := &logic.Cone{Inputs: saved.Inputs, Gates: make([]logic.Gate, 0, len(saved.Gates)), Outputs: []logic.Lit{saved.Output}}
 	for i, operands := range saved.Gates {
 		if max(operands[0], operands[1]).Node() >= cone.Nodes() {
 			return nil, fmt.Errorf("gate %d reads a later node", i)
@@ -118,5 +106,5 @@ func loadGates(saved savedGates) (*gateNetwork, error) {
 	if saved.Output.Node() >= cone.Nodes() {
 		return nil, fmt.Errorf("output %d is not a node", saved.Output)
 	}
-	return newGateNetwork(saved.Vars, cone), nil
+	return &gateNetwork{saved.Vars, cone}, nil
 }

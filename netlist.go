@@ -77,7 +77,7 @@ func (n *Netlist) Function(wire string) (Function, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newGateNetwork(len(n.file.Inputs), cone), nil
+	return &gateNetwork{len(n.file.Inputs), cone}, nil
 }
 
 // Circuit returns the cone of the named wire and the name of each wire in it.

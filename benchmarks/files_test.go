@@ -5,72 +5,101 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testenv"
 )
 
-// randomNetlist returns .bench text in which each gate reads the one before, so
-// the network is as deep as it is large.
+const netlistWidth = 1000
+
+// randomNetlist returns .bench text for layers of gates. Each reads one gate of
+// the layer before and any earlier one, so nothing is near it in memory.
 func randomNetlist(gates int) []byte {
-	const inputs = 64
 	rng := rand.New(rand.NewPCG(1, 1))
-	text := fmt.Appendf(nil, "OUTPUT(g%d)\n", inputs+gates-1)
-	for i := range inputs {
-		text = fmt.Appendf(text, "INPUT(g%d)\n", i)
+	text := []byte("OUTPUT(y)\n")
+	last := make([]string, netlistWidth)
+	for i := range netlistWidth {
+		text, last[i] = fmt.Appendf(text, "INPUT(g%d)\n", i), fmt.Sprint("g", gates+i)
 	}
-	for i := inputs; i < inputs+gates; i++ {
-		text = fmt.Appendf(text, "g%d = %s(g%d, g%d)\n", i, []string{"NAND", "NOR", "XOR"}[rng.IntN(3)], i-1, rng.IntN(i-1))
+	for i := netlistWidth; i < netlistWidth+gates; i++ {
+		kind := []string{"NAND", "NOR", "XOR"}[rng.IntN(3)]
+		text = fmt.Appendf(text, "g%d = %s(g%d, g%d)\n", i, kind, i-netlistWidth, rng.IntN(i-i%netlistWidth))
 	}
-	return text
+	return fmt.Appendf(text, "y = OR(%s)\n", strings.Join(last, ", "))
+}
+
+// abcTimes runs ABC's commands in a folder and returns the time of each.
+func abcTimes(b *testing.B, folder string, commands ...string) map[string]time.Duration {
+	abc := exec.Command(testenv.ABC(b), "-q", strings.Join(commands, "; time; ")+"; time")
+	abc.Dir = folder
+	out, err := abc.Output()
+	reports := regexp.MustCompile(`elapse: ([\d.]+) seconds`).FindAllSubmatch(out, -1)
+	if err != nil || len(reports) != len(commands) {
+		b.Fatalf("ABC: %v\n%s", err, out)
+	}
+	times := map[string]time.Duration{}
+	for i, command := range commands {
+		name, _, _ := strings.Cut(command, " ")
+		times[name], _ = time.ParseDuration(string(reports[i][1]) + "s")
+	}
+	return times
 }
 
 func BenchmarkFiles(b *testing.B) {
-	t := newTable(b, "files", "Operation", "100,000 gates", "1,000,000 gates", "allocated", "peak")
-	var names []string
-	usages := map[string][]usage{}
+	testenv.ABC(b)
+	t := newTable(b, "files", "Operation", "100,000 gates", "1,000,000 gates", "allocated", "peak", "ABC's command", "its time")
+	type operation struct {
+		name, peer string
+		usages     []usage
+	}
+	var operations []operation
+	folder := b.TempDir()
+	keep := func(name string, text []byte) {
+		if err := os.WriteFile(filepath.Join(folder, name), text, 0o666); err != nil {
+			b.Fatal(err)
+		}
+	}
 	for _, gates := range []int{100_000, 1_000_000} {
-		step := func(name string, work func() error) {
-			if usages[name] == nil {
-				names = append(names, name)
+		done := 0
+		step := func(name, peer string, work func() error) {
+			if done == len(operations) {
+				operations = append(operations, operation{name: name, peer: peer})
 			}
-			usages[name] = append(usages[name], measureUsage(b, work))
+			operations[done].usages = append(operations[done].usages, measureUsage(b, work))
+			done++
 		}
 		var n *ql.Netlist
 		var f ql.Function
 		var c ql.Circuit[int]
-		var saved []byte
 		text := randomNetlist(gates)
-		step("read .bench", func() (err error) { n, err = ql.ReadNetlist(bytes.NewReader(text), ql.Bench); return err })
-		step("`Netlist.Function`", func() (err error) { f, err = n.Function(n.Outputs()[0]); return err })
-		step("`Netlist.Circuit`", func() (err error) { c, _, err = n.Circuit(n.Outputs()[0]); return err })
-		step("evaluate the function 10 times", func() error {
-			for x := range uint64(10) {
-				f.Eval(ql.BitsFromUint64(64, x))
-			}
-			return nil
-		})
-		step("evaluate the circuit 10 times", func() error {
-			for wire := range 10 {
-				c.Eval(ql.NewExperiment(map[int]int{wire: 1}))
-			}
-			return nil
-		})
-		for _, format := range []ql.Format{ql.BLIF, ql.BNet} {
+		keep("in.bench", text)
+		step("read .bench", "read_bench", func() (err error) { n, err = ql.ReadNetlist(bytes.NewReader(text), ql.Bench); return err })
+		step("`Netlist.Function`", "strash", func() (err error) { f, err = n.Function("y"); return err })
+		step("`Netlist.Circuit`", "strash", func() (err error) { c, _, err = n.Circuit("y"); return err })
+		for _, format := range []struct {
+			ql.Format
+			write, read string
+		}{{ql.BLIF, "write_blif", "read_blif"}, {ql.BNet, "write_eqn", "read_eqn"}} {
 			var written bytes.Buffer
-			step("write ."+string(format), func() error { return ql.WriteFunction(&written, format, f, "y") })
-			step("read ."+string(format), func() error { _, err := ql.ReadNetlist(&written, format); return err })
+			step("write ."+string(format.Format), format.write, func() error { return ql.WriteFunction(io.Discard, format.Format, f, "y") })
+			if err := ql.WriteFunction(&written, format.Format, f, "y"); err != nil {
+				b.Fatal(err)
+			}
+			keep("in."+string(format.Format), written.Bytes())
+			step("read ."+string(format.Format), format.read, func() error { _, err := ql.ReadNetlist(&written, format.Format); return err })
 		}
-		step("`WriteCircuit`", func() error { return ql.WriteCircuit(io.Discard, ql.BLIF, c) })
-		step("`WriteGo`", func() error { return ql.WriteGo(io.Discard, "f", f) })
-		step("`WriteDOT`", func() error { return f.WriteDOT(io.Discard) })
-		step("`MarshalJSON`", func() (err error) { saved, err = f.MarshalJSON(); return err })
-		var loaded ql.Function
-		step("`Unmarshal`", func() error { return ql.Unmarshal(saved, &loaded) })
-		step("`Compare` with the loaded copy", func() error { _, err := ql.Compare(b.Context(), loaded, f); return err })
+		step("`WriteCircuit`", "write_blif", func() error { return ql.WriteCircuit(io.Discard, ql.BLIF, c) })
 	}
-	for _, name := range names {
-		small, large := usages[name][0], usages[name][1]
-		t.row(name, small.time, large.time, large.allocated, large.peak)
+	peer := abcTimes(b, folder, "read_bench in.bench", "write_blif out.blif", "write_eqn out.eqn", "strash", "read_blif in.blif", "read_eqn out.eqn")
+	for _, o := range operations {
+		small, large := o.usages[0], o.usages[1]
+		t.row(o.name, small.time, large.time, large.allocated, large.peak, "`"+o.peer+"`", peer[o.peer])
 	}
 }

@@ -57,7 +57,7 @@ func coneOf(t *testing.T, a *Automaton) *logic.Cone {
 }
 
 func coneEval(c *logic.Cone) func(packed.Bits) bool {
-	return func(x packed.Bits) bool { return c.Eval(x, make([]uint64, c.Nodes())) }
+	return c.Eval
 }
 
 // withoutDiagram returns a copy of a that acts as if its diagram were too large.

@@ -85,7 +85,7 @@ func (a *Automaton) DifferFromCone(ctx context.Context, vars int, c *logic.Cone)
 		}
 	}
 	g := NewAlgebra(ctx, a.Field, order, maxAlgebraWork)
-	return g.differ(g.Of(a), g.OfCone(c), a.Eval, func(x packed.Bits) bool { return c.Eval(x, values) }, rng)
+	return g.differ(g.Of(a), g.OfCone(c), a.Eval, c.Eval, rng)
 }
 
 // Differ compares two functions of vars variables by linear algebra. It gives up

@@ -3,6 +3,7 @@ package logic
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
 	"github.com/querylearn/querylearn/internal/packed"
 )
@@ -102,32 +103,38 @@ func (g *Graph) Import(c *Cone, inputs []Lit) []Lit {
 func (l Lit) In(copies []Lit) Lit { return copies[l>>1] ^ l&1 }
 
 // Of returns the 64 values of l, given those of each node.
-func (l Lit) Of(values []uint64) uint64 { return values[l>>1] ^ -uint64(l&1) }
+func (l Lit) Of(values []uint64) uint64 { return valueOf(l, values) }
+
+func valueOf[T uint8 | uint64](l Lit, values []T) uint64 { return uint64(values[l>>1]) ^ -uint64(l&1) }
 
 // Simulate evaluates 64 assignments at once. The slice has a word for each
 // node; the caller fills those below FirstGate, and Simulate the rest.
-func (c *Cone) Simulate(values []uint64) {
+func (c *Cone) Simulate(values []uint64) { simulate(c, values) }
+
+func simulate[T uint8 | uint64](c *Cone, values []T) {
 	results := values[c.FirstGate():c.Nodes()]
 	for i, gate := range c.Gates {
-		a, b := gate.A.Of(values), gate.B.Of(values)
-		result := a & b
-		if gate.IsXor() {
-			result = a ^ b
-		}
-		results[i] = result
+		a, b := valueOf(gate.A, values), valueOf(gate.B, values)
+		isXor := uint64((int64(gate.B) - int64(gate.A)) >> 63) // a branch would be mispredicted
+		results[i] = T(a&b ^ (a|b)&isXor)
 	}
 }
 
-// Eval returns the first output on one assignment. The scratch space has a word
-// for each node, the first of them zero.
-func (c *Cone) Eval(x packed.Bits, scratch []uint64) bool {
+var scratches = sync.Pool{New: func() any { return new([]uint8) }}
+
+// Eval returns the first output on one assignment.
+func (c *Cone) Eval(x packed.Bits) bool {
+	scratch := scratches.Get().(*[]uint8)
+	defer scratches.Put(scratch)
+	values := slices.Grow((*scratch)[:0], c.Nodes())[:c.Nodes()]
+	*scratch, values[0] = values, 0
 	current, word := -1, uint64(0)
 	for k, i := range c.Inputs {
 		if i>>6 != current {
 			current, word = i>>6, x.Word(i>>6)
 		}
-		scratch[1+k] = word >> (i & 63)
+		values[1+k] = uint8(word >> (i & 63))
 	}
-	c.Simulate(scratch)
-	return c.Outputs[0].Of(scratch)&1 != 0
+	simulate(c, values)
+	return valueOf(c.Outputs[0], values)&1 != 0
 }

@@ -26,14 +26,13 @@ func TestSolversMatchBruteForce(t *testing.T) {
 		}
 		goal := g.AndAll(pick(), pick(), pick(), pick())
 		cone := g.Cone(goal)
-		scratch := make([]uint64, cone.Nodes())
 		want := false
 		for x := range uint64(1 << inputs) {
-			want = want || cone.Eval(packed.PackWord(x), scratch)
+			want = want || cone.Eval(packed.PackWord(x))
 		}
 		for i, solve := range []func(context.Context, *logic.Graph, logic.Lit) (packed.Vector, bool, error){Satisfy, direct, sweep} {
 			x, found, err := solve(t.Context(), g, goal)
-			if err != nil || found != want || found && !cone.Eval(packed.Pack(x), scratch) {
+			if err != nil || found != want || found && !cone.Eval(packed.Pack(x)) {
 				t.Fatalf("solver %d gave %v, %v, %v; satisfiable is %v", i, x, found, err, want)
 			}
 		}

@@ -37,12 +37,17 @@ func Tool(t testing.TB, names ...string) string {
 	return ""
 }
 
+// ABC returns the path of that program, as [Tool] does.
+func ABC(t testing.TB) string {
+	t.Helper()
+	return Tool(t, "berkeley-abc", "abc", "yosys-abc")
+}
+
 // ProveEquivalent checks that ABC finds two netlist files equivalent, matching
 // their wires by name.
 func ProveEquivalent(t testing.TB, a, b string) {
 	t.Helper()
-	abc := Tool(t, "berkeley-abc", "abc", "yosys-abc")
-	out, err := exec.Command(abc, "-c", `cec "`+a+`" "`+b+`"`).CombinedOutput()
+	out, err := exec.Command(ABC(t), "-c", `cec "`+a+`" "`+b+`"`).CombinedOutput()
 	if err != nil || !bytes.Contains(out, []byte("Networks are equivalent")) {
 		t.Errorf("cec %s %s: %v\n%s", a, b, err, out)
 	}
