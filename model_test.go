@@ -340,3 +340,16 @@ func TestBuiltInTeachersUseTheRunsTolerance(t *testing.T) {
 		}
 	}
 }
+
+// Random points show none of these inputs, and one of them matters in no way.
+func TestSupportOfAWideConjunction(t *testing.T) {
+	rule, want := "y, (unused & x0 | !unused & x0)", []int{}
+	for i := range 500 {
+		rule += fmt.Sprintf(" & %sx%d", "!"[:i%2], i)
+		want = append(want, 1+i)
+	}
+	got, err := ql.Support(t.Context(), mustWire(t, mustNetlist(t, ql.BNet, rule), "y"))
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Error(err, diff)
+	}
+}

@@ -40,15 +40,16 @@ func modelRow[Q, A comparable](b *testing.B, t *table, name string, size int, mo
 		return err
 	})
 	draw := timed(func() error { return model.WriteDOT(io.Discard) })
-	var export any = "–"
+	var export, support any = "–", "–"
 	if f, ok := any(model).(ql.Function); ok {
 		export = timed(func() error { return ql.WriteGo(io.Discard, "f", f) })
+		support = timed(func() error { _, err := ql.Support(b.Context(), f); return err })
 	}
-	t.row(name, size, eval, megabytes(len(saved))/1e6, save, load.time, parse, load.peak, compare, draw, export)
+	t.row(name, size, eval, megabytes(len(saved))/1e6, save, load.time, parse, load.peak, compare, support, draw, export)
 }
 
 func BenchmarkModels(b *testing.B) {
-	t := newTable(b, "models", "Model", "size", "`Eval`", "saved", "`MarshalJSON`", "`Unmarshal`", "`encoding/json` alone", "its peak", "`Compare` with the copy", "`WriteDOT`", "`WriteGo`")
+	t := newTable(b, "models", "Model", "size", "`Eval`", "saved", "`MarshalJSON`", "`Unmarshal`", "`encoding/json` alone", "its peak", "`Compare` with the copy", "`Support`", "`WriteDOT`", "`WriteGo`")
 	rng := rand.New(rand.NewPCG(1, 1))
 	check := func(err error) {
 		if err != nil {

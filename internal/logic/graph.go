@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/grow"
 )
 
 // A Lit is a node of a [Graph], possibly negated.
@@ -143,7 +143,7 @@ func (g *Graph) push(gate Gate) Lit {
 		g.err = fault.Limit("the network needs more than %d gates", MaxGates)
 	}
 	l := Lit(g.Nodes()) << 1
-	g.gates, g.firsts = packed.Append(g.gates, gate), packed.Append(g.firsts, False)
+	g.gates, g.firsts = grow.Append(g.gates, gate), grow.Append(g.firsts, False)
 	return l
 }
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/grow"
 	"github.com/querylearn/querylearn/internal/intern"
 	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // Limits on what is read or unrolled.
@@ -75,7 +75,7 @@ func (n *Netlist) cone(root int) ([]int32, error) {
 		reads := n.readsOf(int(top.wire))
 		if int(top.next) == len(reads) {
 			state[top.wire] = closed
-			order, path = packed.Append(order, top.wire), path[:len(path)-1]
+			order, path = grow.Append(order, top.wire), path[:len(path)-1]
 			continue
 		}
 		w := reads[top.next]
@@ -83,7 +83,7 @@ func (n *Netlist) cone(root int) ([]int32, error) {
 		switch state[w] {
 		case unseen:
 			state[w] = open
-			path = packed.Append(path, visit{wire: w})
+			path = grow.Append(path, visit{wire: w})
 		case open:
 			cycle := []int{int(w)}
 			for i := len(path) - 1; len(cycle) == 1 || cycle[len(cycle)-1] != int(w); i-- {

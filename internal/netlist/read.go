@@ -12,8 +12,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/grow"
 	"github.com/querylearn/querylearn/internal/intern"
-	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // A Format is the name of a file format.
@@ -125,7 +125,7 @@ func (b *builder) wire(name string) int {
 	if strings.ContainsFunc(name, invisible) {
 		b.fail("the name %.80q has an invisible character", name)
 	}
-	b.wires, b.marks = packed.Append(b.wires, wire{line: b.line}), packed.Append(b.marks, mark{})
+	b.wires, b.marks = grow.Append(b.wires, wire{line: b.line}), grow.Append(b.marks, mark{})
 	return w
 }
 
@@ -156,7 +156,7 @@ func (b *builder) read(name string) int {
 	w := b.wire(name)
 	m := &b.marks[w]
 	if m.lastRead <= b.firstRead {
-		b.reads = packed.Append(b.reads, int32(w))
+		b.reads = grow.Append(b.reads, int32(w))
 		m.lastRead = int32(len(b.reads))
 	}
 	return int(m.lastRead - 1 - b.firstRead)
@@ -167,7 +167,7 @@ func (b *builder) emit(op op, arg int) {
 		b.exceed("the rules may have at most %d operands and operators in all", maxSteps)
 		return
 	}
-	b.steps = packed.Append(b.steps, step{op, int32(arg)})
+	b.steps = grow.Append(b.steps, step{op, int32(arg)})
 }
 
 func (b *builder) emitConstant(value bool) {

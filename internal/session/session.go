@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/grow"
 	"github.com/querylearn/querylearn/internal/intern"
 )
 
@@ -86,10 +87,7 @@ func (s *Session[Q, A]) fill() {
 
 // appendResolved appends the answers to the missing queries to dst.
 func (s *Session[Q, A]) appendResolved(dst []A) []A {
-	if cap(dst)-len(dst) < len(s.missing) {
-		dst = slices.Grow(dst, max(len(s.missing), len(dst)))
-	}
-	all := dst[:len(dst)+len(s.missing)]
+	all := grow.By(dst, len(s.missing))[:len(dst)+len(s.missing)]
 	s.resolve(s.missing, all[len(dst):])
 	return all
 }
