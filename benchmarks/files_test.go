@@ -20,19 +20,23 @@ import (
 const netlistWidth = 1000
 
 // randomNetlist returns .bench text for layers of gates. Each reads one gate of
-// the layer before and any earlier one, so nothing is near it in memory.
+// the layer before and any earlier one, so nothing is near it in memory. The
+// output is the parity of the last layer.
 func randomNetlist(gates int) []byte {
 	rng := rand.New(rand.NewPCG(1, 1))
 	text := []byte("OUTPUT(y)\n")
-	last := make([]string, netlistWidth)
 	for i := range netlistWidth {
-		text, last[i] = fmt.Appendf(text, "INPUT(g%d)\n", i), fmt.Sprint("g", gates+i)
+		text = fmt.Appendf(text, "INPUT(g%d)\n", i)
 	}
 	for i := netlistWidth; i < netlistWidth+gates; i++ {
 		kind := []string{"NAND", "NOR", "XOR"}[rng.IntN(3)]
 		text = fmt.Appendf(text, "g%d = %s(g%d, g%d)\n", i, kind, i-netlistWidth, rng.IntN(i-i%netlistWidth))
 	}
-	return fmt.Appendf(text, "y = OR(%s)\n", strings.Join(last, ", "))
+	sum := fmt.Sprint("g", gates)
+	for i := 1; i < netlistWidth; i++ {
+		text, sum = fmt.Appendf(text, "sum%d = XOR(%s, g%d)\n", i, sum, gates+i), fmt.Sprint("sum", i)
+	}
+	return fmt.Appendf(text, "y = BUFF(%s)\n", sum)
 }
 
 // abcTimes runs ABC's commands in a folder and returns the time of each.
