@@ -35,9 +35,7 @@ func spanSieve(f *gf.Field, states int) sieve {
 		joint = append(joint, f.NewMatrix(max(len(visits)-len(joint), 0), states)...)
 		for k, v := range visits {
 			joint[k].Copy(v.left)
-			for i, weight := range v.right.Nonzero() {
-				joint[k].Set(v.left.Len()+i, weight)
-			}
+			joint[k].AddAt(v.left.Len(), v.right)
 		}
 		return basis.InsertAll(joint[:len(visits)])
 	}

@@ -141,7 +141,7 @@ func (l *learner) mutate(word string) string {
 // value other than zero, and tends to stop where it does.
 func (l *learner) walk(word string) string {
 	rng, symbols := l.r.Rand(), []rune(word)
-	v, next := l.weights(word), l.Field.NewVector(l.States())
+	v, next := l.weights(l.start(), word, 1), l.Field.NewVector(l.States())
 	for range 4*meanLength + 4*len(l.steps) {
 		if l.r.Poll(); v.Dot(l.Final) != 0 && rng.IntN(4) == 0 {
 			break

@@ -7,7 +7,6 @@ package words
 
 import (
 	"slices"
-	"unicode/utf8"
 
 	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/packed"
@@ -91,81 +90,6 @@ func (t *table) know(suffix string) {
 		t.known[suffix] = true
 		_, suffix = t.Alphabet.first(suffix)
 	}
-}
-
-// repair adds states until the automaton is right on a word, and reports whether
-// it had to.
-func (t *table) repair(word string, value int) (changed bool) {
-	if t.States() == 0 && value != 0 {
-		t.addColumn(word)
-		changed = true
-	}
-	for {
-		predicted := t.Final.Dot(t.weights(word))
-		if predicted == value {
-			return changed
-		}
-		t.addColumn(t.newSuffix(word, predicted))
-		changed = true
-	}
-}
-
-func (t *table) weights(word string) gf.Vector {
-	v := t.read(t.start(), word, t.r.Poll)
-	states := 0
-	for range v.Nonzero() {
-		states++
-	}
-	t.spend(t.readWork(word, states))
-	return v
-}
-
-// hybrid lets the automaton read a prefix, and the target the rest.
-func (t *table) hybrid(prefix, suffix string) (value int) {
-	var weights []int
-	for state, weight := range t.weights(prefix).Nonzero() {
-		t.queue(t.prefixes[state], suffix)
-		weights = append(weights, weight)
-	}
-	if len(weights) > 1 {
-		t.know(suffix)
-	}
-	for i, answer := range t.ask() {
-		value = t.Field.Add(value, t.Field.Mul(weights[i], answer))
-	}
-	return value
-}
-
-// singleSteps is how many paid probes move only one symbol. If the first of them
-// finds the error, all its queries belong to the new column.
-const singleSteps = 2
-
-// newSuffix returns a suffix of a counterexample on which some transition is
-// wrong. The hybrid value is the prediction if the automaton reads everything,
-// and the truth if it reads nothing, so some symbol changes it. The search starts
-// from the end, since short suffixes share more queries.
-func (t *table) newSuffix(word string, predicted int) string {
-	var cuts []int
-	for i := range word {
-		cuts = append(cuts, i)
-	}
-	cuts = append(cuts, len(word))
-	wrong, right := 0, len(cuts)-1
-	for paid, stride := 0, 1; right-wrong > 1; {
-		probe, asked := max(right-stride, (wrong+right)/2), t.r.Asked()
-		if t.hybrid(word[:cuts[probe]], word[cuts[probe]:]) == predicted {
-			right = probe
-		} else {
-			wrong = probe
-		}
-		if t.r.Asked() > asked {
-			paid++
-		}
-		if paid >= singleSteps || len(cuts)-right > maxKnownBytes/utf8.UTFMax {
-			stride = min(2*stride, len(cuts))
-		}
-	}
-	return word[cuts[right]:]
 }
 
 // addColumn adds a suffix on which some transition is wrong, and makes the
