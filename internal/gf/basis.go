@@ -41,6 +41,12 @@ func (b *Basis) Contains(v Vector) bool {
 	return b.rest.IsZero()
 }
 
+// Grow spares the next count insertions some allocation.
+func (b *Basis) Grow(count int) {
+	b.scales, b.history = slices.Grow(b.scales, count), slices.Grow(b.history, count)
+	b.echelon.rows, b.echelon.pivots = slices.Grow(b.echelon.rows, count), slices.Grow(b.echelon.pivots, count)
+}
+
 // reserve makes room to reduce vectors of the given length and add count of them.
 func (b *Basis) reserve(length, count int) {
 	if length > b.rest.n {
@@ -79,10 +85,9 @@ func (b *Basis) InsertAll(vs Matrix) (added []int) {
 	}
 	b.reserve(length, 1)
 	most := min(len(vs), b.rest.n-b.Rank())
-	added, b.scales, b.history = make([]int, 0, most), slices.Grow(b.scales, most), slices.Grow(b.history, most)
+	b.Grow(most)
+	added = make([]int, 0, most)
 	e := &b.echelon
-	e.rows, e.pivots = slices.Grow(e.rows, most), slices.Grow(e.pivots, most)
-
 	var r *rack
 	for start := 0; start < len(vs); start += rackRows {
 		part := vs[start:min(start+rackRows, len(vs))]

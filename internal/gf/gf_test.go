@@ -195,6 +195,25 @@ func testBasis(t *testing.T, f *Field, rng *rand.Rand) {
 	}
 }
 
+func TestCopyAtAndAddAt(t *testing.T) {
+	eachField(t, func(t *testing.T, f *Field, rng *rand.Rand) {
+		for range 100 {
+			whole := randomVector(f, 1+rng.IntN(200), rng)
+			from, want := rng.IntN(whole.n), whole.Ints()
+			part := randomVector(f, 1+rng.IntN(whole.n-from), rng)
+			if part.CopyAt(whole, from); !part.Equal(f.VectorOf(want[from:][:part.n]...)) {
+				t.Fatalf("%d entries from %d of %d are not copied", part.n, from, whole.n)
+			}
+			for i := from; i < from+part.n; i++ {
+				want[i] = f.Add(want[i], want[i])
+			}
+			if whole.AddAt(from, part); !whole.Equal(f.VectorOf(want...)) {
+				t.Fatalf("%d entries from %d of %d are not added", part.n, from, whole.n)
+			}
+		}
+	})
+}
+
 func TestBasis(t *testing.T) { eachField(t, testBasis) }
 
 func TestEchelonSnapshotAndSolve(t *testing.T) {

@@ -114,6 +114,38 @@ func (v Vector) Clear() { clear(v.words) }
 // Copy overwrites v with w, which is no longer.
 func (v Vector) Copy(w Vector) { clear(v.words[copy(v.words, w.words):]) }
 
+// CopyAt overwrites v with the entries of w from the given one on.
+func (v Vector) CopyAt(w Vector, from int) {
+	if v.Clear(); v.f.laneShift != 0 {
+		size := 1 << v.f.laneShift / 8
+		copy(lanes[uint8](v.words)[:v.n*size], lanes[uint8](w.words)[from*size:])
+		return
+	}
+	words := w.words[from>>6:]
+	for i := range min(len(v.words), len(words)) {
+		if v.words[i] = words[i] >> (from & 63); i+1 < len(words) {
+			v.words[i] |= words[i+1] << 1 << (63 - from&63)
+		}
+	}
+	v.Bits().Trim(v.n)
+}
+
+// AddAt adds w to the entries of v from the given one on, which has room for it.
+func (v Vector) AddAt(from int, w Vector) {
+	if v.f.laneShift != 0 {
+		for i, a := range w.Nonzero() {
+			v.Set(from+i, v.f.Add(v.At(from+i), a))
+		}
+		return
+	}
+	words := v.words[from>>6:]
+	for i, word := range w.words {
+		if words[i] ^= word << (from & 63); i+1 < len(words) {
+			words[i+1] ^= word >> 1 >> (63 - from&63)
+		}
+	}
+}
+
 // SetBits overwrites v with zeros and ones, of which there are as many.
 func (v Vector) SetBits(ones packed.Vector) {
 	if v.f.laneShift == 0 {

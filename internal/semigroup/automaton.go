@@ -192,20 +192,20 @@ func (c *chain) cross(act func(a, bit int) int) error {
 	}
 
 	var elements []int
-	var centre gf.Matrix
+	centre := make(gf.Matrix, 0, len(c.centre))
 	blocks := map[int]int{}
-	basis, block := f.NewBasis(), f.NewVector(width)
+	basis, part, block := f.NewBasis(), f.NewVector(c.width), f.NewVector(width)
+	basis.Grow(len(c.centre))
 	crossed := link{variable: next.variable, rows: make(gf.Matrix, 2*len(c.centre))}
 	for i := range crossed.rows {
 		from, bit := c.centre[i/2], i%2
 		row := f.NewVector(len(elements) * width)
 		for k := from.Next(0); k >= 0; {
 			old := k / c.width
-			block.Clear()
-			for ; k >= 0 && k < (old+1)*c.width; k = from.Next(k + 1) {
-				block.AddScaled(from.At(k), outward[bit][k-old*c.width])
-				c.work -= callBytes + f.Bytes(1, width)
-			}
+			part.CopyAt(from, old*c.width)
+			block.SetProduct(part, outward[bit])
+			k = from.Next((old + 1) * c.width)
+			c.work -= callBytes + f.Bytes(1+c.width/4, width)
 			a := act(c.elements[old], bit)
 			if a == rejected || block.IsZero() {
 				continue
@@ -216,9 +216,7 @@ func (c *chain) cross(act func(a, bit int) int) error {
 				blocks[a], elements = at, append(elements, a)
 				row = row.Resize(at + width)
 			}
-			for t, weight := range block.Nonzero() {
-				row.Set(at+t, f.Add(row.At(at+t), weight))
-			}
+			row.AddAt(at, block)
 		}
 		var added bool
 		if crossed.rows[i], added = basis.Include(row); added {
