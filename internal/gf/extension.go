@@ -18,12 +18,8 @@ type extension struct {
 func newExtension(order, p int, modulus []int) *extension {
 	e := &extension{modulus: modulus, units: order - 1, log: make([]uint16, order), exp: make([]uint16, 2*order)}
 	mul := func(a, b int) int { return mulPolynomials(a, b, p, modulus) }
-	factors := Factor(e.units)
-	generator := p
-	for slices.ContainsFunc(factors, func(q Power) bool { return power(mul, generator, e.units/q.Prime) == 1 }) {
-		generator++
-	}
-	for i, a := 0, 1; i < e.units; i, a = i+1, mul(generator, a) {
+	g := generator(mul, e.units)
+	for i, a := 0, 1; i < e.units; i, a = i+1, mul(g, a) {
 		e.log[a], e.exp[i], e.exp[i+e.units] = uint16(i), uint16(a), uint16(a)
 		if p != 2 {
 			e.succ = append(e.succ, uint16(a-a%p+(a+1)%p))

@@ -147,6 +147,17 @@ func (f *Field) Inv(a int) int {
 	return InverseMod(a, f.order)
 }
 
+// Generator returns the least element whose powers are all the nonzero ones.
+func (f *Field) Generator() int { return generator(f.Mul, f.order-1) }
+
+func generator(mul func(a, b int) int, units int) int {
+	g, factors := 1, Factor(units)
+	for slices.ContainsFunc(factors, func(q Power) bool { return power(mul, g, units/q.Prime) == 1 }) {
+		g++
+	}
+	return g
+}
+
 // Pow returns a to a power that is not negative.
 func (f *Field) Pow(a, exponent int) int { return power(f.Mul, a, exponent) }
 

@@ -79,7 +79,7 @@ func perfectSubgroup(ctx context.Context, m *Monoid) (best *subgroup, perfect []
 			continue
 		}
 		s := newSubgroup(ctx, m, c, index)
-		if last, _ := s.derivedSeries(); len(last.elements) > 1 && (best == nil || len(last.elements) < len(perfect)) {
+		if last := s.derivedSeries().last(); len(last.elements) > 1 && (best == nil || len(last.elements) < len(perfect)) {
 			best, perfect = s, last.elements
 		}
 	}

@@ -30,6 +30,10 @@ func WriteEggBox(ctx context.Context, w io.Writer, m *Monoid) error {
 			return fault.Limit("%v has more than the %d H-classes that can be drawn", m, maxEggs)
 		}
 	}
+	// Numbered as components, the J-classes come after those below them.
+	if g.j = components(ctx, m, g.right, g.left); ctx.Err() != nil {
+		return ctx.Err()
+	}
 	classes := g.j.members()
 	d := dot.NewWriter(w, "label="+dot.Quote(m.title)+";")
 	below := make([]packed.Vector, len(classes))

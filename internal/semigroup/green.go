@@ -2,8 +2,11 @@ package semigroup
 
 import (
 	"context"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/parallel"
 )
 
 // Limits on a monoid whose structure is worked out element by element.
@@ -20,51 +23,104 @@ type cayley struct {
 
 func (c cayley) from(a int) []int32 { return c.targets[a*c.degree : (a+1)*c.degree] }
 
-// A partition numbers its classes from 0.
-type partition struct {
-	of    []int32
-	count int
-}
-
 // green holds Green's relations: two elements share an R-class if each is a
 // right multiple of the other, an L-class likewise on the left, and a J-class
 // if each is a factor of the other. An H-class is an R-class cut by an L-class.
 type green struct {
 	m           *Monoid
 	right, left cayley
-	r, l, j     partition // a J-class has a higher number than those below it
+	r, l, j     partition
 	idempotents []int
 }
 
+func (m *Monoid) checkAnalyzable() error {
+	if gens := len(m.Generators()); m.order > MaxAnalyzed || m.order > maxEdges/max(gens, 1) {
+		return fault.Limit("%v has %d elements and %d generators; analysis allows %d elements, and %d for the product of the two",
+			m, m.order, gens, MaxAnalyzed, maxEdges)
+	}
+	return nil
+}
+
 func newGreen(ctx context.Context, m *Monoid) (*green, error) {
-	gens := m.Generators()
-	if m.order > MaxAnalyzed || m.order > maxEdges/max(len(gens), 1) {
-		return nil, fault.Limit("%v has %d elements and %d generators; analysis allows %d elements, and %d for the product of the two",
-			m, m.order, len(gens), MaxAnalyzed, maxEdges)
+	if err := m.checkAnalyzable(); err != nil {
+		return nil, err
 	}
 	g := &green{m: m}
+	if g.multiplyRight(ctx); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	sides := []func(){
+		func() { g.r = components(ctx, m, g.right) },
+		func() {
+			g.deriveLeft(ctx)
+			g.l = components(ctx, m, g.left)
+		},
+	}
+	if m.order > productsPerTask {
+		parallel.For(len(sides), func(i int) { sides[i]() })
+	} else {
+		sides[0]()
+		sides[1]()
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	g.j = join(g.r, g.l)
+	return g, nil
+}
+
+// productsPerTask is about a millisecond's work for a processor.
+const productsPerTask = 1 << 12
+
+// multiplyRight finds the right Cayley graph and the idempotents.
+func (g *green) multiplyRight(ctx context.Context) {
+	m, gens := g.m, g.m.Generators()
 	g.right = cayley{len(gens), make([]int32, m.order*len(gens))}
-	g.left = cayley{len(gens), make([]int32, m.order*len(gens))}
-	for a := range m.order {
-		if a%64 == 0 && ctx.Err() != nil {
-			return nil, ctx.Err()
+	size := 1 + productsPerTask/(len(gens)+1)
+	idempotents := make([][]int, (m.order+size-1)/size)
+	parallel.For(len(idempotents), func(task int) {
+		if ctx.Err() != nil {
+			return
 		}
-		right, left := g.right.from(a), g.left.from(a)
-		for k, x := range gens {
-			right[k], left[k] = int32(m.mul(a, x)), int32(m.mul(x, a))
+		for a := task * size; a < min((task+1)*size, m.order); a++ {
+			right := g.right.from(a)
+			for k, x := range gens {
+				right[k] = int32(m.mul(a, x))
+			}
+			if m.mul(a, a) == a {
+				idempotents[task] = append(idempotents[task], a)
+			}
 		}
-		if m.mul(a, a) == a {
-			g.idempotents = append(g.idempotents, a)
+	})
+	g.idempotents = slices.Concat(idempotents...)
+}
+
+// deriveLeft reads the left Cayley graph off the right one, since x(ay) is (xa)y.
+func (g *green) deriveLeft(ctx context.Context) {
+	m := g.m
+	g.left = cayley{g.right.degree, make([]int32, len(g.right.targets))}
+	copy(g.left.from(m.identity), g.right.from(m.identity))
+	reached, seen := append(make([]int32, 0, m.order), int32(m.identity)), packed.NewVector(m.order)
+	seen.Flip(m.identity)
+	for i := 0; i < len(reached) && (i%256 != 0 || ctx.Err() == nil); i++ {
+		a := int(reached[i])
+		for y, ay := range g.right.from(a) {
+			if seen.At(int(ay)) {
+				continue
+			}
+			seen.Flip(int(ay))
+			reached = append(reached, ay)
+			left := g.left.from(int(ay))
+			for x, xa := range g.left.from(a) {
+				left[x] = g.right.from(int(xa))[y]
+			}
 		}
 	}
-	g.r = components(ctx, m, g.right)
-	g.l = components(ctx, m, g.left)
-	g.j = components(ctx, m, g.right, g.left)
-	return g, ctx.Err()
 }
 
 // components finds the strongly connected components of the union of some
-// graphs by Tarjan's method. It stops early if ctx ends.
+// graphs by Tarjan's method. Each has a higher number than those that it reaches.
+// It stops early if ctx ends.
 func components(ctx context.Context, m *Monoid, graphs ...cayley) partition {
 	const open = -1
 	type frame struct{ node, number, edge int32 }
@@ -108,22 +164,6 @@ func components(ctx context.Context, m *Monoid, graphs ...cayley) partition {
 	return p
 }
 
-// members lists each class in increasing order.
-func (p partition) members() [][]int {
-	sizes := make([]int, p.count)
-	for _, c := range p.of {
-		sizes[c]++
-	}
-	lists, space := make([][]int, p.count), make([]int, len(p.of))
-	for c, size := range sizes {
-		lists[c], space = space[:0:size], space[size:]
-	}
-	for a, c := range p.of {
-		lists[c] = append(lists[c], a)
-	}
-	return lists
-}
-
 // A regularClass is a J-class that holds an idempotent. Its R-classes are all
 // alike, and so are its maximal subgroups, so one of each stands for the rest.
 type regularClass struct {
@@ -149,29 +189,4 @@ func (g *green) regularClasses() (classes []regularClass) {
 		classes = append(classes, c)
 	}
 	return classes
-}
-
-// A forest is a union-find structure.
-type forest []int32
-
-func newForest(n int) forest {
-	f := make(forest, n)
-	for i := range f {
-		f[i] = int32(i)
-	}
-	return f
-}
-
-func (f forest) find(a int32) int32 {
-	for f[a] != a {
-		f[a] = f[f[a]]
-		a = f[a]
-	}
-	return a
-}
-
-func (f forest) union(a, b int32) (merged bool) {
-	a, b = f.find(a), f.find(b)
-	f[max(a, b)] = min(a, b)
-	return a != b
 }

@@ -29,6 +29,19 @@ func newSubgroup(ctx context.Context, m *Monoid, c regularClass, index []int32) 
 	return s
 }
 
+// wholeGroup returns a group as a subgroup of itself.
+func wholeGroup(ctx context.Context, m *Monoid) *subgroup {
+	s := &subgroup{ctx: ctx, m: m, identity: m.identity, elements: make([]int, m.order), index: make([]int32, m.order)}
+	for a := range m.order {
+		s.elements[a], s.index[a] = a, int32(a)
+	}
+	s.whole = s.trivial()
+	for _, g := range m.Generators() {
+		s.whole.add(g)
+	}
+	return s
+}
+
 // From here on an element is its position in s.elements.
 
 func (s *subgroup) mul(a, b int) int { return int(s.index[s.m.mul(s.elements[a], s.elements[b])]) }
@@ -40,7 +53,7 @@ func (s *subgroup) inverse(a int) int {
 func (s *subgroup) commutator(a, b int) int { return s.mul(s.inverse(s.mul(b, a)), s.mul(a, b)) }
 
 func (s *subgroup) trivial() *closure {
-	return newClosure(s.ctx, len(s.elements), int(s.index[s.identity]), s.mul)
+	return newGroupClosure(s.ctx, len(s.elements), int(s.index[s.identity]), s.mul)
 }
 
 // commutators returns [a, b] for normal subgroups a and b. It is the normal
@@ -60,25 +73,30 @@ func (s *subgroup) commutators(a, b *closure) *closure {
 	return c
 }
 
-// series repeats a step from the whole group until it changes nothing. It
-// returns the last term and the number of steps that led there.
-func (s *subgroup) series(step func(*closure) *closure) (last *closure, length int) {
-	for last = s.whole; len(last.elements) > 1; length++ {
-		next := step(last)
-		if len(next.elements) >= len(last.elements) {
+// A series is a falling chain of subgroups that starts with the whole group.
+type series []*closure
+
+func (s series) last() *closure { return s[len(s)-1] }
+
+// descend repeats a step until it changes nothing.
+func (s *subgroup) descend(step func(*closure) *closure) series {
+	terms := series{s.whole}
+	for len(terms.last().elements) > 1 {
+		next := step(terms.last())
+		if len(next.elements) >= len(terms.last().elements) {
 			break
 		}
-		last = next
+		terms = append(terms, next)
 	}
-	return last, length
+	return terms
 }
 
 // derivedSeries ends in the trivial group just if the group is solvable.
-func (s *subgroup) derivedSeries() (last *closure, length int) {
-	return s.series(func(h *closure) *closure { return s.commutators(h, h) })
+func (s *subgroup) derivedSeries() series {
+	return s.descend(func(h *closure) *closure { return s.commutators(h, h) })
 }
 
 // centralSeries ends in the trivial group just if the group is nilpotent.
-func (s *subgroup) centralSeries() (last *closure, length int) {
-	return s.series(func(h *closure) *closure { return s.commutators(h, s.whole) })
+func (s *subgroup) centralSeries() series {
+	return s.descend(func(h *closure) *closure { return s.commutators(h, s.whole) })
 }

@@ -2,7 +2,6 @@ package semigroup
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/fault"
@@ -83,7 +82,7 @@ func (t triangular) mul(a, b int) int {
 // generators leaves out the other entries above the diagonal, which are
 // commutators of these and their conjugates.
 func (t triangular) generators() (gens []int) {
-	root := primitiveRoot(t.field)
+	root := t.field.Generator()
 	for i := range t.size {
 		gens = append(gens, t.elementary(i, i, 0), t.elementary(i, i, root))
 		if i > 0 {
@@ -91,16 +90,6 @@ func (t triangular) generators() (gens []int) {
 		}
 	}
 	return gens
-}
-
-func primitiveRoot(f *gf.Field) int {
-	units := f.Order() - 1
-	factors := gf.Factor(units)
-	root := 1
-	for slices.ContainsFunc(factors, func(p gf.Power) bool { return f.Pow(root, units/p.Prime) == 1 }) {
-		root++
-	}
-	return root
 }
 
 func (t triangular) name(a int) string {

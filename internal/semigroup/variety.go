@@ -104,6 +104,15 @@ func classify(ctx context.Context, m *Monoid) (Varieties, error) {
 		return v, nil
 	}
 
+	if m.IsGroup() { // whose Green's relations say nothing
+		if err := m.checkAnalyzable(); err != nil {
+			return v, err
+		}
+		v.addSubgroup(wholeGroup(ctx, m))
+		v.Idempotents, v.DAStarGp, v.LGpCom = 1, v.Orders.Least(), v.DerivedOrders
+		return v, nil
+	}
+
 	g, err := newGreen(ctx, m)
 	if err != nil {
 		return v, err
@@ -116,9 +125,12 @@ func classify(ctx context.Context, m *Monoid) (Varieties, error) {
 		}
 	}
 	v.Idempotents, v.Aperiodic, v.DA = len(g.idempotents), v.Orders == Every, g.inDA()
-	v.LGpCom = g.commutativeKernel(ctx, classes)
 	blocks := g.idempotentBlocks()
 	v.HasU, v.DAStarG = !blocks.complete, blocks.closed
+	// Neither U nor a group outside Gp ⋆ Ab divides a monoid in LGp ⓜ Com.
+	if v.LGpCom = None; !v.HasU && v.DerivedOrders != None {
+		v.LGpCom = g.commutativeKernel(ctx, classes)
+	}
 	if v.DAStarG {
 		v.DAStarGp, err = g.leastSeparatingPrime(ctx, classes, blocks, v.Orders)
 	}
@@ -130,12 +142,12 @@ func (v *Varieties) addSubgroup(s *subgroup) {
 	if !v.Solvable {
 		return // nothing else can change
 	}
-	v.DerivedOrders = v.DerivedOrders.and(primesOf(len(s.commutators(s.whole, s.whole).elements)))
-	last, length := s.derivedSeries()
-	v.Solvable, v.DerivedLength = len(last.elements) == 1, max(v.DerivedLength, length)
+	derived := s.derivedSeries()
+	v.DerivedOrders = v.DerivedOrders.and(primesOf(len(derived[min(1, len(derived)-1)].elements)))
+	v.Solvable, v.DerivedLength = len(derived.last().elements) == 1, max(v.DerivedLength, len(derived)-1)
 	if v.Nilpotent = v.Nilpotent && v.Solvable; v.Nilpotent {
-		last, length = s.centralSeries()
-		v.Nilpotent, v.Class = len(last.elements) == 1, max(v.Class, length)
+		central := s.centralSeries()
+		v.Nilpotent, v.Class = len(central.last().elements) == 1, max(v.Class, len(central)-1)
 	}
 }
 
@@ -161,7 +173,7 @@ func (g *green) inDA() bool {
 func (g *green) commutativeKernel(ctx context.Context, classes []regularClass) Primes {
 	same := newForest(g.m.order)
 	var pending [][2]int32
-	join := func(a, b int32) {
+	identify := func(a, b int32) {
 		if same.union(a, b) {
 			pending = append(pending, [2]int32{a, b})
 		}
@@ -169,15 +181,15 @@ func (g *green) commutativeKernel(ctx context.Context, classes []regularClass) P
 	gens := g.m.Generators()
 	for _, x := range gens {
 		for k := range gens {
-			join(g.right.from(x)[k], g.left.from(x)[k])
+			identify(g.right.from(x)[k], g.left.from(x)[k])
 		}
 	}
 	for len(pending) > 0 && ctx.Err() == nil {
 		a, b := int(pending[len(pending)-1][0]), int(pending[len(pending)-1][1])
 		pending = pending[:len(pending)-1]
 		for k := range gens {
-			join(g.right.from(a)[k], g.right.from(b)[k])
-			join(g.left.from(a)[k], g.left.from(b)[k])
+			identify(g.right.from(a)[k], g.right.from(b)[k])
+			identify(g.left.from(a)[k], g.left.from(b)[k])
 		}
 	}
 
