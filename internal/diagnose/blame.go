@@ -7,13 +7,13 @@ package diagnose
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/network"
 )
 
 // blame makes a counterexample a witness, and returns the wire that it accuses.
 func (l *learner) blame(row []int) int {
 	if row[l.Output] != free {
-		l.Fail(fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports", l.Output))
+		l.Fail(network.NotOutput(l.Output))
 	}
 	// A test that fails is usually wrong at the start of its path.
 	l.predict(row)

@@ -13,6 +13,7 @@ import (
 type effort struct {
 	thorough   bool   // the sweep heeds those signs
 	irregular  bool   // some gate is not plain, or there are too few to tell
+	intricate  bool   // some irregular gate has a long term, so another may be hiding one
 	parities   bool   // some gate is a parity
 	inhibitors []int  // in an irregular two-valued circuit
 	hardest    [2]int // by kind: the most tests that a wrong gate has passed on one pattern
@@ -29,6 +30,7 @@ const (
 	plainTests     = 8
 	parityTests    = 24   // if it may be a parity, and the circuit has some
 	irregularTests = 256  // in an irregular circuit
+	intricateTests = 768  // in an intricate one, unless the gate is a constant
 	strayTests     = 2000 // more for the whole circuit, times the root of the number of unread wires
 	caution        = 3    // times as many as a wrong gate of the same kind has passed
 )
@@ -39,17 +41,22 @@ const (
 	irregularRoutes = 64
 )
 
+// longTerm is the fewest literals in a term that makes a circuit intricate.
+const longTerm = 6
+
 // convincing is how many gates must all be plain before the tests rely on it.
 const convincing = 64
 
 // plan looks over the hypothesis before a sweep.
 func (t *tester) plan() {
 	connected := t.connected()
+	t.intricate = false
 	t.widest, t.irregular, t.parities = 0, len(connected) < convincing, false
 	for _, w := range connected {
 		t.irregular = t.irregular || !t.shapeOf(w).plain
 		t.parities = t.parities || t.isParity(w)
 		t.widest = max(t.widest, len(t.inputs[w]))
+		t.intricate = t.intricate || t.shapeOf(w).longestTerm >= longTerm
 	}
 	t.inhibitors = t.inhibitors[:0]
 	for _, v := range connected {
@@ -83,6 +90,9 @@ func (t *tester) quotas(w int) (core, rest, restCount int) {
 	if t.thorough && t.irregular {
 		t.completeShape(w, s)
 		total, least, restCount = irregularTests, plainTests, len(s.rest)
+		if t.intricate && len(t.inputs[w]) > 0 {
+			total = intricateTests
+		}
 	}
 	if t.thorough {
 		total, least = total+t.extra, max(least, caution*t.hardest[t.kind(w)])
@@ -98,14 +108,14 @@ func (t *tester) quotas(w int) (core, rest, restCount int) {
 }
 
 // direct returns how much of a quota must be met by tests of the gate itself. In
-// one that only passes through, the gate's nearest ancestors are not independent,
-// and those are the likeliest missing inputs.
+// one that aims at another, the gate's nearest neighbors are not independent, and
+// those are the likeliest missing inputs.
 func (t *tester) direct(quota int) int {
 	switch {
 	case !t.thorough || !t.irregular:
 		return 0
 	case t.Wires < convincing:
-		return quota
+		return quota / 2
 	}
 	return quota / 4
 }
@@ -125,10 +135,10 @@ func (t *tester) routes(w int) int {
 // kind is 0 for a constant gate and 1 for any other.
 func (t *tester) kind(w int) int { return min(len(t.inputs[w]), 1) }
 
-// surprised notes that a gate failed after passing some random tests.
-func (t *tester) surprised(w, passed int) {
+// surprised notes that a gate of some kind failed after passing some random tests.
+func (t *tester) surprised(kind, passed int) {
 	const most = 4096 // keeps rare noise from raising the quotas without end
-	t.hardest[t.kind(w)] = max(t.hardest[t.kind(w)], min(passed, most))
+	t.hardest[kind] = max(t.hardest[kind], min(passed, most))
 }
 
 // cost estimates the experiments of the full tests.

@@ -148,9 +148,11 @@ func (l *learner) separate(w int, clash []fact) {
 
 // differences returns the possible ancestors of w on which some facts differ.
 func (l *learner) differences(w int, facts []fact) (wires []int) {
-	first := l.unpack(facts[0].e)
+	first, other := l.compared[0], l.compared[1]
+	facts[0].e.Unpack(first)
 	for _, f := range facts[1:] {
-		for v, value := range l.unpack(f.e) {
+		f.e.Unpack(other)
+		for v, value := range other {
 			if value != first[v] && !l.descendants[w].At(v) {
 				wires = append(wires, v)
 			}
@@ -161,9 +163,10 @@ func (l *learner) differences(w int, facts []fact) (wires []int) {
 }
 
 // changes returns the steps from row toward goal on the movable wires. Those that
-// fix a free wire come last, and are needed only under a cap.
+// fix a free wire come last, and are needed only under a cap. They last until the
+// next call.
 func (l *learner) changes(w int, row, goal []int, movable func(v int) bool) []change {
-	var steps, extra []change
+	steps, extra := l.steps[:0], []change(nil)
 	for v, value := range goal {
 		switch {
 		case value == row[v] || v == w || l.descendants[w].At(v) || !movable(v):
@@ -173,7 +176,8 @@ func (l *learner) changes(w int, row, goal []int, movable func(v int) bool) []ch
 			steps = append(steps, change{v, value})
 		}
 	}
-	return append(steps, extra...)
+	l.steps = append(steps, extra...)
+	return l.steps
 }
 
 // move makes as many changes to the row of a fact as keep it true, and returns
@@ -296,4 +300,16 @@ func (state *wire) notePush(v, value int) {
 		state.pushes = map[int]int{}
 	}
 	state.pushes[v] = value
+}
+
+// project returns the values of some wires in e, with free for those not fixed.
+func project(e experiment, wires []int) []int {
+	values := make([]int, len(wires))
+	for i, w := range wires {
+		var fixed bool
+		if values[i], fixed = e.At(w); !fixed {
+			values[i] = free
+		}
+	}
+	return values
 }

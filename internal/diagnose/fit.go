@@ -159,11 +159,7 @@ func (l *learner) fitTable(w int, t *fitting) gate {
 		copy(table.Outputs, old.Outputs)
 	}
 	for _, c := range t.cells {
-		row := 0
-		for _, v := range c.pattern {
-			row = row*l.Values + v
-		}
-		if !slices.Contains(c.allowed, table.Outputs[row]) {
+		if row := network.Row(c.pattern, l.Values); !slices.Contains(c.allowed, table.Outputs[row]) {
 			table.Outputs[row] = slices.MaxFunc(c.allowed, func(a, b int) int { return votes[a] - votes[b] })
 		}
 	}

@@ -12,6 +12,7 @@ import (
 type hypothesis struct {
 	alphabet, output int
 	gates            []gate
+	bitwise          []func(in uint64) int // the same, where they have that form
 	inputs, readers  [][]int
 	conflicts        []int // a wire has more than any that it reads
 	version          int   // counts changes
@@ -31,6 +32,7 @@ func newHypothesis(cfg Config) hypothesis {
 		alphabet:  cfg.Values,
 		output:    cfg.Output,
 		gates:     slices.Repeat([]gate{network.Constant(cfg.Values, 0)}, n),
+		bitwise:   make([]func(uint64) int, n),
 		inputs:    make([][]int, n),
 		readers:   make([][]int, n),
 		conflicts: make([]int, n),
@@ -49,12 +51,19 @@ func (h *hypothesis) replace(w int, g gate, inputs []int) {
 			h.readers[v] = append(h.readers[v], w)
 		}
 	}
-	h.gates[w], h.inputs[w] = g, inputs
+	h.gates[w], h.bitwise[w], h.inputs[w] = g, network.Bitwise(g), inputs
 	h.version++
 }
 
 // apply returns what the gate of w gives when each wire v carries values[v].
 func (h *hypothesis) apply(w int, values []int) int {
+	if gate := h.bitwise[w]; gate != nil {
+		var in uint64
+		for i, v := range h.inputs[w] {
+			in |= uint64(values[v]&1) << (i & 63)
+		}
+		return gate(in)
+	}
 	h.in = h.in[:0]
 	for _, v := range h.inputs[w] {
 		h.in = append(h.in, values[v])
@@ -64,6 +73,13 @@ func (h *hypothesis) apply(w int, values []int) int {
 
 // eval returns what the gate of w gives on one value for each of its inputs.
 func (h *hypothesis) eval(w int, pattern []int) int {
+	if gate := h.bitwise[w]; gate != nil {
+		var in uint64
+		for i, v := range pattern {
+			in |= uint64(v) << (i & 63)
+		}
+		return gate(in)
+	}
 	h.in = append(h.in[:0], pattern...) // a caller's gate may overwrite its argument
 	return h.evalScratch(w)
 }

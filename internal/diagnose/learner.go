@@ -63,6 +63,9 @@ type learner struct {
 	tester      *tester
 	odds        odds
 
+	compared [2][]int // scratch space of differences
+	steps    []change // and of changes
+
 	arena    packed.Arena
 	proposed int   // the version last proposed
 	bytes    int64 // held in facts and tests
@@ -86,7 +89,7 @@ func newLearner(r *Run, cfg Config) *learner {
 	n := int64(cfg.Wires)
 	l.hold(n*n/8 + 512*n)
 	l.hypothesis = newHypothesis(cfg)
-	l.wires = make([]wire, cfg.Wires)
+	l.wires, l.compared = make([]wire, cfg.Wires), [2][]int{make([]int, n), make([]int, n)}
 	for range l.wires {
 		l.descendants = append(l.descendants, packed.NewVector(cfg.Wires))
 	}

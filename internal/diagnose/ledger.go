@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/network"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
@@ -10,7 +11,7 @@ import (
 // every gate on its path, since an error in any of them would change the answer.
 type ledger struct {
 	*learner
-	claims []map[string]*claim // by wire and pattern
+	claims []claims // by wire
 	bytes  int64
 
 	// Scratch space of credit.
@@ -23,6 +24,14 @@ type ledger struct {
 	altered  []int
 }
 
+// The claims of a gate are listed by row if its table is small, and else by key.
+type claims struct {
+	byRow []claim
+	byKey map[string]*claim
+}
+
+const maxListedClaims = 64
+
 // A claim is that a gate has a value on a pattern, whatever the other wires carry.
 type claim struct {
 	value  int
@@ -33,7 +42,7 @@ type claim struct {
 type evidence struct {
 	tests  int
 	random int // the tests whose other wires were random
-	direct int // those of them whose path began at the gate
+	direct int // those of them that aimed at the gate
 
 	// toned[a] holds the wires that carried a in a test of tone a, which is one
 	// that gives a to all the wires it can.
@@ -44,7 +53,7 @@ type evidence struct {
 const noTone = -1
 
 func newLedger(l *learner) *ledger {
-	return &ledger{learner: l, claims: make([]map[string]*claim, l.Wires), place: make([]int, l.Wires), toned: packed.NewVector(l.Wires)}
+	return &ledger{learner: l, claims: make([]claims, l.Wires), place: make([]int, l.Wires), toned: packed.NewVector(l.Wires)}
 }
 
 func (d *ledger) clear() {
@@ -60,15 +69,30 @@ func (d *ledger) grow(bytes int) {
 
 // claim returns the entry for a pattern of w on which its gate has a value.
 func (d *ledger) claim(w int, pattern []int, value int) *claim {
-	d.key = appendKey(d.key[:0], pattern)
-	c := d.claims[w][string(d.key)]
-	if c == nil || c.value != value {
-		if d.claims[w] == nil {
-			d.claims[w] = map[string]*claim{}
-		}
-		c = &claim{value, make([]evidence, d.Values)}
-		d.claims[w][string(d.key)] = c
+	c := d.slot(&d.claims[w], pattern)
+	if c.rivals == nil || c.value != value {
+		*c = claim{value, make([]evidence, d.Values)}
 		d.grow(96 + 48*d.Values)
+	}
+	return c
+}
+
+func (d *ledger) slot(all *claims, pattern []int) *claim {
+	if all.byRow == nil && all.byKey == nil {
+		if rows, ok := network.TableSize(d.Values, len(pattern)); ok && rows <= maxListedClaims {
+			all.byRow = make([]claim, rows)
+		} else {
+			all.byKey = map[string]*claim{}
+		}
+	}
+	if all.byRow != nil {
+		return &all.byRow[network.Row(pattern, d.Values)]
+	}
+	d.key = appendKey(d.key[:0], pattern)
+	c := all.byKey[string(d.key)]
+	if c == nil {
+		c = new(claim)
+		all.byKey[string(d.key)] = c
 	}
 	return c
 }
@@ -82,10 +106,10 @@ func (e *evidence) tonedBy(tone int) packed.Vector {
 }
 
 // credit enters a test and returns the answer that the hypothesis predicts.
-func (d *ledger) credit(row []int, tone int) int {
+func (d *ledger) credit(row []int, test test) int {
 	predicted := d.predict(row)
 	d.findOutputs()
-	if tone != noTone {
+	if tone := test.tone; tone != noTone {
 		for i := range d.toned {
 			word := uint64(0)
 			for j, v := range row[64*i : min(64*i+64, len(row))] {
@@ -105,7 +129,7 @@ func (d *ledger) credit(row []int, tone int) int {
 		c := d.claim(w, d.pattern, d.value[w])
 		for rival, output := range d.outputs[i*d.Values:][:d.Values] {
 			if output != predicted {
-				d.enter(&c.rivals[rival], tone, i == 0)
+				d.enter(&c.rivals[rival], test.tone, w == test.wire)
 			}
 		}
 	}

@@ -13,7 +13,10 @@ import (
 // by the difference of their numbers. A class that says nothing costs little.
 type odds struct {
 	hits, expected [2][classes]float64
-	distance       []int
+
+	distance []int // of each wire from the gate
+	unsorted []change
+	sums     []float64 // of the weights before each change
 }
 
 const (
@@ -22,7 +25,8 @@ const (
 )
 
 // suspects sorts changes with the likeliest input of w first. It returns the rule
-// for splitting them, and a function that takes the one that was guilty.
+// for splitting them, and a function that takes the one that was guilty. Both last
+// until the next call.
 func (l *learner) suspects(w int, changes []change) (split func(lo, hi int) int, found func(v int)) {
 	if l.Capped() { // the order of the changes keeps within the cap
 		return halve, func(int) {}
@@ -54,14 +58,15 @@ func (l *learner) suspects(w int, changes []change) (split func(lo, hi int) int,
 		}
 	}
 	slices.SortStableFunc(present, func(a, b [2]int) int { return cmp.Compare(weight(b), weight(a)) })
-	next, sums := counts, make([]float64, 1, len(changes)+1)
+	next, sums := counts, append(o.sums[:0], 0)
 	for _, c := range present {
 		next[c[0]][c[1]] = len(sums) - 1
 		for range counts[c[0]][c[1]] {
 			sums = append(sums, sums[len(sums)-1]+weight(c))
 		}
 	}
-	for _, step := range slices.Clone(changes) {
+	o.sums, o.unsorted = sums, append(o.unsorted[:0], changes...)
+	for _, step := range o.unsorted {
 		c := classify(step.wire)
 		changes[next[c[0]][c[1]]] = step
 		next[c[0]][c[1]]++

@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/querylearn/querylearn/internal/network"
 )
@@ -19,6 +20,9 @@ type shape struct {
 
 	// plain marks a constant, a parity, or an AND or OR with no negated input.
 	plain bool
+
+	// longestTerm is the most literals in a term of a two-valued gate that is not plain.
+	longestTerm int
 
 	// cornered marks an AND or OR. All its inputs matter at the core's first pattern.
 	cornered bool
@@ -86,6 +90,13 @@ func (l *learner) newShape(w int) *shape {
 				s.add(&s.rest, flipped(corner, i, (i+gap)%width))
 			}
 		}
+	}
+	if cover, isCover := l.gates[w].(*network.Cover); isCover {
+		for _, cube := range cover.Cubes {
+			s.longestTerm = max(s.longestTerm, width-strings.Count(cube, "-"))
+		}
+	} else if !s.plain && l.Values == 2 {
+		s.longestTerm = width
 	}
 	l.spend(w, 16*(len(s.core)+len(s.rest))*width)
 	return s
@@ -176,69 +187,6 @@ next:
 		return pattern
 	}
 	return nil
-}
-
-// walkEdge finds extreme patterns of the gate of w, which it treats as a black
-// box: those in which every input is as near to changing the value as it can be.
-// For a monotone gate they are the minimal ones and the maximal zeros, and another
-// monotone gate that agrees on all of them is equal to it.
-func (l *learner) walkEdge(w int, s *shape, starts [][]int, most int) {
-	width, rng := len(l.inputs[w]), l.Rand()
-	// raises[i] is the value of input i that last gave the greater output.
-	raises := slices.Repeat([]int{l.Values - 1}, width)
-	across := func(pattern []int, value int) (exits []change) {
-		for i, old := range pattern {
-			pattern[i] = (old + 1 + rng.IntN(l.Values-1)) % l.Values
-			if other := l.eval(w, pattern); other != value {
-				exits = append(exits, change{i, pattern[i]})
-				if raises[i] = old; other > value {
-					raises[i] = pattern[i]
-				}
-			}
-			pattern[i] = old
-		}
-		return exits
-	}
-	for _, pattern := range starts {
-		l.spend(w, 2*width*width)
-		across(pattern, l.eval(w, pattern))
-	}
-
-	// Each new extreme leads on to all its neighbors across the edge. When those run
-	// out, start afresh, until that has long found nothing.
-	var queue [][]int
-	expanded := map[string]bool{}
-	for idle := 0; (len(queue) > 0 || idle < len(starts)+len(s.core)) && len(s.core) < most; {
-		l.spend(w, 2*width*width)
-		if len(queue) == 0 {
-			idle++
-			queue = append(queue, slices.Clone(starts[rng.IntN(len(starts))]))
-		}
-		pattern := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
-		value := l.eval(w, pattern)
-		for _, i := range rng.Perm(width) {
-			old := pattern[i]
-			if pattern[i] = raises[i]; value > 0 {
-				pattern[i] = l.Values - 1 - raises[i]
-			}
-			if pattern[i] != old && l.eval(w, pattern) != value {
-				pattern[i] = old
-			}
-		}
-		key := string(appendKey(nil, pattern))
-		if expanded[key] {
-			continue
-		}
-		if expanded[key] = true; s.add(&s.core, pattern) {
-			idle = 0
-		}
-		for _, exit := range across(pattern, value) {
-			neighbor := slices.Clone(pattern)
-			neighbor[exit.wire] = exit.value
-			queue = append(queue, neighbor)
-		}
-	}
 }
 
 // passing returns passes[i] for the gate of w.

@@ -17,36 +17,36 @@ type tester struct {
 
 	waiting []int // for quick tests
 	queued  []bool
-	sent    []test            // in order
-	listed  map[test]struct{} // the same
-	batch   []trial           // not yet asked
-	streak  int               // passed since the last failure
-	audited int               // the version for which the ledger was last rebuilt
+	sent    []test  // for later audits
+	batch   []trial // not yet asked
+	streak  int     // passed since the last failure
+	audited int     // the version for which the ledger was last rebuilt
 	effort
 
 	row, filling []int
-	filled       int // one more than the tone of the filling
+	freed        []int // scratch space of share
+	filled       int   // one more than the tone of the filling
 	wanted       packed.Vector
 	possible     [][]packed.Vector // by tone; see possibleSides
 }
 
-// A test is an experiment and the value that it gives to the wires it fills.
+// A test is an experiment that aims at one gate.
 type test struct {
 	e    experiment
-	tone int
+	tone int // the value that it gives to the wires it fills
+	wire int
 }
 
 // A trial is a test that awaits its answer.
 type trial struct {
 	test
-	predicted    int
-	wire, passed int // the gate that it aims at, and the like tests that came before
+	predicted int
+	passed    int // like tests before it
 }
 
 func newTester(l *learner) *tester {
 	return &tester{
 		learner: l,
-		listed:  map[test]struct{}{},
 		finder:  newPathfinder(l),
 		ledger:  newLedger(l),
 		shapes:  make([]*shape, l.Wires),
@@ -80,7 +80,7 @@ func (t *tester) changed(w int, oldInputs []int) {
 		t.shapes[w] = nil
 	}
 	if !same {
-		t.ledger.claims[w] = nil
+		t.ledger.claims[w] = claims{}
 	}
 	if w == t.Output || len(t.readers[w]) > 0 {
 		t.queue(w)
@@ -123,11 +123,14 @@ func (t *tester) sweepWidely(thorough bool) bool {
 }
 
 // sweep checks the connected wires, and reports whether nothing had to change.
-// The deepest go first, since their paths test the gates further on.
+// The deepest go first, since their paths test the gates further on, but the
+// constants go last, since the tests of their readers are shared with them.
 func (t *tester) sweep(check func(w int) bool) bool {
 	version := t.version
 	t.plan()
-	for _, w := range t.connected() {
+	wires := t.connected()
+	slices.SortStableFunc(wires, func(v, w int) int { return t.kind(w) - t.kind(v) })
+	for _, w := range wires {
 		for !check(w) {
 			t.quick()
 			t.plan()
@@ -148,7 +151,7 @@ func (t *tester) audit() bool {
 	var failed []experiment
 	for _, test := range t.sent {
 		test.e.Unpack(t.row)
-		if t.ledger.credit(t.row, test.tone) != t.Ask(test.e) {
+		if t.ledger.credit(t.row, test) != t.Ask(test.e) {
 			failed = append(failed, test.e)
 		}
 	}
@@ -203,7 +206,50 @@ func (t *tester) prepare(g goal, tone, must int) bool {
 	for _, v := range p.path {
 		t.row[v] = free
 	}
+	if tone == noTone {
+		t.share()
+	}
 	return true
+}
+
+// share frees more wires of the random test in row, so that it counts for their
+// gates too. It takes those whose gate gives the value that they were fixed to,
+// and that matter to a free reader. No wire changes its value, so the test is as
+// good as before for the gates of its path. The filling ends up with those values.
+func (t *tester) share() {
+	p, values := t.finder, t.filling
+	for _, wires := range [][]int{p.pins, p.path} {
+		for _, v := range wires {
+			values[v] = p.value[0][v]
+		}
+	}
+	readers := append(t.freed[:0], p.path...)
+	for i := 0; i < len(readers); i++ {
+		for _, v := range t.inputs[readers[i]] {
+			if t.row[v] != free && !slices.ContainsFunc(t.inputs[v], t.varies) &&
+				t.apply(v, values) == values[v] && t.sways(v, readers[i], values) {
+				t.row[v], readers = free, append(readers, v)
+			}
+		}
+	}
+	t.freed = readers
+}
+
+// varies reports whether v is on the path of the test in row, or was left unfilled.
+func (t *tester) varies(v int) bool {
+	p := t.finder
+	return p.value[0][v] != p.value[1][v] || t.Capped() && t.row[v] == free
+}
+
+// sways reports whether some other value of v changes that of a reader.
+func (t *tester) sways(v, reader int, values []int) (sways bool) {
+	old := values[v]
+	for step := 1; step < t.Values && !sways; step++ {
+		values[v] = (old + step) % t.Values
+		sways = t.apply(reader, values) != values[reader]
+	}
+	values[v] = old
+	return sways
 }
 
 const maxBatch = 256
@@ -211,28 +257,18 @@ const maxBatch = 256
 // send adds the test in row to the batch, and asks that if it is large enough.
 // Batches grow while tests pass, so that workers have something to share.
 func (t *tester) send(g goal, tone int) outcome {
-	next := trial{test: test{t.pack(t.row), tone}, wire: g.wire}
+	next := trial{test: test{t.pack(t.row), tone, g.wire}}
 	if tone == noTone {
 		next.passed = g.direct
 	}
-	next.predicted = t.ledger.credit(t.row, tone)
+	next.predicted = t.ledger.credit(t.row, next.test)
 	if answer, known := t.Known(next.e); known && answer == next.predicted {
-		t.keep(next.test)
 		return passed
 	}
 	if t.batch = append(t.batch, next); len(t.batch) > min(t.streak/8, maxBatch) && !t.flush() {
 		return failed
 	}
 	return passed
-}
-
-// keep lists an answered test for later audits.
-func (t *tester) keep(done test) {
-	if _, repeat := t.listed[done]; !repeat {
-		done.e = t.Shared(done.e)
-		t.sent, t.listed[done] = append(t.sent, done), struct{}{}
-		t.hold(80)
-	}
 }
 
 func (t *tester) findContext(g goal, tone, must int) bool {
@@ -263,16 +299,19 @@ func (t *tester) flush() bool {
 	var answers []int
 	t.Testing(func() { answers = t.AskAll(nil, experiments) })
 	t.streak += len(t.batch)
+	t.hold(48 * int64(len(t.batch)))
 	ok := true
 	for i, trial := range t.batch {
-		if t.keep(trial.test); answers[i] == trial.predicted {
+		trial.e = t.Shared(trial.e)
+		if t.sent = append(t.sent, trial.test); answers[i] == trial.predicted {
 			continue
 		}
-		if ok {
-			t.surprised(trial.wire, trial.passed)
+		kind, facts := t.kind(trial.wire), len(t.wires[trial.wire].facts)
+		t.absorb(trial.e, true)
+		if ok && len(t.wires[trial.wire].facts) > facts { // the gate aimed at was to blame
+			t.surprised(kind, trial.passed)
 		}
 		ok, t.streak = false, 0
-		t.absorb(trial.e, true)
 	}
 	t.batch = t.batch[:0]
 	return ok

@@ -83,6 +83,14 @@ func TableSize(values, inputs int) (rows int, ok bool) {
 	return rows, true
 }
 
+// Row returns the place of an assignment among the rows of a table.
+func Row(in []int, values int) (row int) {
+	for _, v := range in {
+		row = row*values + v
+	}
+	return row
+}
+
 // Next steps to the next assignment in the order of a table's rows. After the
 // last it returns to the first and reports false.
 func Next(in []int, values int) bool {

@@ -65,6 +65,12 @@ func CheckSize(wires, output int) error {
 	return nil
 }
 
+// NotOutput returns the error for an oracle whose answer is not that of the wire
+// said to be its output.
+func NotOutput(wire int) error {
+	return fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports", wire)
+}
+
 // CheckValues vets the size of a discrete alphabet.
 func CheckValues(values int) error {
 	if values < 2 {
