@@ -140,12 +140,16 @@ func (c *circuit[V]) domain() domain[Experiment[V], V] {
 }
 
 func (c *circuit[V]) compare(ctx context.Context, h Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
-	target, discrete := any(c).(*circuit[int])
-	other, isCircuit := any(h).(*circuit[int])
-	if !discrete || !isCircuit {
+	other, isCircuit := h.(*circuit[V])
+	if !isCircuit {
 		return v, false, nil
 	}
-	e, found, err := equiv.Differ(ctx, other.net, target.net)
+	target, discrete := any(c.net).(*network.Network[int])
+	if !discrete {
+		v.Proved = equiv.Identical(other.net, c.net)
+		return v, v.Proved, nil
+	}
+	e, found, err := equiv.Differ(ctx, any(other.net).(*network.Network[int]), target)
 	switch {
 	case errors.Is(err, equiv.ErrOpaque):
 		return v, false, nil

@@ -86,13 +86,10 @@ func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []
 		}
 	}
 	return strategy[Experiment[int], int, Circuit[int]]{
-		domain: experimentDomain[int](t.Wires, values, t.MaxFixed),
+		domain: learnerDomain[int](t, values, 0),
 		plan: func(float64) Plan {
 			return Plan{Strategy: name, Guarantee: Unrefuted, Queries: math.Inf(1), Fixed: t.fixable()}
 		},
-		run: newRunner(network.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *diagnose.Run) {
-			checkOutput(r.Session, t.Output, 0, 0, values-1)
-			diagnose.Learn(r, cfg)
-		}),
+		run: newRunner(network.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *diagnose.Run) { diagnose.Learn(r, cfg) }),
 	}, nil
 }

@@ -1,7 +1,6 @@
 package querylearn_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -237,33 +236,6 @@ func TestDiagnosisOfWideGates(t *testing.T) {
 		target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{network.Constant(2, 0)}, width), gate)...)
 		res, err := ql.WithoutEnumeration(ql.NewDiagnosisLearner(diagnosisTopology(target), 2, nil)).Learn(t.Context(), ql.Func(target.Eval))
 		diagnosisProve(t, name, target, res, err)
-	}
-}
-
-// The gate is too wide to try every row, and a table that lacks one of its many
-// terms is wrong on a single row. So each extreme row must be tested.
-func TestDiagnosisOfWideUnateGates(t *testing.T) {
-	const inputs, terms = 14, 10
-	for seed := range testenv.Trials(8, 500) {
-		rng := rand.New(rand.NewPCG(uint64(seed), 13))
-		gate := &network.Cover{In: rng.Perm(inputs)}
-		polarity := rng.Uint64()
-		for range terms {
-			cube := bytes.Repeat([]byte{'-'}, inputs)
-			for _, i := range rng.Perm(inputs)[:2+rng.IntN(3)] {
-				cube[i] = "01"[polarity>>i&1]
-			}
-			gate.Cubes = append(gate.Cubes, string(cube))
-		}
-		gates := slices.Repeat([]ql.Gate[int]{network.Constant(2, 0)}, inputs)
-		target, err := ql.NewCircuit(2, inputs, append(gates, gate)...)
-		if err != nil {
-			t.Fatal(err)
-		}
-		res, err := ql.NewInjectionLearner(ql.Topology{Wires: inputs + 1, Output: inputs}, 2).Learn(t.Context(), ql.Func(target.Eval))
-		if v, _ := ql.Compare(t.Context(), res.Model, target); err != nil || !v.Proved {
-			t.Errorf("seed %d: %v; wrong on %v", seed, err, v.Query)
-		}
 	}
 }
 

@@ -74,7 +74,7 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Reduced: t.Reduced, MaxFixed: t.fixable(),
 				Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise,
 			}
-			s.domain = analogDomain(t, a)
+			s.domain = analogDomain(t, problem)
 			s.plan = func(float64) Plan {
 				name := "adaptive analog tables"
 				if a.Lipschitz > 0 {
@@ -88,11 +88,11 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 	}
 }
 
-func analogDomain(t Topology, a Analog) domain[Experiment[float64], float64] {
-	d := experimentDomain[float64](t.Wires, 0, t.MaxFixed)
-	d.Noise, d.Tolerance = a.Noise, a.Tolerance
+func analogDomain(t Topology, p probing.Problem) domain[Experiment[float64], float64] {
+	d := learnerDomain[float64](t, 0, p.Slack())
+	d.Noise, d.Tolerance = p.Noise, p.Tolerance
 	d.CheckAnswer = func(answer float64) error {
-		if !carriable(answer, a.Noise) {
+		if !carriable(answer, p.Noise) {
 			return fault.Invalid("the answer is %v, but a wire carries 0 to 1", answer)
 		}
 		return nil

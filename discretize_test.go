@@ -239,6 +239,30 @@ func TestAnalogLearnerUsesATeacher(t *testing.T) {
 	}
 }
 
+func TestAnalogCircuitsAreComparedWithinATolerance(t *testing.T) {
+	target := analogtest.Family{Levels: analogtest.Levels7, FanIn: 2}.Target(5).Circuit
+	result, err := ql.NewAnalogLearner(analogTopology(target, 2), ql.Analog{Tolerance: 0.05}).Learn(t.Context(), ql.Simulate(target))
+	analogCheck(t, target, result, err)
+	loaded := analogReload(t, result.Model)
+	strict, err := ql.WithTolerance(loaded, 1e-9)
+	if err != nil || loaded.Tolerance() != 0.05 || target.Tolerance() != 0 {
+		t.Fatalf("the tolerances are %v and %v: %v", loaded.Tolerance(), target.Tolerance(), err)
+	}
+	for _, c := range []struct {
+		h, target     ql.Circuit[float64]
+		found, proved bool
+	}{{target, loaded, false, false}, {strict, target, true, false}, {strict, result.Model, false, true}} {
+		if v, err := ql.Compare(t.Context(), c.h, c.target); v.Found != c.found || v.Proved != c.proved || err != nil {
+			t.Errorf("within %v and %v: %+v, %v", c.h.Tolerance(), c.target.Tolerance(), v, err)
+		}
+	}
+	for _, bad := range []float64{-1, 2, math.NaN()} {
+		if _, err := ql.WithTolerance(target, bad); !errors.Is(err, ql.ErrInvalid) {
+			t.Errorf("a tolerance of %v gives %v", bad, err)
+		}
+	}
+}
+
 // An analogTeacher knows one experiment.
 type analogTeacher struct {
 	experiment analogExperiment

@@ -55,24 +55,14 @@ func own[Q, A comparable](m Model[Q, A]) (h Hypothesis[Q, A], ok bool) {
 	return h, ok && h.self() == h
 }
 
-// toleranceKey marks the context that an analog run gives its teacher with the
-// run's tolerance.
-type toleranceKey struct{}
-
-// within returns d with the tolerance of the run that ctx belongs to, if any.
-func (d domain[Q, A]) within(ctx context.Context) domain[Q, A] {
-	d.Tolerance, _ = ctx.Value(toleranceKey{}).(float64)
-	return d
-}
-
 // Compare samples this many queries when it has no exact method.
 const compareSamples = 1 << 16
 
 // Compare looks for a query on which h differs from target. For two discrete
 // models of this package it is exact, by linear algebra or a SAT solver, unless
 // ctx ends first. Otherwise it enumerates a domain of up to 2^24 queries and
-// samples a larger one. Analog answers must be equal, unless ctx is the one that
-// a run gave its [Teacher]: then they must be within that run's tolerance.
+// samples a larger one. Analog answers agree if they are within the larger
+// [Circuit.Tolerance] of the two models.
 func Compare[Q, A comparable](ctx context.Context, h Model[Q, A], target Hypothesis[Q, A]) (Verdict[Q, A], error) {
 	if h == nil || target == nil {
 		return Verdict[Q, A]{}, fault.Invalid("cannot compare a nil model")
@@ -89,7 +79,10 @@ func Compare[Q, A comparable](ctx context.Context, h Model[Q, A], target Hypothe
 		}
 	}
 
-	d := target.domain().within(ctx)
+	d := target.domain()
+	if other, ok := h.(Hypothesis[Q, A]); ok {
+		d.Tolerance = max(d.Tolerance, other.domain().Tolerance)
+	}
 	exhaustive := d.Size <= session.MaxEnumeration
 	count, nth := int(min(d.Size, session.MaxEnumeration)), d.Nth
 	if !exhaustive {

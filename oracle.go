@@ -139,7 +139,7 @@ type searchStarter interface{ searchStart() uint64 }
 func (list examples[Q, A]) Counterexample(ctx context.Context, h Model[Q, A]) (Verdict[Q, A], error) {
 	d := domain[Q, A]{admit: func(Q) error { return nil }}
 	if own, ok := h.(Hypothesis[Q, A]); ok {
-		d = own.domain().within(ctx)
+		d = own.domain()
 	}
 	start := 0
 	if s, ok := h.(searchStarter); ok && len(list) > 0 {

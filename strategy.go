@@ -215,9 +215,6 @@ func teacherOf[Q, A comparable, H Model[Q, A]](o Oracle[Q, A], d domain[Q, A]) s
 		return nil
 	}
 	return func(ctx context.Context, h H) (session.Verdict[A], error) {
-		if d.Tolerance > 0 {
-			ctx = context.WithValue(ctx, toleranceKey{}, d.Tolerance+d.Noise)
-		}
 		v, err := t.Counterexample(ctx, h)
 		if err != nil || !v.Found {
 			return session.Verdict[A]{Proved: v.Proved}, err

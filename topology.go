@@ -5,7 +5,6 @@ import (
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -15,7 +14,7 @@ import (
 // uniformly chosen values.
 type Topology struct {
 	Wires     int
-	Output    int  // the visible wire; a run first checks that fixing it fixes the answer
+	Output    int  // the visible wire; a run and [Learner.Check] first test that fixing it fixes the answer
 	FanIn     int  // most inputs to one gate
 	Depth     int  // longest path to the output
 	Shortcuts int  // greatest shortcut width
@@ -59,20 +58,19 @@ func (t Topology) fixable() int {
 	return min(t.MaxFixed, t.Wires)
 }
 
-// checkOutput opens a run. It fixes the output alone to each of the values, and
-// ends the run unless the answer is within slack of that value.
-func checkOutput[V Value](s *session.Session[packed.Experiment[V], V], output int, slack float64, values ...V) {
-	experiments := make([]packed.Experiment[V], len(values))
-	for i, v := range values {
-		experiments[i] = NewExperiment(map[int]V{output: v}).data
-	}
-	for i, answer := range s.AskAll(nil, experiments) {
-		if math.Abs(float64(answer-values[i])) > slack {
-			s.Fail(&session.QueryError{
-				Query:   string(experiments[i]),
-				Answers: []any{answer},
-				Err:     fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports", output),
-			})
+// learnerDomain returns the experiments that a learner may ask. A run or a check
+// opens by fixing the output alone to its least and its greatest value, and ends
+// unless each answer is within slack of that value.
+func learnerDomain[V Value](t Topology, values int, slack float64) domain[Experiment[V], V] {
+	d := experimentDomain[V](t.Wires, values, t.MaxFixed)
+	d.Vet = func(ask func(query string) V) error {
+		for _, v := range []V{0, V(max(values-1, 1))} {
+			query := d.encode(NewExperiment(map[int]V{t.Output: v}))
+			if answer := ask(query); math.Abs(float64(answer-v)) > slack {
+				return &session.QueryError{Query: query, Answers: []any{answer}, Err: network.NotOutput[V](t.Output)}
+			}
 		}
+		return nil
 	}
+	return d
 }

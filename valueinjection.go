@@ -61,13 +61,10 @@ func pathsStrategy(t Topology, values, checks int) (s strategy[Experiment[int], 
 		name = "distinguishing paths"
 	}
 	return strategy[Experiment[int], int, Circuit[int]]{
-		domain: experimentDomain[int](t.Wires, values, t.MaxFixed),
+		domain: learnerDomain[int](t, values, 0),
 		plan: func(delta float64) Plan {
 			return Plan{Strategy: name, Guarantee: Promised, Queries: cfg.Bound(checks, delta), Fixed: cfg.MaxFixed}
 		},
-		run: newRunner(network.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *paths.Run) {
-			checkOutput(r.Session, t.Output, 0, 0, values-1)
-			paths.Learn(r, cfg)
-		}),
+		run: newRunner(network.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *paths.Run) { paths.Learn(r, cfg) }),
 	}, nil
 }

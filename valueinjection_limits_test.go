@@ -211,3 +211,19 @@ func TestInjectionAsksInBatches(t *testing.T) {
 		t.Errorf("%d experiments in %d turns, %v", res.Stats.Queries, lab.turns, err)
 	}
 }
+
+func TestCheckTestsTheOutput(t *testing.T) {
+	for output, want := range []error{ql.ErrPromise, nil} {
+		top := ql.Topology{Wires: 3, Output: output}
+		discrete := ql.Func(func(e ql.Experiment[int]) int { v, _ := e.At(1); return v })
+		analog := ql.Func(func(e ql.Experiment[float64]) float64 { v, _ := e.At(1); return v })
+		for _, err := range []error{
+			ql.NewInjectionLearner(top, 3).Check(t.Context(), discrete),
+			ql.NewAnalogLearner(top, ql.Analog{Tolerance: 0.1}).Check(t.Context(), analog),
+		} {
+			if !errors.Is(err, want) {
+				t.Errorf("with Output %d, Check gives %v", output, err)
+			}
+		}
+	}
+}

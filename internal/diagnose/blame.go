@@ -13,7 +13,7 @@ import (
 // blame makes a counterexample a witness, and returns the wire that it accuses.
 func (l *learner) blame(row []int) int {
 	if row[l.Output] != free {
-		l.Fail(network.NotOutput(l.Output))
+		l.Fail(network.NotOutput[int](l.Output))
 	}
 	// A test that fails is usually wrong at the start of its path.
 	l.predict(row)

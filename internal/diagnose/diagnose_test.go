@@ -1,6 +1,7 @@
 package diagnose_test
 
 import (
+	"bytes"
 	"context"
 	"math"
 	"math/rand/v2"
@@ -167,5 +168,53 @@ func TestDescentFixesFewWires(t *testing.T) {
 	}
 	if tight == 0 {
 		t.Error("the bound was never reached")
+	}
+}
+
+// A unate gate that lacks one term of its target may be wrong on a single extreme
+// row, so none may be left out.
+func TestEveryExtremeOfAUnateGateIsTested(t *testing.T) {
+	const inputs, terms = 11, 8
+	for seed := range testenv.Trials(20, 1000) {
+		rng := rand.New(rand.NewPCG(uint64(seed), 13))
+		gate, polarity := &network.Cover{Invert: seed%2 == 1}, rng.IntN(1<<inputs)
+		for i := range inputs {
+			gate.In = append(gate.In, 1+i)
+		}
+		for range terms {
+			cube := bytes.Repeat([]byte{'-'}, inputs)
+			for _, i := range rng.Perm(inputs)[:2+rng.IntN(4)] {
+				cube[i] = "01"[polarity>>i&1]
+			}
+			gate.Cubes = append(gate.Cubes, string(cube))
+		}
+		var core [][]int
+		run(t, rng, network.Constants(1+inputs, 2, 0), func(r *diagnose.Run) { core = diagnose.Core(r, gate) })
+
+		// Wires that no term reads may have any value.
+		var read []int
+		for i := range inputs {
+			if slices.ContainsFunc(gate.Cubes, func(cube string) bool { return cube[i] != '-' }) {
+				read = append(read, i)
+			}
+		}
+		for row, more := make([]int, inputs), true; more; more = network.Next(row, 2) {
+			value := gate.Eval(row)
+			covered := (value == 1) != gate.Invert
+			hasSlack := func(i int) bool {
+				if (row[i] == polarity>>i&1) != covered {
+					return false
+				}
+				nearer := slices.Clone(row)
+				nearer[i] ^= 1
+				return gate.Eval(nearer) == value
+			}
+			matches := func(pattern []int) bool {
+				return !slices.ContainsFunc(read, func(i int) bool { return pattern[i] != row[i] })
+			}
+			if !slices.ContainsFunc(read, hasSlack) && !slices.ContainsFunc(core, matches) {
+				t.Fatalf("seed %d: row %v of %v is not tested", seed, row, gate.Cubes)
+			}
+		}
 	}
 }

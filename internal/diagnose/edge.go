@@ -79,7 +79,7 @@ func (l *learner) walkEdge(w int, s *shape, starts [][]int, most int) {
 // primeCorners returns a pattern in each prime implicant of the gate of w and of
 // its negation, with the other inputs set against its value. If the gate is unate
 // those are all its extremes, some of which a walk would seldom reach. It returns
-// none unless the gate is a cover with few primes.
+// none unless the gate is a cover with few primes. It corrects raises by the cover.
 func (l *learner) primeCorners(w int, raises []int) (patterns [][]int) {
 	cover, isCover := l.gates[w].(*network.Cover)
 	if !isCover || len(cover.In) > 64 {
@@ -88,6 +88,13 @@ func (l *learner) primeCorners(w int, raises []int) (patterns [][]int) {
 	primes, value := cover.WordCubes(), 1
 	if cover.Invert {
 		value = 0
+	}
+	for _, cube := range primes {
+		for i := range raises {
+			if cube.Cares>>i&1 != 0 {
+				raises[i] = int(cube.Corner>>i&1) ^ value ^ 1
+			}
+		}
 	}
 	for range 2 {
 		var ok bool

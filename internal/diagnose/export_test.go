@@ -33,3 +33,12 @@ func Descend(r *Run, h *network.Network[int], row []int) int {
 	}
 	return l.descend(row)
 }
+
+// Core returns the patterns on which a two-valued gate of wire 0 is tested most.
+func Core(r *Run, g network.Gate[int]) [][]int {
+	l := newLearner(r, Config{Wires: 1 + len(g.Inputs()), Values: 2})
+	l.install(0, g, g.Inputs())
+	s := l.tester.shapeOf(0)
+	l.deepen(0, s)
+	return s.core
+}

@@ -128,8 +128,16 @@ func (c *comparison) witness(wire int) ([]int, error) {
 	return c.solve(wire, inputs, nil)
 }
 
+// Identical reports whether two circuits have one output, and the same gates for
+// all the wires that it reads. That is the only proof that analog ones agree.
+func Identical[V packed.Value](a, b *network.Network[V]) bool {
+	return a.Output() == b.Output() && !slices.ContainsFunc(a.Cone(), func(wire int) bool { return !identical(a.Gate(wire), b.Gate(wire)) })
+}
+
+// identical looks inside the library's gates, but not behind a caller's pointer,
+// where there may be a cache that other goroutines use.
 func identical(a, b any) bool {
-	if reflect.ValueOf(a).Comparable() {
+	if _, own := a.(network.Describer); !own && reflect.ValueOf(a).Comparable() {
 		return a == b
 	}
 	return reflect.DeepEqual(a, b)

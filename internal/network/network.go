@@ -67,8 +67,12 @@ func CheckSize(wires, output int) error {
 
 // NotOutput returns the error for an oracle whose answer is not that of the wire
 // said to be its output.
-func NotOutput(wire int) error {
-	return fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports", wire)
+func NotOutput[V packed.Value](wire int) error {
+	const format = "fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports"
+	if packed.Analog[V]() {
+		return fault.Promise(format+", and Analog.Noise must bound its error", wire)
+	}
+	return fault.Promise(format, wire)
 }
 
 // CheckValues vets the size of a discrete alphabet.

@@ -109,7 +109,7 @@ func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
 	for round := 0; ; round++ {
 		l.settle()
 		l.errors = nil
-		e, _, found := l.Refute(l.net, session.Tests[experiment]{Search: func() (experiment, bool) { return l.search(round) }})
+		e, found := l.refute(round)
 		switch {
 		case found && l.errors == nil:
 			l.errors = [][]float64{l.unpack(e)}
@@ -125,6 +125,19 @@ func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
 		}
 		l.repair(l.errors)
 	}
+}
+
+// refute looks for an error. A teacher cannot prove an analog model right, and
+// keeps no margin for what it misses, so it is asked only after the search.
+func (l *learner) refute(round int) (e experiment, found bool) {
+	search := func() (experiment, bool) { return l.search(round) }
+	if l.HasTeacher() {
+		if l.Testing(func() { e, found = search() }); found {
+			return e, true
+		}
+	}
+	e, _, found = l.Refute(l.net, session.Tests[experiment]{Search: search})
+	return e, found
 }
 
 func (l *learner) advice() string {
@@ -220,6 +233,9 @@ func (l *learner) descendants(w *wire) []bool {
 // without calling that noise.
 const roundoff = 0.005
 
+// Slack returns how far an answer may lie from the truth.
+func (p Problem) Slack() float64 { return p.Noise + roundoff*p.Tolerance }
+
 // measureNoise fixes the output, which shows the noise on its own. The median of
 // many votes is usually much nearer the truth than the bound on one answer, but
 // not if the noise is biased, so that is measured.
@@ -250,9 +266,8 @@ func (l *learner) measureNoise() {
 }
 
 func (l *learner) checkFixedOutput(row []float64, answer float64) {
-	if math.Abs(answer-row[l.Output]) > l.Noise+roundoff*l.Tolerance {
-		l.failAt(row, fault.Promise("fixing wire %d did not fix the answer; Topology.Output must name the wire that the oracle reports, and Analog.Noise (%v) must bound its error",
-			l.Output, l.Noise), answer)
+	if math.Abs(answer-row[l.Output]) > l.Slack() {
+		l.failAt(row, network.NotOutput[float64](l.Output), answer)
 	}
 }
 

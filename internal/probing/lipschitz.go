@@ -252,7 +252,7 @@ func (l *learner) checkSlopes(w *wire) {
 		return
 	}
 	w.sloped = true
-	band := l.Noise + roundoff*l.Tolerance
+	band := l.Slack()
 	if w.id != l.Output {
 		band += l.Tolerance
 	}

@@ -32,6 +32,10 @@ type Domain[A comparable] struct {
 	// Stored, if not nil, reports whether bytes from a journal encode a query.
 	Stored func(query string) bool
 
+	// Vet, if not nil, opens every run and check. It asks queries whose answers
+	// are known beforehand.
+	Vet func(ask func(query string) A) error
+
 	// CheckAnswer, if not nil, says why an answer is out of range.
 	CheckAnswer func(A) error
 

@@ -63,6 +63,9 @@ func (r *Run[Q, A, M]) run(engine func(*Run[Q, A, M])) {
 		hints[i] = Q(q)
 	}
 	r.AskAll(nil, hints)
+	if vet := r.cfg.Domain.Vet; vet != nil {
+		r.Must(vet(func(query string) A { return r.Ask(Q(query)) }))
+	}
 	if r.cfg.CheckOnly {
 		r.checkOracle()
 		return
