@@ -3,14 +3,10 @@ package querylearn
 // This file joins the public Learner to the engines, which see only a session.
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"math"
 	"math/rand/v2"
 
 	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -71,52 +67,6 @@ func chooseFunction[H Function](ctx context.Context, l *Learner[Bits, bool, H], 
 	}, err
 }
 
-// A domain is the set of queries that a model or a learner takes, with their
-// encoding. Its functions may share scratch space, so each use makes its own.
-type domain[Q, A comparable] struct {
-	session.Domain[A]
-	admit  func(Q) error // says why a query is outside the domain
-	encode func(Q) string
-	decode func(string) Q
-}
-
-// explain gives an error about an encoded query its public form.
-func (d domain[Q, A]) explain(err error) error {
-	if e, ok := errors.AsType[*session.QueryError](err); ok {
-		return &QueryError{Query: d.decode(e.Query), Answers: e.Answers, Err: e.Err}
-	}
-	return err
-}
-
-func checkVars(vars int) error {
-	if vars < 0 {
-		return fault.Invalid("the number of variables is %d", vars)
-	}
-	if vars > packed.MaxVars {
-		return fault.Limit("%d variables are more than the %d allowed", vars, packed.MaxVars)
-	}
-	return nil
-}
-
-const maxVotes = 9999
-
-func (s Settings) validate() error {
-	switch {
-	case s.MaxRounds < 0, s.MaxMemory < 0, s.Workers < 0, s.BatchSize < 0:
-		return fault.Invalid("MaxRounds (%d), MaxMemory (%d), Workers (%d) and BatchSize (%d) must not be negative",
-			s.MaxRounds, s.MaxMemory, s.Workers, s.BatchSize)
-	case s.Votes < 0, s.Votes > 0 && s.Votes%2 == 0:
-		return fault.Invalid("Votes is %d; it must be odd and positive", s.Votes)
-	case s.Votes > maxVotes:
-		return fault.Limit("Votes is %d; it may be at most %d", s.Votes, maxVotes)
-	case !(s.Epsilon >= 0 && s.Epsilon < 1):
-		return fault.Invalid("Epsilon is %v; it must be at least 0 and below 1", s.Epsilon)
-	case !(s.Delta >= 0 && s.Delta < 1):
-		return fault.Invalid("Delta is %v; it must be at least 0 and below 1", s.Delta)
-	}
-	return nil
-}
-
 // prepare checks everything that can be checked without asking a query.
 func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strategy[Q, A, H], cfg session.Config[A], err error) {
 	if l.choose == nil {
@@ -162,36 +112,6 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 		}
 	}
 	return s, cfg, nil
-}
-
-func (s Settings) checks() int { return max(cmp.Or(s.Checks, 64), 0) }
-
-// config applies the defaults that [Settings] documents.
-func (l *Learner[Q, A, H]) config(d session.Domain[A]) session.Config[A] {
-	cfg := session.Config[A]{
-		Domain:        d,
-		MaxQueries:    cmp.Or(l.MaxQueries, 10_000_000),
-		MaxRounds:     cmp.Or(l.MaxRounds, math.MaxInt),
-		MaxMemory:     cmp.Or(l.MaxMemory, 1<<30),
-		Workers:       cmp.Or(l.Workers, 1),
-		BatchSize:     cmp.Or(l.BatchSize, 256),
-		Votes:         cmp.Or(l.Votes, 1),
-		Checks:        l.checks(),
-		Epsilon:       l.Epsilon,
-		Delta:         l.Delta,
-		Seed:          l.Seed,
-		Journal:       l.Journal,
-		Target:        l.Target,
-		Cheap:         l.cheap,
-		NoEnumeration: l.noEnumeration,
-	}
-	if l.MaxQueries < 0 {
-		cfg.MaxQueries = math.MaxInt64
-	}
-	if progress := l.Progress; progress != nil {
-		cfg.Progress = func(s session.Stats) { progress(Stats(s)) }
-	}
-	return cfg
 }
 
 // connect lets a session reach o.

@@ -1,0 +1,52 @@
+package querylearn
+
+import "time"
+
+// A Result is a model and what is known about it.
+type Result[H any] struct {
+	Model     H
+	Guarantee Guarantee
+
+	// Epsilon and Delta qualify a [Probable] guarantee, and Delta a randomized
+	// [Promised] one. They are otherwise zero.
+	Epsilon, Delta float64
+
+	// Tolerance is how far two analog answers may differ and still agree.
+	// It is zero for discrete models.
+	Tolerance float64
+
+	Stats Stats
+}
+
+// A Guarantee says why a model can be trusted. Guarantees are not ordered, and
+// all assume that the oracle's answers are true.
+type Guarantee string
+
+const (
+	// Proved: a teacher proved the model right, or every query was tried.
+	Proved Guarantee = "proved"
+
+	// Promised: with probability 1-Delta, the model is right everywhere if the
+	// target is in the learner's class.
+	Promised Guarantee = "promised"
+
+	// Probable: with probability 1-Delta, the model is wrong on at most a
+	// fraction Epsilon of queries drawn from the sampling distribution.
+	Probable Guarantee = "probable"
+
+	// Unrefuted: a teacher or the guided tests found no counterexample, with
+	// no proof that none exists.
+	Unrefuted Guarantee = "unrefuted"
+
+	// Partial: the run stopped early.
+	Partial Guarantee = "partial"
+)
+
+// Stats count the work done in one run.
+type Stats struct {
+	Queries int64 // sent to the oracle
+	Tests   int64 // the part of Queries spent testing hypotheses
+	Reused  int64 // answered from the cache or the journal
+	Rounds  int   // hypotheses tested
+	Elapsed time.Duration
+}
