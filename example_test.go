@@ -126,3 +126,39 @@ func ExampleUnmarshal() {
 	// 	return g0
 	// }
 }
+
+// A rack answers many queries in one round trip.
+type rack struct{ trips int }
+
+func (r *rack) Query(ctx context.Context, x ql.Bits) (bool, error) {
+	var answer [1]bool
+	_, err := r.QueryBatch(ctx, []ql.Bits{x}, answer[:])
+	return answer[0], err
+}
+
+func (r *rack) QueryBatch(_ context.Context, xs []ql.Bits, answers []bool) (int, error) {
+	r.trips++
+	for i, x := range xs {
+		answers[i] = x.At(3) != x.At(40)
+	}
+	return len(xs), nil
+}
+
+// An oracle with a QueryBatch method gets independent queries together. Check
+// tests a new oracle before a run depends on it.
+func ExampleBatchOracle() {
+	ctx, oracle := context.Background(), new(rack)
+	learner := ql.NewFunctionLearner(64)
+	if err := learner.Check(ctx, oracle); err != nil {
+		log.Fatal(err)
+	}
+	res, err := learner.Learn(ctx, oracle)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ql.Support(ctx, res.Model))
+	fmt.Println("over ten queries a trip:", res.Stats.Queries > 10*int64(oracle.trips))
+	// Output:
+	// [3 40] <nil>
+	// over ten queries a trip: true
+}

@@ -59,7 +59,7 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 		}
 		outputWires = append(outputWires, wire)
 	}
-	out, err := netlist.NewWriter(w, netlist.Format(format), names, upTo(vars), outputWires)
+	out, err := netlist.NewWriter(w, format.internal(), names, upTo(vars), outputWires)
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func WriteCircuit(w io.Writer, format Format, c Circuit[int], names ...string) e
 	if err != nil {
 		return err
 	}
-	return netlist.WriteCircuit(w, netlist.Format(format), known.net, name.first(c.Vars()))
+	return netlist.WriteCircuit(w, format.internal(), known.net, name.first(c.Vars()))
 }
 
 // goReserved are the identifiers that the written function cannot take: Go gives

@@ -2,13 +2,15 @@ package querylearn
 
 import (
 	"io"
+	"strings"
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/netlist"
 )
 
 // A Format is a text format for Boolean networks. Its value is the usual
-// extension of a file.
+// extension of a file. Case and a leading dot are ignored, so the format of a
+// file is Format(filepath.Ext(path)).
 type Format string
 
 const (
@@ -16,6 +18,10 @@ const (
 	Bench Format = "bench" // ISCAS
 	BNet  Format = "bnet"  // BoolNet
 )
+
+func (f Format) internal() netlist.Format {
+	return netlist.Format(strings.ToLower(strings.TrimPrefix(string(f), ".")))
+}
 
 // A Netlist is a Boolean network with named wires, as a file describes it. It
 // is immutable, and may have cycles.
@@ -28,7 +34,7 @@ func ReadNetlist(r io.Reader, f Format) (*Netlist, error) {
 	if r == nil {
 		return nil, fault.Invalid("the reader is nil")
 	}
-	return publishNetlist(netlist.Read(r, netlist.Format(f)))
+	return publishNetlist(netlist.Read(r, f.internal()))
 }
 
 func publishNetlist(file *netlist.Netlist, err error) (*Netlist, error) {

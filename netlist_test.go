@@ -145,9 +145,23 @@ func TestReadNetlistNamesLineAndCause(t *testing.T) {
 	}
 }
 
+func TestFormatMayBeAFileExtension(t *testing.T) {
+	f := mustWire(t, mustNetlist(t, ".BNet", "y, a & !b"), "y")
+	var text strings.Builder
+	if err := ql.WriteFunction(&text, ".blif", f, "y"); err != nil {
+		t.Fatal(err)
+	}
+	if got := truthTable(mustWire(t, mustNetlist(t, ql.BLIF, text.String()), "y")); got != "0100" {
+		t.Errorf("truth table is %s", got)
+	}
+}
+
 func TestNetlistLimits(t *testing.T) {
 	if _, err := ql.ReadNetlist(strings.NewReader("y, "+strings.Repeat("(", 1<<20)), ql.BNet); !errors.Is(err, ql.ErrLimit) {
 		t.Errorf("deep nesting: got %v", err)
+	}
+	if _, err := new(ql.Netlist).Function("y"); !errors.Is(err, ql.ErrInvalid) {
+		t.Errorf("the zero Netlist: got %v", err)
 	}
 	if _, err := mustNetlist(t, ql.BNet, "a, !a").Unroll(1 << 30); !errors.Is(err, ql.ErrLimit) {
 		t.Errorf("long unrolling: got %v", err)

@@ -144,8 +144,7 @@ func read(path string) (*ql.Netlist, error) {
 		return nil, err
 	}
 	defer file.Close()
-	format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-	netlist, err := ql.ReadNetlist(file, ql.Format(format))
+	netlist, err := ql.ReadNetlist(file, ql.Format(filepath.Ext(path)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
