@@ -40,7 +40,8 @@ func (r *race) findBase() bool {
 	constant := newGrower(r.core, r.value, false)
 	h := constant.hypothesis()
 	r.Propose(h)
-	errors := r.refute(h, constant.wholeTrial(), max(constantPatience, r.patience(0, &constant.whole)))
+	t := constant.wholeTrial()
+	errors := r.refute(h, t, max(constantPatience, r.patience(t, 0)))
 	if len(errors) > 0 {
 		errors[0].Unpack(r.tester.base)
 		r.value = !r.value

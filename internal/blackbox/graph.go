@@ -11,7 +11,12 @@ import (
 // edges, so their numbers are free to mean none.
 type edge int32
 
-const noEdge edge = 0
+const (
+	noEdge    edge = 0
+	firstEdge edge = 4
+)
+
+func edgeOf(r bdd.Ref, bit int) edge { return edge(2*r) + edge(bit) }
 
 func (e edge) source() bdd.Ref { return bdd.Ref(e >> 1) }
 func (e edge) bit() int        { return int(e & 1) }
@@ -92,7 +97,7 @@ func (g *graph) load(d *ladder) {
 				s.access = g.prefix(s.entry)
 			}
 			for bit, next := range rung[i] {
-				e, to := edge(2*r)+edge(bit), g.cuts[level+1].states[next]
+				e, to := edgeOf(r, bit), g.cuts[level+1].states[next]
 				g.link(e, to)
 				distance := distances[r] + (bit ^ g.base.Bit(g.order[level]))
 				if s := &g.states[to]; !to.IsLeaf() && (s.entry == noEdge || distance < distances[to]) {
@@ -126,6 +131,17 @@ func (g *graph) snapshot() *bdd.Diagram {
 	return &bdd.Diagram{Order: g.order, Nodes: slices.Clone(g.nodes), Root: g.root}
 }
 
+// edgesDown yields the edges, level by level from the root.
+func (g *graph) edgesDown(yield func(edge) bool) {
+	for level := range g.order {
+		for _, r := range g.cuts[level].states {
+			if !yield(edgeOf(r, 0)) || !yield(edgeOf(r, 1)) {
+				return
+			}
+		}
+	}
+}
+
 // size returns the number of states, the leaves aside.
 func (g *graph) size() int { return len(g.nodes) - 2 }
 
@@ -135,6 +151,13 @@ func (g *graph) width() (width int) {
 		width = max(width, len(g.cuts[i].states))
 	}
 	return width
+}
+
+// ignoresSome reports whether some variable has no effect.
+func (g *graph) ignoresSome() bool {
+	reads := func(r bdd.Ref) bool { return !g.idle(r) }
+	ignored := func(c cut) bool { return !slices.ContainsFunc(c.states, reads) }
+	return len(g.order) < len(g.levelOf) || slices.ContainsFunc(g.cuts[:len(g.order)], ignored)
 }
 
 // free returns the set of free variables.
@@ -155,7 +178,7 @@ func (g *graph) target(e edge) bdd.Ref { return g.nodes[e.source()].Child[e.bit(
 func (g *graph) isEntry(e edge) bool { return g.states[g.target(e)].entry == e }
 
 // taken returns the edge by which x leaves r.
-func (g *graph) taken(r bdd.Ref, x packed.Vector) edge { return edge(2*r) + edge(x.Bit(g.variable(r))) }
+func (g *graph) taken(r bdd.Ref, x packed.Vector) edge { return edgeOf(r, x.Bit(g.variable(r))) }
 
 // descend returns the state of a cut that x leads to from r.
 func (g *graph) descend(r bdd.Ref, x packed.Vector, cut int) bdd.Ref {
@@ -255,13 +278,13 @@ func (g *graph) insert(variable, level int) {
 		}
 		twin := g.addState(level, old.entry, old.access)
 		if g.states[r].parents = nil; !r.IsLeaf() {
-			g.states[r].entry = edge(2*twin) + edge(stay)
+			g.states[r].entry = edgeOf(twin, stay)
 		}
 		for _, e := range old.parents {
 			g.link(e, twin)
 		}
-		g.link(edge(2*twin), r)
-		g.link(edge(2*twin+1), r)
+		g.link(edgeOf(twin, 0), r)
+		g.link(edgeOf(twin, 1), r)
 		return twin, true
 	})
 	g.root = g.cuts[0].states[0]

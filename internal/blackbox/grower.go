@@ -82,8 +82,8 @@ func (l *grower) correct(x packed.Vector) {
 }
 
 // wholeTrial tests the automaton on the whole cube.
-func (l *grower) wholeTrial() trial {
-	return trial{
+func (l *grower) wholeTrial() *trial {
+	return &trial{
 		cost: 400 + 25*len(l.order) + 50*len(l.base), history: &l.whole,
 		eval: l.eval, sweep: l.graph,
 		make: func(x packed.Vector, r *recipe) { l.tester.guided(x, l.graph, *r) },
@@ -91,7 +91,7 @@ func (l *grower) wholeTrial() trial {
 }
 
 // insideTrial tests the part of the subcube that the stage has added.
-func (l *grower) insideTrial() trial {
+func (l *grower) insideTrial() *trial {
 	t := l.wholeTrial()
 	t.history, t.only, t.sweep = &l.inside, l.contains, nil
 	t.make = func(x packed.Vector, r *recipe) {
@@ -108,7 +108,7 @@ func (l *grower) insideTrial() trial {
 // deferralTrial looks for a counterexample that needs fewer variables freed. The
 // deferred one shows where the outside matters, and an error that random bits
 // bring about there cannot depend on many of them.
-func (l *grower) deferralTrial() trial {
+func (l *grower) deferralTrial() *trial {
 	t := l.wholeTrial()
 	t.sweep = nil
 	t.make = func(x packed.Vector, r *recipe) {
@@ -140,7 +140,9 @@ func (l *grower) step() (done bool) {
 			l.deferred.until = 0
 		}
 	default:
-		errors := l.refute(l.hypothesis(), l.wholeTrial(), l.patience(l.size(), &l.whole))
+		t := l.wholeTrial()
+		t.ignoresSome = l.ignoresSome()
+		errors := l.refute(l.hypothesis(), t, l.patience(t, l.size()))
 		if len(errors) == 0 {
 			return true
 		}

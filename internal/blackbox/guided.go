@@ -10,7 +10,7 @@ import (
 // guided overwrites x with a test of g.
 func (t *tester) guided(x packed.Vector, g *graph, r recipe) {
 	toward := t.fill(x, r[aspectFill], r[aspectNoise])
-	if gait(r[aspectGait]) == walkLong || r[aspectShape] == shapeSink {
+	if gait(r[aspectGait]) == walkLong || r[aspectShape] == shapeSink || r[aspectShape] == shapeCorner {
 		g.measure()
 	}
 	switch shape := r[aspectShape]; {
@@ -19,6 +19,8 @@ func (t *tester) guided(x packed.Vector, g *graph, r recipe) {
 	case shape == shapeFill || g.size() == 0:
 	case shape == shapeSink:
 		t.intoSink(x, g, gait(r[aspectGait]))
+	case shape == shapeCorner:
+		t.corner(x, g, r)
 	case shape == shapeColumn:
 		t.column(x, g, gait(r[aspectGait]))
 	case shape == shapeRow:
@@ -89,6 +91,21 @@ func (t *tester) intoSink(x packed.Vector, g *graph, how gait) {
 	x.Set(g.variable(e.source()), e.bit() == 1)
 }
 
+// corner ends x in a corner. A counterexample keeps its start, and other fills
+// start at the root or take a random edge.
+func (t *tester) corner(x packed.Vector, g *graph, r recipe) {
+	const maxSlack = 2
+	from := 0
+	if r[aspectFill] == fillMistake {
+		from = t.rng.IntN(len(g.order))
+	} else if t.rng.IntN(3) > 0 {
+		s := t.state(g, false)
+		g.reach(x, s, t.rng, gait(r[aspectGait]))
+		from = g.level(s) + 1
+	}
+	g.endInCorner(x, from, t.rng.Int32N(maxSlack+1))
+}
+
 // column tries the suffix that made a recent state on another prefix, since
 // what splits one state often splits others.
 func (t *tester) column(x packed.Vector, g *graph, how gait) {
@@ -117,7 +134,7 @@ func (t *tester) throughEdge(x packed.Vector, g *graph, r recipe, toward bool) {
 		}
 	}
 	g.reach(x, from, t.rng, how)
-	e, variable := edge(2*from)+edge(t.rng.IntN(2)), g.variable(from)
+	e, variable := edgeOf(from, t.rng.IntN(2)), g.variable(from)
 	x.Set(variable, e.bit() == 1)
 	switch here := g.target(e); {
 	case shape == shapeEdge:

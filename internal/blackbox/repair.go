@@ -50,7 +50,7 @@ func (l *grower) doubtNeighbours(e edge, old bdd.Ref) {
 	wasWrong := func(r bdd.Ref) bool {
 		before := l.nodes[r].Child
 		for bit := range before {
-			if e := edge(2*r) + edge(bit); !l.states[r].sorted[bit] && !l.isEntry(e) {
+			if e := edgeOf(r, bit); !l.states[r].sorted[bit] && !l.isEntry(e) {
 				l.sort(e)
 			}
 		}
@@ -180,8 +180,8 @@ func (l *grower) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
 	l.states[old].parents = kept
 
 	for bit, child := range l.nodes[old].Child {
-		l.link(edge(2*fresh)+edge(bit), child)
+		l.link(edgeOf(fresh, bit), child)
 	}
-	l.sort(edge(2*fresh), edge(2*fresh+1))
+	l.sort(edgeOf(fresh, 0), edgeOf(fresh, 1))
 	return fresh
 }

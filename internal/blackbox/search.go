@@ -15,6 +15,8 @@ type trial struct {
 	history *history
 	cost    int // the work of one test
 
+	ignoresSome bool // the hypothesis does not depend on every variable
+
 	only  func(packed.Vector) bool // if not nil, picks the cached answers to check
 	sweep *graph                   // if not nil, is swept too
 }
@@ -42,12 +44,12 @@ const (
 // sweep have passed. Between groups it checks some cached answers, which cost
 // nothing. A group has as many tests as an error has lately taken to find, and
 // more once many have passed, so that workers have something to share.
-func (c *core) search(t trial, patience int) (errors []packed.Bits) {
+func (c *core) search(t *trial, patience int) (errors []packed.Bits) {
 	x, passed, unreplayed := packed.NewVector(c.vars), 0, c.Asked()
 	limit := int(max(maxSearchWork/int64(t.cost), minPatience))
 	var s *sweep
 	c.Testing(func() {
-		for len(errors) == 0 && passed < limit && (passed < patience || s != nil && s.left > 0) {
+		for len(errors) == 0 && passed < limit && (passed < patience || s != nil && !s.done()) {
 			size := min(1+max(passed/8, int(t.history.meanWait)), maxGroup)
 			replays := min(replaysPerTest*size, unreplayed)
 			if errors = c.replay(t, x, replays); len(errors) > 0 {
@@ -76,8 +78,8 @@ func (c *core) search(t trial, patience int) (errors []packed.Bits) {
 	return errors
 }
 
-func (c *core) addSweepTests(t trial, x packed.Vector, s *sweep, count int) {
-	for attempts := 8 * count; count > 0 && attempts > 0 && s.make(x, c.Rand()); attempts-- {
+func (c *core) addSweepTests(t *trial, x packed.Vector, s *sweep, count int) {
+	for attempts := 8 * count; count > 0 && attempts > 0 && s.make(x); attempts-- {
 		if c.addTest(t, x, nil) {
 			count--
 		}
@@ -85,7 +87,7 @@ func (c *core) addSweepTests(t trial, x packed.Vector, s *sweep, count int) {
 }
 
 // replay checks the next few cached answers.
-func (c *core) replay(t trial, x packed.Vector, count int) (errors []packed.Bits) {
+func (c *core) replay(t *trial, x packed.Vector, count int) (errors []packed.Bits) {
 	for range count {
 		if c.replayed--; c.replayed < 0 {
 			c.replayed = c.Asked() - 1
@@ -99,10 +101,10 @@ func (c *core) replay(t trial, x packed.Vector, count int) (errors []packed.Bits
 	return nil
 }
 
-func (c *core) addRandomTest(t trial, x packed.Vector, passed int) {
+func (c *core) addRandomTest(t *trial, x packed.Vector, passed int) {
 	const attempts = 3
 	for range attempts {
-		r := c.tester.recipe(t.history.proven, passed)
+		r := c.tester.recipe(t, passed)
 		if t.make(x, &r); c.addTest(t, x, &r) {
 			return
 		}
@@ -111,7 +113,7 @@ func (c *core) addRandomTest(t trial, x packed.Vector, passed int) {
 
 // addTest adds x to the group, unless it is known to pass. The recipe is nil for
 // a test from a sweep.
-func (c *core) addTest(t trial, x packed.Vector, r *recipe) bool {
+func (c *core) addTest(t *trial, x packed.Vector, r *recipe) bool {
 	c.spend(t.cost)
 	q, predicted := c.arena.Pack(x), t.eval(x)
 	if answer, known := c.Known(q); known && answer == predicted {
@@ -133,7 +135,7 @@ type test struct {
 }
 
 // askTests asks the group, and returns the tests that fail.
-func (c *core) askTests(t trial) (errors []packed.Bits) {
+func (c *core) askTests(t *trial) (errors []packed.Bits) {
 	for i, answer := range c.askRequested() {
 		if test := c.tests[i]; answer != test.predicted {
 			if errors = append(errors, test.query); test.random {
@@ -153,8 +155,11 @@ const (
 
 // patience returns how many random tests a hypothesis with the given number of
 // states must pass. A target that has been hard to learn gets more.
-func (c *core) patience(states int, h *history) int {
-	patience := max(minPatience+patiencePerState*states+c.Asked()/2, 4*h.longestWait)
+func (c *core) patience(t *trial, states int) int {
+	patience := max(minPatience+patiencePerState*states+c.Asked()/2, 4*t.history.longestWait)
+	if t.ignoresSome {
+		patience += minPatience
+	}
 	if c.Cheap() {
 		patience += cheapPatience
 	}
@@ -163,7 +168,7 @@ func (c *core) patience(states int, h *history) int {
 
 // refute is an equivalence query. It returns no counterexample if the run is
 // done, or if all that is left is to try every input.
-func (c *core) refute(h *layered.Automaton, t trial, patience int) (errors []packed.Bits) {
+func (c *core) refute(h *layered.Automaton, t *trial, patience int) (errors []packed.Bits) {
 	if c.Enumerates(float64(2*patience + c.Asked())) { // a proof is worth doubling the cost of the run
 		c.Propose(h)
 		errors = c.search(t, min(1<<c.vars/8, 2*minPatience))

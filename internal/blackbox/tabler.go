@@ -29,11 +29,12 @@ func (t *tabler) step() (done bool) {
 	h, states := t.current, t.table.States()
 	errors := t.oldMistake(t.testCost(states))
 	if len(errors) == 0 {
-		errors = t.refute(h, trial{
+		tests := &trial{
 			cost: t.testCost(states), history: &t.history,
 			eval: func(x packed.Vector) bool { return h.Eval(t.arena.Pack(x)) },
 			make: t.makeTest,
-		}, t.patience(states, &t.history))
+		}
+		errors = t.refute(h, tests, t.patience(tests, states))
 	}
 	if len(errors) == 0 {
 		return true

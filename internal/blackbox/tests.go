@@ -33,6 +33,7 @@ const (
 	shapeColumn           // joins any prefix to a suffix that has lately split a state
 	shapeRow              // joins a recent state to the suffix of any fork below it
 	shapeMutant           // is an earlier counterexample, partly overwritten
+	shapeCorner           // takes an edge or none, and ends in a corner
 	shapeFill             // is the fill alone
 )
 
@@ -92,17 +93,48 @@ func newTester(vars int, rng *rand.Rand) *tester {
 	return t
 }
 
-// recipe varies a recipe that has found an error. The more tests have passed, the
-// more it varies.
-func (t *tester) recipe(proven []recipe, passed int) (r recipe) {
-	change := 1.0
-	if len(proven) > 0 {
-		r = proven[len(proven)-1-t.skewed(min(len(proven), 32+passed/8))]
-		change = 0.3 + 0.45*float64(passed)/float64(passed+30)
+// Recipes that have found errors find more of the same kind. So the longer they
+// fail, the more tests are of kinds that owe nothing to them.
+const (
+	staleAfter = 100 // tests passed, at which half of the shares below apply
+
+	uniformShare = 0.4 // for errors where the hypothesis sees nothing
+	cornerShare  = 0.3
+	leaningShare = 0.5 // of all, if some variables seem not to matter
+)
+
+// recipe chooses the next test of a trial, after some have passed.
+func (t *tester) recipe(tr *trial, passed int) recipe {
+	stale := float64(passed) / float64(passed+staleAfter)
+	if tr.ignoresSome && t.rng.Float64() < leaningShare*stale {
+		// Variables hide in a wide AND or OR, which a leaning fill opens.
+		r := t.vary(recipe{}, 1)
+		r[aspectShape], r[aspectOutside] = shapeSensitive, outsideFill
+		r[aspectFill], r[aspectNoise] = fillZeros+t.rng.IntN(2), 1
+		return r
 	}
-	for aspect := range r {
-		if t.rng.Float64() < change {
-			r[aspect] = menus[aspect][t.rng.IntN(len(menus[aspect]))]
+	switch u, proven := t.rng.Float64(), tr.history.proven; {
+	case u < uniformShare*stale:
+		return recipe{aspectShape: shapeFill, aspectFill: fillUniform, aspectOutside: outsideFill}
+	case u < (uniformShare+cornerShare)*stale:
+		r := t.vary(recipe{}, 1)
+		if r[aspectShape], r[aspectFlips] = shapeCorner, t.rng.IntN(4); t.rng.IntN(3) == 0 {
+			r[aspectFill], r[aspectNoise] = fillMistake, 0
+		}
+		return r
+	case len(proven) == 0:
+		return t.vary(recipe{}, 1)
+	default: // the more tests have passed, the older the recipe and the more it varies
+		r := proven[len(proven)-1-t.skewed(min(len(proven), 32+passed/8))]
+		return t.vary(r, 0.3+0.45*float64(passed)/float64(passed+30))
+	}
+}
+
+// vary chooses each aspect afresh with the given chance.
+func (t *tester) vary(r recipe, chance float64) recipe {
+	for aspect, menu := range menus {
+		if t.rng.Float64() < chance {
+			r[aspect] = menu[t.rng.IntN(len(menu))]
 		}
 	}
 	return r
