@@ -2,6 +2,7 @@ package bdd
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/querylearn/querylearn/internal/logic"
@@ -58,6 +59,46 @@ func TestSampleIsUniform(t *testing.T) {
 	for i, count := range counts {
 		if table[i] && (count < 900 || count > 1100) || !table[i] && count > 0 {
 			t.Errorf("input %03b was drawn %d times in 5000", i, count)
+		}
+	}
+}
+
+// The widths call for long strides, short ones and none.
+func TestEvaluatorOnManyVariables(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 1))
+	for _, c := range []struct{ vars, levels, width int }{{65, 65, 2}, {5000, 300, 5}, {200, 130, 300}, {70, 70, 20_000}} {
+		d := &Diagram{Order: rng.Perm(c.vars)[:c.levels], Nodes: Leaves()}
+		for level := c.levels - 1; level >= 0; level-- {
+			below := len(d.Nodes)
+			child := func() Ref { return Ref(below - 1 - rng.IntN(min(below, 3*c.width))) }
+			for range c.width {
+				d.Nodes = append(d.Nodes, Node{int32(level), [2]Ref{child(), child()}})
+			}
+		}
+		d.Root = Ref(len(d.Nodes) - 1)
+		fast, v := d.Evaluator(), packed.NewVector(c.vars)
+		var xs []packed.Bits
+		var want []bool
+		for i := range 400 {
+			if v.Randomize(c.vars, rng); i%4 == 0 { // a sparse input
+				clear(v)
+				v.Flip(d.Order[rng.IntN(c.levels)])
+			}
+			x := packed.Pack(v)
+			if xs, want = append(xs, x), append(want, d.Eval(x)); fast(x) != d.Eval(x) {
+				t.Fatalf("%+v: wrong on %x", c, v)
+			}
+		}
+		if lanes := d.Reduce().Lanes(); lanes != nil {
+			got := make([]bool, len(xs))
+			if lanes.EvalAll(xs, got); !slices.Equal(got, want) {
+				t.Errorf("%+v: the lanes give %v, want %v", c, got, want)
+			}
+		} else if c.width < 10 {
+			t.Errorf("%+v: no lanes", c)
+		}
+		if !slices.Contains(want, true) || !slices.Contains(want, false) {
+			t.Errorf("%+v: the diagram is constant", c)
 		}
 	}
 }

@@ -1,56 +1,143 @@
 package bdd
 
 import (
+	"math"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
-const (
-	stride         = 4       // levels passed in one step
-	maxStrideNodes = 1 << 15 // beyond this the table outgrows the processor's cache
-)
-
-// Evaluator returns a function that equals d.Eval. For a small diagram on the
-// first 64 variables it is several times faster, after some preparation.
+// Evaluator returns a function that equals d.Eval. Unless the diagram is very
+// large it is many times faster, after some preparation.
 func (d *Diagram) Evaluator() func(packed.Bits) bool {
-	if len(d.Order) == 0 || slices.Max(d.Order) >= 64 || len(d.Nodes) > maxStrideNodes {
+	if d.Root.IsLeaf() || len(d.Order) > maxLevels {
 		return d.Eval
 	}
+	s := new(strider)
+	if (s.fillJumps(d, 8, maxWideJumps) || s.fillJumps(d, 4, maxJumps)) && s.fillBands(d.Order) {
+		return s.eval
+	}
+	return d.Eval
+}
 
-	// gather[i][b] holds the levels that are true when byte i of the input is b.
-	gather := make([][256]uint64, slices.Max(d.Order)/8+1)
-	for level, variable := range d.Order {
-		for b := range 256 {
-			gather[variable/8][b] |= uint64(b>>(variable%8)&1) << level
+const (
+	maxWideJumps = 1 << 17 // long strides pay only while they stay in the processor's cache
+	maxJumps     = 1 << 20 // a cursor can reach no more
+	maxLevels    = 1 << 15
+	maxSources   = 1 << 12 // 8 MB
+)
+
+// A strider evaluates a diagram by tables. It gathers the bits of a band of 64
+// levels into a word, and passes several of those levels in each step.
+type strider struct {
+	bands [][]source
+	mask  uint64 // of the bits of one step
+	root  cursor
+	jumps []cursor // a row for each node at which a step can start, indexed by those bits
+}
+
+// A source is a byte of the input, and the levels of a band that each of its
+// values makes true.
+type source struct {
+	word, shift int32
+	levels      *[256]uint64
+}
+
+// A cursor holds where a row of jumps starts, and the first level of its step.
+type cursor uint32
+
+const (
+	rowUnit   = 16 // divides the length of every row
+	leafLevel = math.MaxUint16
+)
+
+func newCursor(row, level int) cursor { return cursor(row/rowUnit<<16 | level) }
+func leafCursor(r Ref) cursor         { return newCursor(int(r)*rowUnit, leafLevel) }
+func (c cursor) row() int             { return int(c>>16) * rowUnit }
+func (c cursor) level() int           { return int(uint16(c)) }
+
+// fillJumps reports false if there would be more than limit.
+func (s *strider) fillJumps(d *Diagram, stride, limit int) bool {
+	firstLevel := func(r Ref) int { return int(d.Nodes[r].Level) / stride * stride }
+	var starts []Ref
+	cursors := make([]cursor, len(d.Nodes))
+	cursors[False], cursors[True] = leafCursor(False), leafCursor(True)
+	begun := make([]bool, len(d.Nodes))
+	begin := func(r Ref) {
+		if !r.IsLeaf() && !begun[r] {
+			cursors[r], begun[r], starts = newCursor(len(starts)<<stride, firstLevel(r)), true, append(starts, r)
 		}
 	}
-
-	// A cursor is a node's number above the first level of its stride.
-	cursor := func(r Ref) uint32 { return uint32(r)<<6 | uint32(d.Nodes[r].Level)&63&^(stride-1) }
-	jumps := make([][1 << stride]uint32, len(d.Nodes))
-	for from := 2; from < len(d.Nodes); from++ {
-		first := d.Nodes[from].Level &^ (stride - 1)
-		for bits := range jumps[from] {
-			r := Ref(from)
-			for d.Nodes[r].Level < first+stride {
-				r = d.Nodes[r].Child[bits>>(d.Nodes[r].Level-first)&1]
+	begin(d.Root)
+	for r := True + 1; int(r) < len(d.Nodes); r++ {
+		for _, child := range d.Nodes[r].Child {
+			if firstLevel(child) != firstLevel(r) {
+				begin(child)
 			}
-			jumps[from][bits] = cursor(r)
+		}
+		if len(starts)<<stride > limit {
+			return false
 		}
 	}
 
-	root := cursor(d.Root)
-	return func(x packed.Bits) bool {
-		word, levels := x.Word(0), uint64(0)
-		for i := range gather {
-			levels |= gather[i][byte(word)]
-			word >>= 8
+	s.mask, s.root, s.jumps = 1<<stride-1, cursors[d.Root], make([]cursor, len(starts)<<stride)
+	for i, r := range starts {
+		// Each level doubles the row, which holds nodes until the last.
+		row, first := s.jumps[i<<stride:][:1<<stride], firstLevel(r)
+		row[0] = cursor(r)
+		for k := range stride {
+			for bits, at := range row[:1<<k] {
+				next := [2]Ref{Ref(at), Ref(at)}
+				if node := d.Nodes[at]; int(node.Level) == first+k {
+					next = node.Child
+				}
+				row[bits], row[bits+1<<k] = cursor(next[0]), cursor(next[1])
+			}
 		}
-		at := root
-		for at >= 2<<6 {
-			at = jumps[at>>6][levels>>(at&63)&(1<<stride-1)]
+		for bits, at := range row {
+			row[bits] = cursors[at]
 		}
-		return Ref(at>>6) == True
 	}
+	return true
+}
+
+// fillBands reports false if the order is too scattered.
+func (s *strider) fillBands(order []int) bool {
+	sources := 0
+	for band := range slices.Chunk(order, 64) {
+		var list []source
+		for _, variable := range slices.Sorted(slices.Values(band)) {
+			word, shift := int32(variable/64), int32(variable%64&^7)
+			if last := len(list) - 1; last < 0 || list[last].word != word || list[last].shift != shift {
+				if sources++; sources > maxSources {
+					return false
+				}
+				list = append(list, source{word, shift, new([256]uint64)})
+			}
+			levels, level := list[len(list)-1].levels, slices.Index(band, variable)
+			for value := range levels {
+				levels[value] |= uint64(value>>(variable%8)&1) << level
+			}
+		}
+		s.bands = append(s.bands, list)
+	}
+	return true
+}
+
+func (s *strider) eval(x packed.Bits) bool {
+	at, jumps, mask := s.root, s.jumps, s.mask
+	loaded, word := int32(-1), uint64(0)
+	for at.level() != leafLevel {
+		var levels uint64
+		for _, src := range s.bands[at.level()/64] {
+			if src.word != loaded {
+				loaded, word = src.word, x.Word(int(src.word))
+			}
+			levels |= src.levels[byte(word>>(src.shift&63))]
+		}
+		for last := at.level() | 63; at.level() <= last; {
+			at = jumps[at.row()+int(levels>>(at&63)&mask)]
+		}
+	}
+	return at == leafCursor(True)
 }

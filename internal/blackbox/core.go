@@ -35,6 +35,7 @@ const (
 	defaultQueries = 10_000_000
 	maxWork        = 20e9    // a unit is one or two nanoseconds
 	maxStates      = 1 << 16 // and eight for each variable
+	queryWork      = 200
 )
 
 func (c *core) allowance() float64 { return max(1, float64(c.MaxQueries())/defaultQueries) }
@@ -66,7 +67,7 @@ func (c *core) request(x packed.Vector) { c.requests = append(c.requests, c.aren
 
 // askRequested returns the answers to the group, until the next is asked.
 func (c *core) askRequested() []bool {
-	c.spend(200 * len(c.requests))
+	c.spend(queryWork * len(c.requests))
 	c.answers, c.requests = c.AskAll(c.answers[:0], c.requests), c.requests[:0]
 	return c.answers
 }

@@ -174,6 +174,10 @@ func (l *grower) learn(errors []packed.Bits) {
 	}
 }
 
+// maxStagePatience keeps the stages of a target that only grows from taking long.
+// A hypothesis that passes this many tests is near enough to choose an order by.
+const maxStagePatience = 1024
+
 // settle looks for errors inside the subcube, and ends the stage if they have
 // become rare.
 func (l *grower) settle() {
@@ -182,7 +186,7 @@ func (l *grower) settle() {
 	if l.HasTeacher() { // its counterexamples catch what is missed, and cost nothing
 		perError, perState = 4, 3
 	}
-	patience := min(1+perError*(l.surprise+float64(s.errors)), perState*float64(l.width()))
+	patience := min(1+perError*(l.surprise+float64(s.errors)), perState*float64(l.width()), maxStagePatience)
 	errors := l.search(l.insideTrial(), int(patience))
 	if len(errors) == 0 {
 		l.surprise += (float64(s.errors) - l.surprise) / 3

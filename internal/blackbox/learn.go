@@ -113,7 +113,7 @@ func (r *race) growerTurn() (done bool) {
 	if l.step() {
 		return true
 	}
-	if r.Asked()-r.proposedAt > l.size()/256 { // copying a large automaton is slow
+	if r.Asked()-r.proposedAt > l.size()/32 { // copying a large automaton is slow
 		r.Propose(l.hypothesis())
 		r.proposedAt = r.Asked()
 	}

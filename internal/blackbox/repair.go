@@ -125,29 +125,48 @@ func (l *grower) blame(c claim) edge {
 	return suspects[first]
 }
 
+// A descent is an edge on its way down the tree of its target's cut.
+type descent struct {
+	edge
+	at branch
+}
+
+func (l *grower) newDescent(e edge) descent { return descent{e, l.cuts[l.level(e.source())+1].tree} }
+
+// pursue moves d down as far as the known answers take it. If that is not to a
+// state it requests the next answer.
+func (l *grower) pursue(d *descent) (arrived bool) {
+	for !d.at.isState() {
+		l.spend(queryWork)
+		q := l.arena.Pack(l.through(l.scratch, d.edge, l.forks[d.at].suffix))
+		answer, known := l.Known(q)
+		if !known {
+			l.requests = append(l.requests, q)
+			return false
+		}
+		d.at = l.forks[d.at].side[bdd.Leaf(answer)]
+	}
+	return true
+}
+
 // sort sends edges through the trees of their targets' cuts, in step, and
 // redirects them to where they arrive.
 func (l *grower) sort(edges ...edge) {
-	type descent struct {
-		edge
-		at branch
-	}
 	var few [2]descent
 	moving := few[:0]
 	for _, e := range edges {
-		moving = append(moving, descent{e, l.cuts[l.level(e.source())+1].tree})
+		moving = append(moving, l.newDescent(e))
 	}
 	for len(moving) > 0 {
 		still := moving[:0]
 		for _, d := range moving {
-			if d.at.isState() {
-				l.spend(len(l.states[l.target(d.edge)].parents) / 2)
-				l.redirect(d.edge, d.at.state())
-				l.states[d.source()].sorted[d.bit()] = true
-			} else {
+			if !l.pursue(&d) {
 				still = append(still, d)
-				l.request(l.through(l.scratch, d.edge, l.forks[d.at].suffix))
+				continue
 			}
+			l.spend(len(l.states[l.target(d.edge)].parents) / 2)
+			l.redirect(d.edge, d.at.state())
+			l.states[d.source()].sorted[d.bit()] = true
 		}
 		moving = still
 		for i, answer := range l.askRequested() {
@@ -169,8 +188,12 @@ func (l *grower) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
 	for _, parent := range parents {
 		l.request(l.through(l.scratch, parent, suffix))
 	}
+	for bit := range 2 { // their first queries can go out with these
+		d := l.newDescent(edgeOf(fresh, bit))
+		l.pursue(&d)
+	}
 	kept := parents[:0]
-	for i, got := range l.askRequested() {
+	for i, got := range l.askRequested()[:len(parents)] {
 		if parent := parents[i]; got == answer {
 			l.link(parent, fresh)
 		} else {

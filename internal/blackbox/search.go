@@ -3,6 +3,7 @@ package blackbox
 // This file runs tests until one fails.
 
 import (
+	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/layered"
 	"github.com/querylearn/querylearn/internal/packed"
 	"github.com/querylearn/querylearn/internal/session"
@@ -151,6 +152,10 @@ const (
 	minPatience      = 3000
 	patiencePerState = 8
 	cheapPatience    = 100_000 // more, when calls cost next to nothing
+
+	// Each hypothesis that fails the tests for Epsilon makes the next one's longer
+	// by about a million. A few uniform tests beforehand usually prevent that.
+	cheapSamples = 1 << 18
 )
 
 // patience returns how many random tests a hypothesis with the given number of
@@ -176,10 +181,13 @@ func (c *core) refute(h *layered.Automaton, t *trial, patience int) (errors []pa
 		return errors
 	}
 	q, _, found := c.Refute(h, session.Tests[packed.Bits]{Search: func() (packed.Bits, bool) {
-		if errors = c.search(t, patience); len(errors) == 0 {
+		if errors = c.search(t, patience); len(errors) > 0 {
+			return errors[0], true
+		}
+		if !c.Cheap() {
 			return "", false
 		}
-		return errors[0], true
+		return c.FirstErrorOnce(h, cube.Uniform(c.vars, cheapSamples, c.Rand()))
 	}})
 	if found && len(errors) == 0 {
 		errors, c.tester.mistakes = []packed.Bits{q}, append(c.tester.mistakes, q)

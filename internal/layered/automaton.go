@@ -50,8 +50,9 @@ func NewLayer(variable, states, width int, row func(state, bit int) gf.Vector) *
 	return l
 }
 
-// An Automaton is immutable and safe for concurrent use. It is made either of
-// layers or of a decision diagram, and derives the other form when needed.
+// An Automaton is immutable and, but for EvalAll, safe for concurrent use. It is
+// made either of layers or of a decision diagram, and derives the other form when
+// needed.
 type Automaton struct {
 	Field *gf.Field
 
@@ -65,6 +66,9 @@ type Automaton struct {
 	scratch sync.Pool
 	calls   atomic.Int32
 	fast    atomic.Pointer[func(packed.Bits) bool]
+
+	batched int // queries given to EvalAll
+	lanes   *bdd.Lanes
 }
 
 // New returns the automaton with the given layers, which read different

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync"
 
+	"github.com/querylearn/querylearn/internal/bdd"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
@@ -33,14 +34,38 @@ func (a *Automaton) Eval(x packed.Bits) bool {
 	return a.Value(x) != 0
 }
 
-func (a *Automaton) evaluator() func(packed.Bits) bool {
+// EvalAll is [Automaton.Eval] for each query. It must not be called concurrently
+// with itself.
+func (a *Automaton) EvalAll(qs []packed.Bits, answers []bool) {
+	if a.batched < callsBeforeDeterminizing {
+		if a.batched += len(qs); a.batched >= callsBeforeDeterminizing && a.smallDiagram() != nil {
+			a.lanes = a.Diagram().Lanes()
+		}
+	}
+	if a.lanes != nil {
+		a.lanes.EvalAll(qs, answers)
+		return
+	}
+	for i, q := range qs {
+		answers[i] = a.Eval(q)
+	}
+}
+
+// smallDiagram returns the reduced diagram, or nil if that would be slow to make.
+func (a *Automaton) smallDiagram() *bdd.Diagram {
 	if a.source != nil && a.source.Size() > maxDiagramStates {
-		return a.source.Eval
+		return nil
 	}
-	if d := a.Diagram(); d != nil {
+	return a.Diagram()
+}
+
+func (a *Automaton) evaluator() func(packed.Bits) bool {
+	switch d := a.smallDiagram(); {
+	case d != nil:
 		return d.Evaluator()
-	}
-	if a.Field.Order() == 2 {
+	case a.source != nil:
+		return a.source.Eval
+	case a.Field.Order() == 2:
 		return a.packedEvaluator()
 	}
 	return func(x packed.Bits) bool { return a.Value(x) != 0 }
