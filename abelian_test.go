@@ -1,11 +1,13 @@
 package querylearn_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	ql "github.com/querylearn/querylearn"
 	at "github.com/querylearn/querylearn/internal/abeliantest"
@@ -217,6 +219,25 @@ func TestAbelianBrokenPromise(t *testing.T) {
 			res, err := ql.NewAbelianLearner(200, g.Monoid()).Learn(t.Context(), ql.Func(f))
 			if !errors.Is(err, ql.ErrPromise) || res.Guarantee != ql.Partial || res.Model == nil {
 				t.Errorf("%s over %v: %s, %v", name, g, res.Guarantee, err)
+			}
+		}
+	}
+}
+
+// Small integers in a large group can mimic a rule in a small one on all but the
+// most lopsided inputs. Once a run has seen that, it searches in vain for seconds,
+// which the deadline spares us.
+func TestAbelianSeesThroughTooLargeAGroup(t *testing.T) {
+	for _, c := range []struct{ modulus, declared, vars int }{{2, 19, 40}, {3, 17, 30}} {
+		for seed := range uint64(testenv.Trials(2, 50)) {
+			target := at.Random(rand.New(rand.NewPCG(seed, 9)), at.Group{c.modulus}, c.vars, 1)
+			ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+			res, err := ql.NewAbelianLearner(c.vars, ql.Cyclic(c.declared)).Learn(ctx, ql.Func(target.Eval))
+			if cancel(); err != nil {
+				continue
+			}
+			if v, err := ql.Compare(t.Context(), res.Model, target.Program()); !v.Proved {
+				t.Errorf("%+v, seed %d: %s and wrong on %v, %v", c, seed, res.Guarantee, v.Query, err)
 			}
 		}
 	}

@@ -52,24 +52,30 @@ func (g *Group) errorRate(vars int, model []factor) float64 {
 }
 
 // refute is the equivalence query for a model with no certificate. It runs
-// enough uniform tests for a promise, if they are affordable.
+// enough uniform tests for a promise if they are affordable, and otherwise about
+// as many as the run has asked queries.
 func (c *checks) refute(h *semigroup.Program, model []factor) (packed.Bits, bool) {
 	var tests session.Tests[packed.Bits]
 	count := c.testsFor(c.group.errorRate(c.vars, model))
 	if c.affords(count) || c.affords(math.Ldexp(1, c.vars)) {
 		tests.Cost = count
 	}
-	passed := false
-	if c.affords(count) {
-		tests.Search = func() (packed.Bits, bool) {
-			c.exact++
-			q, found := c.firstError(h, cube.Uniform(c.vars, int(count), c.Rand()))
-			passed = !found
-			return q, found
+	exact, passed := c.affords(count), false
+	if !exact {
+		for count = float64(c.Asked() + c.guidedCount()); count >= 1 && !c.affords(2*count); {
+			count /= 2
 		}
 	}
+	tests.Search = func() (packed.Bits, bool) {
+		if exact {
+			c.exact++
+		}
+		q, found := c.firstError(h, cube.Uniform(c.vars, int(count), c.Rand()))
+		passed = !found
+		return q, found
+	}
 	q, _, found := c.Refute(h, tests)
-	if passed && !found {
+	if exact && passed && !found {
 		c.Promise(c.PromiseDelta())
 	}
 	return q, found

@@ -108,31 +108,34 @@ func (l *learner) conclude(c *cohort) {
 // split asks one query about each variable, which halves its shifts as nearly
 // as it can.
 func (l *learner) split(cohorts []*cohort) (parts []*cohort) {
-	type question struct {
-		context  element
-		variable int
-	}
-	var questions []question
-	for _, c := range cohorts {
+	contexts, total := make([]element, len(cohorts)), 0
+	for i, c := range cohorts {
 		l.Poll()
-		context := l.chart.splitter(c.shifts, l.chart.reach.list)
-		for _, v := range c.variables {
-			questions = append(questions, question{context, v})
-		}
+		contexts[i], total = l.chart.splitter(c.shifts, l.chart.reach.list), total+len(c.variables)
 	}
-	answers := l.askEach(len(questions), func(i int) packed.Bits {
-		return l.query(l.chart.contexts[questions[i].context], questions[i].variable)
-	})
-	for _, c := range cohorts {
-		context := questions[0].context
-		var variables [accepted + 1][]int
-		for i, v := range c.variables {
-			variables[labelOf(answers[i])] = append(variables[labelOf(answers[i])], v)
+	at, first := 0, 0 // the cohort being asked about, and the number of its first query
+	answers := l.askEach(total, func(i int) packed.Bits {
+		for i-first >= len(cohorts[at].variables) {
+			at, first = at+1, first+len(cohorts[at].variables)
 		}
-		questions, answers = questions[len(c.variables):], answers[len(c.variables):]
-		for answer, shifts := range l.chart.divide(c.shifts, context) {
-			if variables[answer] != nil {
-				record := sample{l.chart.contexts[context], label(answer)}
+		return l.query(l.chart.contexts[contexts[at]], cohorts[at].variables[i-first])
+	})
+	for i, c := range cohorts {
+		// The parts share the cohort's list, which keeps its order within each.
+		kept, others := c.variables[:0], l.others[:0]
+		for j, v := range c.variables {
+			if answers[j] {
+				others = append(others, v)
+			} else {
+				kept = append(kept, v)
+			}
+		}
+		copy(c.variables[len(kept):], others)
+		variables := [...][]int{rejected: slices.Clip(kept), accepted: c.variables[len(kept):]}
+		answers, l.others = answers[len(c.variables):], others
+		for answer, shifts := range l.chart.divide(c.shifts, contexts[i]) {
+			if len(variables[answer]) > 0 {
+				record := sample{l.chart.contexts[contexts[i]], label(answer)}
 				parts = append(parts, &cohort{variables[answer], append(slices.Clip(c.records), record), shifts})
 			}
 		}

@@ -128,7 +128,8 @@ func (c *core) signed(v int, a element) element {
 // Queries wait to be sent together until they take this many bytes.
 const maxWaiting = 4 << 20
 
-// askEach returns the answers to count queries, until it is called again.
+// askEach returns the answers to count queries, until it is called again. It
+// calls nth for each index in turn.
 func (c *core) askEach(count int, nth func(i int) packed.Bits) []bool {
 	c.answers = c.answers[:0]
 	for len(c.answers) < count {

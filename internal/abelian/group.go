@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/semigroup"
 )
 
@@ -97,17 +98,10 @@ func elementOrders(m *semigroup.Monoid) []int {
 			powers = append(powers, x)
 		}
 		for k, x := range powers {
-			orders[x] = len(powers) / gcd(len(powers), k)
+			orders[x] = len(powers) / gf.GCD(len(powers), k)
 		}
 	}
 	return orders
-}
-
-func gcd(a, b int) int {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }
 
 func primePowers(n int) (factors []factor) {

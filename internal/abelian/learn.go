@@ -39,6 +39,7 @@ type learner struct {
 	coefficients []element
 	settled      []*cohort
 	unseen       pool
+	others       []int // scratch space for split
 
 	explorer
 	checks *checks
@@ -127,10 +128,15 @@ func (l *learner) program() *semigroup.Program {
 	return semigroup.NewProgram(l.vars, g.monoid, code, accepting)
 }
 
-// progress proposes the model, unless that would take longer than the queries
-// since the last time did.
+// progress proposes the model, unless that would take much longer than the
+// queries since the last time did. A long one waits until their number doubles.
 func (l *learner) progress() {
-	if l.Asked()-l.proposedAt >= (l.vars+l.group.order)/1024+(l.vars-len(l.unseen.list))/2 {
+	const scannedPerQuery, shortProgram = 8192, 256
+	wait := (l.vars + 8*l.group.order) / scannedPerQuery
+	if l.vars-len(l.unseen.list) > shortProgram {
+		wait += l.proposedAt
+	}
+	if l.Asked()-l.proposedAt >= wait {
 		l.proposedAt = l.Asked()
 		l.Propose(l.program())
 	}

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"math/bits"
 	"math/rand/v2"
+
+	"github.com/querylearn/querylearn/internal/cube"
 )
 
 // maxCore is the most variables that the core may hold.
@@ -46,10 +48,7 @@ func (u subset) members() iter.Seq[int] {
 // 2^-thinning.
 func randomSubset(rng *rand.Rand, width, thinning int) (u subset) {
 	for i := range u {
-		u[i] = 1<<min(max(width-64*i, 0), 64) - 1
-		for range thinning {
-			u[i] &= rng.Uint64()
-		}
+		u[i] = (1<<min(max(width-64*i, 0), 64) - 1) & cube.SparseWord(rng, thinning)
 	}
 	return u
 }

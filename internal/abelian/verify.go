@@ -22,6 +22,9 @@ func (l *learner) verify() (q packed.Bits, found bool) {
 		if q, found = l.checks.firstError(l, l.guidedTests()); found {
 			return q, true
 		}
+		if q, found = l.checks.firstError(l, l.wrappingTests()); found {
+			return q, true
+		}
 	}
 	span := l.group.newSet(0)
 	for _, a := range l.chart.coefficients {

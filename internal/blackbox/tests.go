@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
@@ -176,20 +177,11 @@ func (t *tester) fill(x packed.Vector, kind, noise int) (toward bool) {
 	for i := range x {
 		x[i] ^= invert
 		if noise > 0 { // flips a quarter or a sixteenth of the bits
-			x[i] ^= t.sparseWord(2 * noise)
+			x[i] ^= cube.SparseWord(t.rng, 2*noise)
 		}
 	}
 	x.Trim(t.vars)
 	return toward
-}
-
-// sparseWord returns bits that are each true with chance 2^-halvings.
-func (t *tester) sparseWord(halvings int) uint64 {
-	word := ^uint64(0)
-	for range halvings {
-		word &= t.rng.Uint64()
-	}
-	return word
 }
 
 // fillRuns fills x with long runs of equal bits, as the special values of
@@ -197,7 +189,7 @@ func (t *tester) sparseWord(halvings int) uint64 {
 func (t *tester) fillRuns(x packed.Vector) {
 	halvings, carry := 2+t.rng.IntN(4), -(t.rng.Uint64() & 1)
 	for i := range x {
-		word := t.sparseWord(halvings)
+		word := cube.SparseWord(t.rng, halvings)
 		for shift := 1; shift < 64; shift *= 2 {
 			word ^= word << shift
 		}

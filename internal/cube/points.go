@@ -78,6 +78,15 @@ func Uniform(n, count int, rng *rand.Rand) iter.Seq[packed.Bits] {
 	}
 }
 
+// SparseWord returns bits that are each true with chance 2^-halvings.
+func SparseWord(rng *rand.Rand, halvings int) uint64 {
+	word := ^uint64(0)
+	for range halvings {
+		word &= rng.Uint64()
+	}
+	return word
+}
+
 // Skewed yields count points of n variables that are mostly ones or mostly
 // zeros, where a wide AND or OR shows itself. The first two are the extremes.
 func Skewed(n, count int, rng *rand.Rand) iter.Seq[packed.Bits] {
@@ -88,10 +97,7 @@ func Skewed(n, count int, rng *rand.Rand) iter.Seq[packed.Bits] {
 			for w := range x {
 				var rare uint64
 				if i >= 2 {
-					rare = rng.Uint64()
-					for range 1 + i/2%4 {
-						rare &= rng.Uint64()
-					}
+					rare = SparseWord(rng, 2+i/2%4)
 				}
 				if x[w] = rare; i%2 == 0 {
 					x[w] = ^rare
