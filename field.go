@@ -1,6 +1,7 @@
 package querylearn
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -12,8 +13,7 @@ import (
 // significant. The zero Field has two elements. Fields with the same arithmetic
 // are equal under ==.
 type Field struct {
-	prime     int       // the order of a prime field; zero for 2
-	extension *gf.Field // nil for a prime field
+	shared *gf.Field // nil for two elements
 }
 
 // NewField returns the field whose order is the given prime below 2^31, or prime
@@ -28,35 +28,22 @@ func NewField(order int, modulus ...int) (Field, error) {
 	return publicField(f), nil
 }
 
-// extensions holds one copy of each field with tables, so that == works.
-var extensions sync.Map
+// fields holds one copy of each field, by name, so that == works.
+var fields sync.Map
 
 func publicField(f *gf.Field) Field {
-	switch {
-	case f.Order() == 2:
+	if f.Order() == 2 {
 		return Field{}
-	case f.Order() == f.Char():
-		return Field{prime: f.Order()}
 	}
-	shared, _ := extensions.LoadOrStore(Field{extension: f}.String(), f)
-	return Field{extension: shared.(*gf.Field)}
+	shared, _ := fields.LoadOrStore(Field{f}.String(), f)
+	return Field{shared.(*gf.Field)}
 }
 
 // arithmetic returns the field as the engines use it.
-func (f Field) arithmetic() *gf.Field {
-	if f.extension != nil {
-		return f.extension
-	}
-	return gf.Prime(f.Order())
-}
+func (f Field) arithmetic() *gf.Field { return cmp.Or(f.shared, gf.Two) }
 
 // Order returns the number of elements.
-func (f Field) Order() int {
-	if f.extension != nil {
-		return f.extension.Order()
-	}
-	return max(f.prime, 2)
-}
+func (f Field) Order() int { return f.arithmetic().Order() }
 
 // Add returns a+b. Numbers that are not elements are first reduced modulo the
 // order.
@@ -73,13 +60,13 @@ func (f Field) element(a int) int {
 	return a
 }
 
-// Equal reports whether f == g.
+// Equal reports whether f == g. It lets go-cmp compare fields.
 func (f Field) Equal(g Field) bool { return f == g }
 
 // String names the field, as in "GF(7)" or "GF(4, modulus [1 1 1])".
 func (f Field) String() string {
-	if f.extension != nil {
-		return fmt.Sprintf("GF(%d, modulus %v)", f.Order(), f.extension.Modulus())
+	if modulus := f.arithmetic().Modulus(); modulus != nil {
+		return fmt.Sprintf("GF(%d, modulus %v)", f.Order(), modulus)
 	}
 	return fmt.Sprintf("GF(%d)", f.Order())
 }

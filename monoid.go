@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/words"
 )
 
 // A Monoid is an associative product with an identity on the elements 0 to
@@ -145,17 +145,10 @@ func Triangular(size int, f Field) (Monoid, error) {
 // Each element is named by its shortest word. The automaton may have up to 8,192
 // states, and the limits of [Transformations] apply once it is minimal.
 func Syntactic(alphabet string, next [][]int, final ...int) (m Monoid, letters, accepting []int, err error) {
-	if !utf8.ValidString(alphabet) {
-		return nil, nil, nil, fault.Invalid("the alphabet %.40q is not UTF-8", alphabet)
+	if _, err := words.NewAlphabet(alphabet); err != nil {
+		return nil, nil, nil, err
 	}
-	symbols, seen := strings.Split(alphabet, ""), map[string]bool{}
-	for _, symbol := range symbols {
-		if seen[symbol] {
-			return nil, nil, nil, fault.Invalid("the alphabet has %q twice", symbol)
-		}
-		seen[symbol] = true
-	}
-	checked, letters, accepting, err := semigroup.Syntactic(symbols, next, final)
+	checked, letters, accepting, err := semigroup.Syntactic(strings.Split(alphabet, ""), next, final)
 	m, err = publishMonoid(checked, err)
 	return m, letters, accepting, err
 }

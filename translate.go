@@ -11,7 +11,6 @@ import (
 
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/logic"
 	"github.com/querylearn/querylearn/internal/poly"
 	"github.com/querylearn/querylearn/internal/semigroup"
 )
@@ -69,15 +68,11 @@ func ProgramAutomaton(ctx context.Context, p Program, prime int) (Automaton[Bits
 // from text. Each level of AND gates multiplies the length by four, and it
 // returns [ErrLimit] past 2^22 instructions.
 func FormulaProgram(ctx context.Context, f Function, m Monoid) (Program, error) {
-	if f == nil {
-		return nil, fault.Invalid("the function is nil")
-	}
 	checked, err := checkMonoid(m)
 	if err != nil {
 		return nil, err
 	}
-	g := logic.New(ctx, f.Vars())
-	out, err := lower(g, f)
+	g, out, err := gatesOf(ctx, f)
 	if err != nil {
 		return nil, err
 	}
@@ -271,6 +266,9 @@ func DecisionListProgram(list DecisionList) (Program, error) {
 	own, ok := list.(*decisionList)
 	if !ok {
 		return nil, fault.Invalid("%T is not a decision list of this package", list)
+	}
+	if err := own.checkSize(maxSavedTerms); err != nil {
+		return nil, err
 	}
 	return publishTranslation(semigroup.DecisionList(own.Vars(), own.Modulus(), own.list().Rules()))
 }

@@ -36,7 +36,8 @@ func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) (value b
 	quick := &Hypothesis{space: h.space, levels: h.levels[:max(len(h.levels)-1, 0)]}
 	for i := range quickProbes + min(maxProbes, 2<<min(vars, 16)) {
 		if i == quickProbes {
-			quick = h
+			// By now errors are rare, and are likely to lie near the last one.
+			quick, walkers, places = h, append(walkers, h.latest), append(places, [2]int{-1, -1})
 		}
 		if err := ctx.Err(); err != nil {
 			return "", false, err

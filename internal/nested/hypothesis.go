@@ -70,6 +70,7 @@ func (s *space) image(x packed.Bits) *image {
 type Hypothesis struct {
 	space  *space
 	levels []zmod.Span
+	latest packed.Bits // the example that was added last
 
 	once sync.Once
 	list *poly.List
@@ -134,7 +135,7 @@ func (h *Hypothesis) corrected(x packed.Bits, value bool) (next *Hypothesis, lev
 	}
 	levels := append(slices.Clone(h.levels), span)
 	levels[level] = span
-	return &Hypothesis{space: h.space, levels: levels[:max(len(h.levels), level+1)]}, level
+	return &Hypothesis{space: h.space, levels: levels[:max(len(h.levels), level+1)], latest: x}, level
 }
 
 // Seed returns a number that looks unrelated to those of earlier hypotheses.

@@ -126,7 +126,7 @@ func (l *learner) raiseDegree() {
 	}
 	count := CountMonomials(l.Vars, degree+1)
 	if count > MaxMonomials || zmod.Zero(l.Modulus, count).MaxBytes() > maxFoundBytes {
-		l.r.Fail(fault.Limit("no decision list of degree %d modulo %d fits the examples, and degree %d is too large to try unasked; state the degree, or try another modulus",
+		l.r.Fail(fault.Limit("no decision list of degree %d modulo %d fits the examples, and degree %d is too large to try unasked; give that degree to NewSubmoduleLearner, or try another modulus",
 			degree, l.Modulus, degree+1))
 	}
 	l.start(degree + 1)

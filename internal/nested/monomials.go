@@ -71,8 +71,14 @@ func (n *numbering) monomial(column int) []int {
 // Those of degree d that end in a true variable copy the first ones of degree d-1.
 func (n *numbering) expand(values packed.Vector, x packed.Bits) {
 	clear(values)
-	values[0] = 1
-	for d := 1; d <= n.degree; d++ {
+	if n.degree > 0 {
+		x.Unpack(values[:packed.Words(n.vars)])
+		for i := packed.Words(n.vars); i > 0; i-- {
+			values[i], values[i-1] = values[i]|values[i-1]>>63, values[i-1]<<1
+		}
+	}
+	values[0] |= 1
+	for d := 2; d <= n.degree; d++ {
 		from, to, offsets, lengths := n.starts[d-1], n.starts[d], n.binomials[d], n.binomials[d-1]
 		for v := range x.Ones() {
 			copyBits(values, to+offsets[v], from, lengths[v])

@@ -29,7 +29,7 @@ type trail struct {
 // products that they reach together. It reports ok as false if they do not read
 // their variables once each in one order, or reach too many pairs.
 func Differ(ctx context.Context, p, q *Program) (x packed.Bits, found, ok bool, err error) {
-	if p.Monoid == q.Monoid && p.start == q.start && slices.Equal(p.steps, q.steps) && slices.Equal(p.Accepting, q.Accepting) {
+	if p.start == q.start && slices.Equal(p.steps, q.steps) && slices.Equal(p.Accepting, q.Accepting) && p.Monoid.same(q.Monoid) {
 		return "", false, true, nil
 	}
 	steps, ok := interleave(p, q)

@@ -119,9 +119,7 @@ func (s symmetric) unrank(a int) (p permutation) {
 	for i := n - 1; i >= 0; i-- {
 		p[i], a = uint8(a%(n-i)), a/(n-i)
 		for j := i + 1; j < n; j++ {
-			if p[j] >= p[i] {
-				p[j]++
-			}
+			p[j] += (p[i] - p[j] - 1) >> 7 // 1 unless p[j] is less, without a branch
 		}
 	}
 	return p

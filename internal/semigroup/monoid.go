@@ -3,6 +3,7 @@
 package semigroup
 
 import (
+	"reflect"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -99,6 +100,14 @@ func (m *Monoid) IsGroup() bool { return m.group() }
 
 // IsAbelian reports whether m is a commutative group.
 func (m *Monoid) IsAbelian() bool { return m.IsGroup() && m.IsCommutative() }
+
+// same reports whether two monoids have one table, or were built in one way.
+func (m *Monoid) same(other *Monoid) bool {
+	if m.table != nil || m.order != other.order {
+		return m.order == other.order && slices.Equal(m.table, other.table)
+	}
+	return m == other || reflect.DeepEqual(m.law.spec(), other.law.spec())
+}
 
 func (m *Monoid) commute(elements []int) bool {
 	for i, a := range elements {

@@ -44,7 +44,12 @@ func wholeGroup(ctx context.Context, m *Monoid) *subgroup {
 
 // From here on an element is its position in s.elements.
 
-func (s *subgroup) mul(a, b int) int { return int(s.index[s.m.mul(s.elements[a], s.elements[b])]) }
+func (s *subgroup) mul(a, b int) int {
+	if len(s.elements) == s.m.order { // the positions are the elements
+		return s.m.mul(a, b)
+	}
+	return int(s.index[s.m.mul(s.elements[a], s.elements[b])])
+}
 
 func (s *subgroup) inverse(a int) int {
 	return int(s.index[s.m.Power(s.elements[a], 2*len(s.elements)-1)])

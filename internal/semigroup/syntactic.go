@@ -14,7 +14,8 @@ import (
 const maxStates = 1 << 13
 
 // Syntactic returns the syntactic monoid of an automaton that starts in state 0,
-// the element of each symbol and the elements of the accepted words.
+// the element of each symbol and the elements of the accepted words. There is at
+// least one symbol.
 func Syntactic(symbols []string, next [][]int, final []int) (m *Monoid, letters, accepting []int, err error) {
 	if err := checkAutomaton(len(symbols), next, final); err != nil {
 		return nil, nil, nil, err
@@ -24,7 +25,7 @@ func Syntactic(symbols []string, next [][]int, final []int) (m *Monoid, letters,
 		return nil, nil, nil, err
 	}
 	for a := range m.order {
-		if len(symbols) == 0 && accepts[0] || len(symbols) > 0 && accepts[m.apply(a, 0)] {
+		if accepts[m.apply(a, 0)] {
 			accepting = append(accepting, a)
 		}
 	}

@@ -4,7 +4,6 @@ package semigroup
 // what all the translations share.
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
@@ -126,7 +125,7 @@ func Compose(outer *Program, inner []*Program) (*Program, error) {
 		return nil, fault.Limit("the program over %v needs more than the %d accepting elements allowed", m, MaxTranslated)
 	}
 	for i, p := range inner {
-		if !sameProducts(g, p.Monoid) {
+		if !g.same(p.Monoid) {
 			return nil, fault.Invalid("inner program %d is over %v, but the first is over %v", i, p.Monoid, g)
 		}
 	}
@@ -161,8 +160,6 @@ func Compose(outer *Program, inner []*Program) (*Program, error) {
 	return s.finish(inner[0].Vars, accepting...)
 }
 
-func sameProducts(a, b *Monoid) bool { return a.order == b.order && slices.Equal(a.table, b.table) }
-
 // generated returns a monoid of transformations that a translation needs. The
 // maps must be few and valid, so that only a limit can be at fault.
 func generated(title string, points int, maps ...func(point int) int) (*Monoid, []int, error) {
@@ -175,7 +172,7 @@ func generated(title string, points int, maps ...func(point int) int) (*Monoid, 
 	}
 	m, elements, err := Transformations(generators, MaxEnumerated)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%w (the %s)", err, title)
+		return nil, nil, fault.Errorf("%w (the %s)", err, title)
 	}
 	m.title = title
 	return m, elements, nil

@@ -2,6 +2,7 @@ package semigroup
 
 import (
 	"fmt"
+	"math/bits"
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/fault"
@@ -38,17 +39,23 @@ func Triangular(size int, f *gf.Field) (*Monoid, error) {
 }
 
 func (t triangular) unpack(a int, x *matrix) {
+	base := t.field.Order()
+	shift := bits.TrailingZeros(uint(base))
 	for i := range t.size {
 		for j := i; j < t.size; j++ {
-			x[i][j], a = int32(a%t.field.Order()), a/t.field.Order()
+			if shift > 0 { // a power of two, which spares a slow division
+				x[i][j], a = int32(a&(base-1)), a>>shift
+			} else {
+				x[i][j], a = int32(a%base), a/base
+			}
 		}
 	}
 }
 
-func (t triangular) pack(entry func(i, j int) int) (a int) {
+func (t triangular) pack(x *matrix) (a int) {
 	for i := t.size - 1; i >= 0; i-- {
 		for j := t.size - 1; j >= i; j-- {
-			a = a*t.field.Order() + entry(i, j)
+			a = a*t.field.Order() + int(x[i][j])
 		}
 	}
 	return a
@@ -56,27 +63,31 @@ func (t triangular) pack(entry func(i, j int) int) (a int) {
 
 // elementary returns the identity matrix with one entry replaced.
 func (t triangular) elementary(row, column, value int) int {
-	return t.pack(func(i, j int) int {
-		switch {
-		case i == row && j == column:
-			return value
-		case i == j:
-			return 1
-		}
-		return 0
-	})
+	var x matrix
+	for i := range t.size {
+		x[i][i] = 1
+	}
+	x[row][column] = int32(value)
+	return t.pack(&x)
 }
 
+// mul is quickest if b is a generator, which has few entries.
 func (t triangular) mul(a, b int) int {
-	var x, y matrix
+	var x, y, product matrix
 	t.unpack(a, &x)
 	t.unpack(b, &y)
-	return t.pack(func(i, j int) (sum int) {
-		for k := i; k <= j; k++ {
-			sum = t.field.Add(sum, t.field.Mul(int(x[i][k]), int(y[k][j])))
+	for k := range t.size {
+		for j := k; j < t.size; j++ {
+			for i := 0; i <= k && y[k][j] != 0; i++ {
+				term := int(x[i][k])
+				if y[k][j] != 1 {
+					term = t.field.Mul(term, int(y[k][j]))
+				}
+				product[i][j] = int32(t.field.Add(int(product[i][j]), term))
+			}
 		}
-		return sum
-	})
+	}
+	return t.pack(&product)
 }
 
 // generators leaves out the other entries above the diagonal, which are
