@@ -11,23 +11,26 @@ import (
 
 // A Classification places a monoid among the varieties of GT.
 type Classification struct {
-	Commutative, Aperiodic, DA bool
+	Commutative bool
+	Aperiodic   bool // every subgroup has one element
+	DA          bool // every element of a regular J-class is idempotent
+	Idempotents int  // how many elements a have a×a = a
 
 	// Abelian, Nilpotent and Solvable each imply Group.
 	Group, Abelian, Nilpotent, Solvable bool
 
 	NilpotencyClass int // of a nilpotent group, or zero
 	DerivedLength   int // of a solvable group, or zero
-	Idempotents     int
 
 	NilpotentSubgroups bool // M_nil: every subgroup is nilpotent
 	SolvableSubgroups  bool // otherwise programs compute all of NC1
-	HardAsDNF          bool // U divides the monoid
-	DAStarG            bool // DA ⋆ G
+	HardAsDNF          bool // [U] divides the monoid
+	DAStarG            bool // DA ⋆ G: outside it, programs compute every function
 
 	// Each of these is the least prime p for which the monoid was shown to
-	// be in the variety, or zero.
-	PGroup       int // Gp
+	// be in the variety, or zero. The last three are named after the strategies
+	// of GT, among which [NewProgramLearner] chooses.
+	PGroup       int // Gp: a group whose order is a power of p
 	Narrowing    int // Gp ⋆ Ab: queries alone suffice
 	Submodule    int // DA ⋆ Gp: counterexamples alone suffice
 	Multiplicity int // LGp ⓜ Com: both together suffice
@@ -38,7 +41,7 @@ type Classification struct {
 
 // Classify determines which learning strategies apply to programs over m. Every
 // test is exact, except that for an aperiodic monoid it tries DA ⋆ Gp only with
-// the primes up to 13.
+// the primes up to 13. A monoid of this package remembers the result.
 //
 // Its time is about in proportion to the elements times the generators. It
 // returns [ErrLimit] if there are more than 2^22 elements or that product is

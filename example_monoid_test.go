@@ -27,6 +27,54 @@ func ExampleClassify() {
 	// Both together: suffice, since it is in LG3 ⓜ Com (theorem 17).
 }
 
+func ExampleNewMonoid() {
+	// A flip-flop: 0 does nothing, 1 sets it and 2 resets it.
+	flipFlop, err := querylearn.NewMonoid([][]int{{0, 1, 2}, {1, 1, 2}, {2, 1, 2}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	class, err := querylearn.Classify(context.Background(), flipFlop)
+	fmt.Println(class.DA, class.Submodule, err)
+
+	_, err = querylearn.NewMonoid([][]int{{0, 1, 2}, {1, 2, 2}, {2, 1, 1}})
+	fmt.Println(err)
+	// Output:
+	// true 2 <nil>
+	// querylearn: invalid argument or data: the product is not associative on (1, 1, 1): (1×1)×1 is 1 but 1×(1×1) is 2
+}
+
+func ExampleTransformations() {
+	// A rotation, a swap and a merge generate every map on three points.
+	m, elements, err := querylearn.Transformations([]int{1, 2, 0}, []int{1, 0, 2}, []int{0, 1, 0})
+	if err != nil {
+		log.Fatal(err)
+	}
+	rotate, merge := elements[0], elements[2]
+	fmt.Println(m)
+	fmt.Println(querylearn.ElementName(m, m.Mul(rotate, merge)))
+	// Output:
+	// monoid of 27 maps on 3 points
+	// [1 0 0]
+}
+
+func ExampleWreath() {
+	m, err := querylearn.Wreath(querylearn.U1(), querylearn.Cyclic(3))
+	if err != nil {
+		log.Fatal(err)
+	}
+	class, err := querylearn.Classify(context.Background(), m)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(class.Summary)
+	// Output:
+	// U1 ⋆ Z3 is a monoid with 24 elements.
+	// Programs over it have polynomial length, so they are not universal.
+	// Queries alone: cannot work, since it is not a solvable group (fact 6).
+	// Counterexamples alone: suffice, since it is in DA ⋆ G3 (theorems 12 and 15).
+	// Both together: suffice, since counterexamples do.
+}
+
 func ExampleSyntactic() {
 	// The automaton accepts the words that contain aa.
 	m, _, accepting, err := querylearn.Syntactic("ab", [][]int{{1, 0}, {2, 0}, {2, 2}}, 2)
@@ -115,6 +163,41 @@ func ExampleCompose() {
 	}
 	fmt.Println(circuit.Monoid(), automaton.Field(), automaton.Eval(querylearn.NewBits(4, 2)))
 	// Output: Z3 ⋆ Z2 GF(3) true
+}
+
+func ExampleTree() {
+	yes, no := &querylearn.Tree{Value: true}, &querylearn.Tree{}
+	tree := &querylearn.Tree{Var: 0, Zero: &querylearn.Tree{Var: 1, Zero: no, One: yes}, One: no}
+	list, err := tree.DecisionList(2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	p, err := tree.Program(2)
+	if err != nil {
+		log.Fatal(err)
+	}
+	verdict, err := querylearn.Compare(context.Background(), list, p)
+	fmt.Println(list)
+	fmt.Println(p.Monoid(), verdict.Proved, err)
+	// Output:
+	// if x0 != 0 (mod 2) then false
+	// else if x1 != 0 (mod 2) then true
+	// else false
+	// monoid of decision trees of rank 1 true <nil>
+}
+
+func ExamplePolynomial() {
+	// x0*x1 + 2*x2 is 1 modulo 3.
+	p, err := querylearn.Polynomial{
+		Modulus:   3,
+		Terms:     []querylearn.Term{{Coeff: 1, Vars: []int{0, 1}}, {Coeff: 2, Vars: []int{2}}},
+		Accepting: []int{1},
+	}.ProgramOverGroup(3)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(p.Monoid(), p.Eval(querylearn.NewBits(3, 0, 1)), p.Eval(querylearn.NewBits(3, 0, 1, 2)))
+	// Output: unitriangular group UT3(Z3) true false
 }
 
 func ExampleNewProgramLearner() {

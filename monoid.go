@@ -11,9 +11,13 @@ import (
 )
 
 // A Monoid is an associative product with an identity on the elements 0 to
-// Order()-1. Those that this package builds are immutable and print their
-// names, and only [NewMonoid] needs a table. Their Mul panics on an element out
-// of range.
+// Order()-1. Build one with [NewMonoid], [Transformations] or [Syntactic]; take
+// [Cyclic], [Dihedral], [Symmetric], [Triangular], [BitVectors], [U1], [U] or
+// [BA2]; or combine two with [Product] or [Wreath]. [Classify] says how programs
+// over it can be learned.
+//
+// Those that this package builds are immutable and print their names, and only
+// NewMonoid needs a table. Their Mul panics on an element out of range.
 //
 // A function that is given any other Monoid calls Mul once on each pair, checks
 // the laws and keeps a copy. Such a monoid may have up to 8,192 elements. Its
@@ -87,7 +91,8 @@ func Cyclic(n int) Monoid {
 
 // Symmetric returns the permutations of the points 0 to n-1, where a times b
 // applies a first. They are numbered in the lexicographic order of their lists
-// of images, so the identity is 0.
+// of images, so the identity is 0. To start from permutations of your own, give
+// them to [Transformations].
 func Symmetric(n int) (Monoid, error) { return publishMonoid(semigroup.Symmetric(n)) }
 
 // Dihedral returns the 2n symmetries of a regular polygon with n sides. For k
@@ -132,7 +137,8 @@ func checkMonoids(a, b Monoid) (left, right *semigroup.Monoid, err error) {
 
 // Triangular returns the upper-triangular matrices of the given size over f,
 // singular ones included. The digits of an element in base f.Order(), least
-// significant first, are its entries on and above the diagonal, row by row.
+// significant first, are its entries on and above the diagonal, row by row. So
+// element 0 is the zero matrix, and not the identity.
 func Triangular(size int, f Field) (Monoid, error) {
 	return publishMonoid(semigroup.Triangular(size, f.arithmetic()))
 }

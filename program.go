@@ -21,6 +21,11 @@ type Instruction struct{ Var, Zero, One int }
 // A Program multiplies the elements its instructions emit and accepts if the
 // product is in its accepting set (GT section 2.3). Over an Abelian group, Eval
 // takes time in proportion to the ones of its input, whatever the length.
+//
+// [NewProgram] builds one from its instructions. The translations of GT build one
+// from another model: [FormulaProgram], [DecisionListProgram], [Compose], and the
+// methods of [DNF], [Tree] and [Polynomial]. [ProgramAutomaton] goes the other
+// way, and [NewProgramLearner] learns one.
 type Program interface {
 	Function
 	Monoid() Monoid
@@ -28,7 +33,10 @@ type Program interface {
 	Accepting() []int            // a sorted copy
 }
 
-// NewProgram checks and copies its arguments into a Program.
+// NewProgram returns the program that multiplies what the code emits, from left to
+// right, and accepts if that is one of the accepting elements. It checks and
+// copies its arguments. An element that an [Instruction] leaves out is 0, which is
+// not the identity of every monoid.
 func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Program, error) {
 	if err := checkVars(vars); err != nil {
 		return nil, err

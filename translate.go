@@ -114,7 +114,8 @@ type Literal struct {
 	Negated bool
 }
 
-// A DNF is true if all the literals of one of its terms are.
+// A DNF is true if all the literals of one of its terms are. Its methods make it a
+// [Program].
 type DNF [][]Literal
 
 // ProgramOverU returns a program over [U], with an instruction for each literal
@@ -217,7 +218,8 @@ func (t *Tree) check(vars int) (*semigroup.Tree, error) {
 }
 
 // A Polynomial is true if the sum of its terms, modulo Modulus, is one of the
-// Accepting residues. One of degree 1 is a MOD gate.
+// Accepting residues. One of degree 1 is a MOD gate. Its methods make it a
+// [Program], which can be evaluated, compared and learned.
 type Polynomial struct {
 	Modulus   int
 	Terms     []Term

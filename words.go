@@ -20,7 +20,7 @@ import (
 // it takes at most n counterexamples, and O(n²(s + log m)) queries if the longest
 // has m symbols; about (s-1)n² is typical, and that many weights are unknown. The
 // arithmetic takes time in proportion to sn³. A target with no small automaton
-// ends in [ErrLimit].
+// ends in [ErrLimit], at some hundreds of states unless MaxMemory is raised.
 //
 // Without a [Teacher] the learner tests each transition, long and repetitive
 // words, and the neighbours of words that it knows, and ends [Unrefuted]. If few

@@ -31,14 +31,23 @@ func kernelTime(count int, call func()) time.Duration {
 	return best
 }
 
-func kernelTimes(b *testing.B, prime, n int) [len(kernelNames)]time.Duration {
-	f, rng := gf.Prime(prime), rand.New(rand.NewPCG(1, 2))
-	rows := f.NewMatrix(n+2, n)
-	for _, row := range rows {
-		for j := range n {
-			row.Set(j, rng.IntN(prime))
+func randomMatrix(f *gf.Field, rows, columns int) gf.Matrix {
+	m, rng := f.NewMatrix(rows, columns), rand.New(rand.NewPCG(1, 2))
+	for _, row := range m {
+		if f == gf.Two {
+			row.Bits().Randomize(columns, rng)
+			continue
+		}
+		for j := range columns {
+			row.Set(j, rng.IntN(f.Order()))
 		}
 	}
+	return m
+}
+
+func kernelTimes(b *testing.B, prime, n int) [len(kernelNames)]time.Duration {
+	f := gf.Prime(prime)
+	rows := randomMatrix(f, n+2, n)
 	m, x, y, count := rows[:n], rows[n], rows[n+1], 1+1<<18/n/n
 	return [...]time.Duration{
 		kernelTime(1, func() {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -15,20 +14,9 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	mt "github.com/querylearn/querylearn/internal/monoidtest"
+	"github.com/querylearn/querylearn/internal/semigroup"
 	"github.com/querylearn/querylearn/internal/testenv"
 )
-
-// monoidCost returns the time that f takes and the megabytes that it allocates.
-func monoidCost(f func()) (time.Duration, float64) {
-	var before, after runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&before)
-	start := time.Now()
-	f()
-	elapsed := time.Since(start)
-	runtime.ReadMemStats(&after)
-	return elapsed, float64(after.TotalAlloc-before.TotalAlloc) / 1e6
-}
 
 // libsemigroups returns a program that enumerates with that library, or "" if
 // QUERYLEARN_LIBSEMIGROUPS does not name its install prefix. The program is kept
@@ -72,23 +60,27 @@ func enumerateWithPeer(b *testing.B, program string, maps [][]int) (order int, e
 
 func BenchmarkMonoidEnumeration(b *testing.B) {
 	peer := libsemigroups(b)
-	t := newTable(b, "monoid-enumeration", "monoid", "elements", "allocated MB", "time", "libsemigroups", "ratio")
+	t := newTable(b, "monoid-enumeration", "monoid", "elements", "peak memory", "time", "libsemigroups", "ratio")
 	for _, c := range []struct {
 		name string
 		maps [][]int
+		runs int
 	}{
-		{"Catalan, 12 points", mt.Catalan(12)},
-		{"S9", mt.Permutations(9, 9)},
-		{"T7", mt.AllMaps(7)},
-		{"monotone maps, 12 points", mt.Monotone(12)},
+		{"Catalan, 12 points", mt.Catalan(12), 3},
+		{"S9", mt.Permutations(9, 9), 3},
+		{"T7", mt.AllMaps(7), 3},
+		{"monotone maps, 12 points", mt.Monotone(12), 1},
+		{"S10", mt.Permutations(10, 10), 1},
 	} {
 		var m ql.Monoid
 		var ours, theirs []time.Duration
-		var allocated float64
-		for range 3 {
-			var elapsed time.Duration
-			elapsed, allocated = monoidCost(func() { m = mt.Generate(c.maps...) })
-			if ours = append(ours, elapsed); peer == "" {
+		var u usage
+		for range c.runs {
+			u = measureUsage(b, func() (err error) {
+				m, _, err = ql.Transformations(c.maps...)
+				return err
+			})
+			if ours = append(ours, u.time); peer == "" {
 				continue
 			}
 			order, elapsed := enumerateWithPeer(b, peer, c.maps)
@@ -97,40 +89,54 @@ func BenchmarkMonoidEnumeration(b *testing.B) {
 			}
 		}
 		if peer == "" {
-			t.row(c.name, m.Order(), allocated, median(ours), "not run", "")
+			t.row(c.name, m.Order(), u.peak, median(ours), "not run", "")
 		} else {
-			t.row(c.name, m.Order(), allocated, median(ours), median(theirs), float64(median(theirs))/float64(median(ours)))
+			t.row(c.name, m.Order(), u.peak, median(ours), median(theirs), float64(median(theirs))/float64(median(ours)))
 		}
 	}
-	var m ql.Monoid
-	elapsed, allocated := monoidCost(func() { m = mt.Generate(mt.Permutations(10, 10)...) })
-	t.row("S10", m.Order(), allocated, elapsed, "not run", "")
+}
+
+// cayleyTime returns how long a plain loop takes to multiply each element by each
+// generator on both sides, which is the input to Green's relations.
+func cayleyTime(m ql.Monoid) time.Duration {
+	gens, start := m.(*semigroup.Monoid).Generators(), time.Now()
+	for a := range m.Order() {
+		for _, g := range gens {
+			m.Mul(a, g)
+			m.Mul(g, a)
+		}
+	}
+	return time.Since(start)
 }
 
 func BenchmarkMonoidClassification(b *testing.B) {
-	t := newTable(b, "monoid-classification", "monoid", "elements", "allocated MB", "time", "budget")
+	t := newTable(b, "monoid-classification", "monoid", "elements", "peak memory", "building", "Classify", "Cayley graphs by a plain loop")
 	s6 := mt.Must(ql.Symmetric(6))
 	table := make([][]int, s6.Order())
 	for a := range table {
 		table[a] = mt.Map(s6.Order(), func(b int) int { return s6.Mul(a, b) })
 	}
 	for _, c := range []struct {
-		name, budget string
-		build        func() ql.Monoid
+		name  string
+		build func() (ql.Monoid, error)
 	}{
-		{"S6, from its table", "", func() ql.Monoid { return mt.Must(ql.NewMonoid(table)) }},
-		{"U1 ⋆ Z9", "", func() ql.Monoid { return mt.Must(ql.Wreath(ql.U1(), ql.Cyclic(9))) }},
-		{"triangular 5×5 over F2", "", func() ql.Monoid { return mt.Must(ql.Triangular(5, ql.Field{})) }},
-		{"S8", "", func() ql.Monoid { return mt.Must(ql.Symmetric(8)) }},
-		{"T6", "2 s", func() ql.Monoid { return mt.Generate(mt.AllMaps(6)...) }},
-		{"T7", "", func() ql.Monoid { return mt.Generate(mt.AllMaps(7)...) }},
+		{"S6, from its table", func() (ql.Monoid, error) { return ql.NewMonoid(table) }},
+		{"U1 ⋆ Z12", func() (ql.Monoid, error) { return ql.Wreath(ql.U1(), ql.Cyclic(12)) }},
+		{"triangular 5×5 over F2", func() (ql.Monoid, error) { return ql.Triangular(5, ql.Field{}) }},
+		{"S9", func() (ql.Monoid, error) { return ql.Symmetric(9) }},
+		{"T6", func() (ql.Monoid, error) { return mt.Generate(mt.AllMaps(6)...), nil }},
+		{"T7", func() (ql.Monoid, error) { return mt.Generate(mt.AllMaps(7)...), nil }},
 	} {
 		var m ql.Monoid
-		elapsed, allocated := monoidCost(func() {
-			m = c.build()
-			mt.Must(ql.Classify(b.Context(), m))
+		building := measureUsage(b, func() (err error) {
+			m, err = c.build()
+			return err
 		})
-		t.row(c.name, m.Order(), allocated, elapsed, c.budget)
+		u := measureUsage(b, func() error {
+			_, err := ql.Classify(b.Context(), m)
+			return err
+		})
+		t.row(c.name, m.Order(), max(building.peak, u.peak), building.time, u.time, cayleyTime(m))
 	}
 }
 
@@ -186,27 +192,34 @@ func BenchmarkPrograms(b *testing.B) {
 		}
 		q := mt.Must(ql.NewProgram(c.vars, mt.Must(ql.Product(c.m, z2)), doubled,
 			mt.Map(2*len(accepting), func(i int) int { return 2*accepting[i/2] + i%2 })...))
-		compare, _ := monoidCost(func() {
-			if v := mt.Must(ql.Compare(b.Context(), q, p)); !v.Proved {
-				b.Errorf("%s: equal programs gave %+v", c.name, v)
-			}
-		})
+		start := time.Now()
+		if v := mt.Must(ql.Compare(b.Context(), q, p)); !v.Proved {
+			b.Errorf("%s: equal programs gave %+v", c.name, v)
+		}
+		compare := time.Since(start)
 		t.row(c.name, c.vars, c.length, perCall(p.Eval, 3, 100_000), perCall(p.Eval, c.vars/2, 10_000), perCall(plain, c.vars/2, 100), compare)
 	}
 }
 
 func BenchmarkAutomatonClasses(b *testing.B) {
-	t := newTable(b, "automaton-classes", "class", "least states in the given order", "states", "rounds", "queries", "time")
+	t := newTable(b, "automaton-classes", "class", "least states in the given order", "states", "rounds", "queries", "learner time", "teacher time", "peak memory")
 	const vars = 64
-	for _, class := range mt.AutomatonClasses(50) {
+	large := mt.AutomatonClasses(500)
+	largeTree := large[slices.IndexFunc(large, func(c mt.Class) bool { return strings.Contains(c.Name, "tree") })]
+	for _, class := range append(mt.AutomatonClasses(50), largeTree) {
 		b.Run(class.Name, func(b *testing.B) {
 			target := class.Random(rand.New(rand.NewPCG(19, 1)), vars)
-			res, err := ql.NewMultiplicityLearner(vars, class.Prime).Learn(b.Context(), ql.Simulate(target))
-			if err != nil || res.Guarantee != ql.Proved {
-				b.Fatalf("%v, %v", res.Guarantee, err)
+			teacher := &timedTeacher[ql.Bits, bool]{teacher: ql.Simulate(target).(ql.Teacher[ql.Bits, bool])}
+			var res ql.Result[ql.Automaton[ql.Bits, bool]]
+			u := measureUsage(b, func() (err error) {
+				res, err = ql.NewMultiplicityLearner(vars, class.Prime).Learn(b.Context(), ql.WithTeacher(ql.Func(target.Eval), teacher))
+				return err
+			})
+			if res.Guarantee != ql.Proved {
+				b.Fatal(res.Guarantee)
 			}
 			least := mt.Must(ql.ProgramAutomaton(b.Context(), target, class.Prime))
-			t.row(class.Name, len(least.Final()), len(res.Model.Final()), res.Stats.Rounds, res.Stats.Queries, res.Stats.Elapsed)
+			t.row(class.Name, len(least.Final()), len(res.Model.Final()), res.Stats.Rounds, res.Stats.Queries, u.time-teacher.spent, teacher.spent, u.peak)
 		})
 	}
 }

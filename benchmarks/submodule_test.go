@@ -9,8 +9,9 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/listtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/nested"
 )
 
 // A timedTeacher keeps count of the time that is not the learner's.
@@ -31,11 +32,11 @@ func (t *timedTeacher[Q, A]) Counterexample(ctx context.Context, h ql.Model[Q, A
 
 func BenchmarkSubmoduleClasses(b *testing.B) {
 	const vars = 14
-	t := newTable(b, "submodule-classes", "Target", "Modulus", "Degree", "Counterexamples", "Bound", "Rules", "Learner time")
+	t := newTable(b, "submodule-classes", "Target", "Modulus", "Degree", "Counterexamples", "Bound", "Rules", "Learner time", "Teacher time")
 	for _, class := range slices.Concat(listtest.Classes, listtest.ProgramClasses) {
 		var target listtest.Target
 		var given, bounds, rules []int
-		var times []time.Duration
+		var times, teacherTimes []time.Duration
 		for seed := range uint64(3) {
 			rng := rand.New(rand.NewPCG(seed, 100))
 			target = class.Draw(vars, rng)
@@ -46,8 +47,9 @@ func BenchmarkSubmoduleClasses(b *testing.B) {
 			}
 			given, bounds = append(given, teacher.given), append(bounds, target.Bound())
 			rules, times = append(rules, len(result.Model.Rules())), append(times, result.Stats.Elapsed-teacher.spent)
+			teacherTimes = append(teacherTimes, teacher.spent)
 		}
-		t.row(class.Name, target.Modulus, target.Degree, median(given), median(bounds), median(rules), median(times))
+		t.row(class.Name, target.Modulus, target.Degree, median(given), median(bounds), median(rules), median(times), median(teacherTimes))
 	}
 }
 
@@ -60,16 +62,25 @@ func plantedList(b *testing.B, vars, modulus, degree, terms int, seed uint64) ql
 	return list
 }
 
+// eliminationTime returns how long it takes to bring a random n by n matrix to
+// echelon form, given all at once, modulo each prime factor.
+func eliminationTime(modulus, n int) (total time.Duration) {
+	for _, power := range gf.Factor(modulus) {
+		f := gf.Prime(power.Prime)
+		m, start := randomMatrix(f, n, n), time.Now()
+		f.NewBasis().InsertAll(m)
+		total += time.Since(start)
+	}
+	return total
+}
+
 func BenchmarkSubmoduleScale(b *testing.B) {
-	t := newTable(b, "submodule-scale", "Modulus, variables, degree", "Terms a rule", "Counterexamples", "Bound", "Rules", "Learner time", "With the teacher", "Peak memory")
+	t := newTable(b, "submodule-scale", "Modulus, variables, degree", "Terms a rule", "Counterexamples", "Bound", "Rules", "Learner time", "With the teacher", "Elimination alone", "Peak memory")
 	for _, c := range []struct{ modulus, vars, degree, terms int }{
-		{2, 64, 2, 0}, {2, 64, 2, 6}, {2, 128, 2, 0}, {2, 200, 2, 0}, {2, 2000, 1, 0}, {3, 24, 2, 0}, {3, 64, 2, 0}, {4, 24, 2, 0}, {6, 100, 1, 0},
+		{2, 64, 2, 0}, {2, 64, 2, 6}, {2, 128, 2, 0}, {2, 200, 2, 0}, {2, 2000, 1, 0}, {3, 64, 2, 0}, {4, 24, 2, 0}, {6, 100, 1, 0},
 	} {
 		name := fmt.Sprintf("%d, %d, %d", c.modulus, c.vars, c.degree)
 		b.Run(fmt.Sprint(name, ", ", c.terms), func(b *testing.B) {
-			if c.vars == 200 && testenv.Trials(0, 1) == 0 {
-				b.Skip("takes a minute: set QUERYLEARN_FULL")
-			}
 			target := plantedList(b, c.vars, c.modulus, c.degree, c.terms, 1)
 			teacher := &timedTeacher[ql.Bits, bool]{teacher: ql.Simulate(target).(ql.Teacher[ql.Bits, bool])}
 			var result ql.Result[ql.DecisionList]
@@ -80,14 +91,16 @@ func BenchmarkSubmoduleScale(b *testing.B) {
 			if result.Guarantee != ql.Proved {
 				b.Fatal(result.Guarantee)
 			}
+			monomials := nested.CountMonomials(c.vars, c.degree)
+			elimination := eliminationTime(c.modulus, monomials) * time.Duration(teacher.given) / time.Duration(monomials)
 			t.row(name, len(target.Rules()[0].Terms), teacher.given, listtest.Bound(c.vars, c.modulus, c.degree, 4),
-				len(result.Model.Rules()), u.time-teacher.spent, u.time, u.peak)
+				len(result.Model.Rules()), u.time-teacher.spent, u.time, elimination, u.peak)
 		})
 	}
 }
 
 func BenchmarkSubmoduleWithoutTeacher(b *testing.B) {
-	t := newTable(b, "submodule-data", "Source of examples", "Examples", "Error rate", "Rules", "Time")
+	t := newTable(b, "submodule-data", "Source of examples", "Examples", "Error rate", "Rules", "Time", "The target's time", "Peak memory")
 	const vars = 64
 	target := plantedList(b, vars, 2, 2, 6, 1)
 	rng := rand.New(rand.NewPCG(1, 102))
@@ -103,19 +116,28 @@ func BenchmarkSubmoduleWithoutTeacher(b *testing.B) {
 	run := func(name string, examples int64, epsilon float64, oracle ql.Oracle[ql.Bits, bool]) {
 		l := ql.NewSubmoduleLearner(vars, 2, 2)
 		l.Epsilon = epsilon
-		result, err := l.Learn(b.Context(), oracle)
-		if err != nil {
-			b.Fatal(err)
+		var result ql.Result[ql.DecisionList]
+		u := measureUsage(b, func() (err error) {
+			result, err = l.Learn(b.Context(), oracle)
+			return err
+		})
+		examples += result.Stats.Queries
+		start := time.Now()
+		for range examples {
+			target.Eval(ql.BitsFromUint64(vars, rng.Uint64()))
 		}
+		labeling := time.Since(start)
 		wrong := 0.0
 		for x, value := range heldOut {
 			if result.Model.Eval(x) != value {
 				wrong++
 			}
 		}
-		t.row(name, examples+result.Stats.Queries, wrong/float64(len(heldOut)), len(result.Model.Rules()), result.Stats.Elapsed)
+		t.row(name, examples, wrong/float64(len(heldOut)), len(result.Model.Rules()), u.time, labeling, u.peak)
 	}
 	run("guided queries", 0, 0, ql.Func(target.Eval))
 	run("random, ε = 0.01", 0, 0.01, ql.Func(target.Eval))
-	run("labeled data", 50_000, 0, ql.WithTeacher(nil, ql.Examples(labeled(50_000))))
+	for _, count := range []int{50_000, 500_000} {
+		run("labeled data", int64(count), 0, ql.WithTeacher(nil, ql.Examples(labeled(count))))
+	}
 }

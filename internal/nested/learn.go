@@ -109,7 +109,7 @@ func (l *learner) learn(x packed.Bits, value bool) {
 // half the rows.
 func reductionWork(bytes int64, modulus int) int64 {
 	if modulus == 2 {
-		return bytes / 96
+		return bytes / 48
 	}
 	return bytes / 16
 }
