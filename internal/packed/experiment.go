@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-	"sort"
 )
 
 // Value is what a wire carries.
@@ -74,31 +73,33 @@ func chooseLayout(count int, topWire, topValue uint64) layout {
 	return l
 }
 
-// start returns the first byte and, for the dense form, zeroed fields with room
-// to write a whole word at any of them.
+// start returns the first byte and zeros for the rest, with room to write a whole
+// word at any of them.
 func (l layout) start(a *Arena) []byte {
-	b := slices.Grow(a.scratch[:0], 1+l.size+8)
-	a.scratch = b
-	if l.width == 0 {
-		return append(b, byte(sparseForm|(l.wireBytes-1)<<3|(l.valueBytes-1)))
-	}
-	b = b[:1+l.size]
+	a.scratch = slices.Grow(a.scratch[:0], 1+l.size+8)
+	b := a.scratch[:1+l.size]
 	clear(b)
-	b[0] = byte(l.width)
+	if b[0] = byte(l.width); l.width == 0 {
+		b[0] = byte(sparseForm | (l.wireBytes-1)<<3 | (l.valueBytes - 1))
+	}
 	return b
 }
 
-func (l layout) add(b []byte, wire int, raw uint64) []byte {
+// put writes a wire. In the sparse form it goes at the given byte, and put returns
+// where the next one does.
+func (l layout) put(b []byte, at, wire int, raw uint64) (next int) {
 	if l.width == 0 {
-		b = binary.LittleEndian.AppendUint64(b, uint64(int64(wire)))[:len(b)+l.wireBytes]
-		return binary.LittleEndian.AppendUint64(b, raw)[:len(b)+l.valueBytes]
+		binary.LittleEndian.PutUint64(b[at:at+8], uint64(int64(wire)))
+		at += l.wireBytes
+		binary.LittleEndian.PutUint64(b[at:at+8], raw)
+		return at + l.valueBytes
 	}
 	bit := wire * l.width
 	b[1+bit>>3] |= byte((raw + 1) << (bit & 7))
 	if l.width == 16 {
 		b[2+bit>>3] = byte((raw + 1) >> 8)
 	}
-	return b
+	return at
 }
 
 // PackRow returns the experiment that fixes each wire whose element is not
@@ -110,6 +111,11 @@ func PackRow[V Value](a *Arena, row []V) Experiment[V] {
 	if len(row) == 0 {
 		return ""
 	}
+	if !Analog[V]() {
+		if b := packSmall(a, row); b != nil {
+			return Experiment[V](a.Cut(b))
+		}
+	}
 	count, top := 0, uint64(0)
 	for _, v := range row {
 		if v != Free {
@@ -118,24 +124,57 @@ func PackRow[V Value](a *Arena, row []V) Experiment[V] {
 		}
 	}
 	l := chooseLayout(count, uint64(len(row)-1), top)
-	b := l.start(a)
-	if l.width == 0 || Analog[V]() {
-		for wire, v := range row {
-			if v != Free {
-				b = l.add(b, wire, toRaw(v))
-			}
+	b, at := l.start(a), 1
+	for wire, v := range row {
+		if v != Free {
+			at = l.put(b, at, wire, toRaw(v))
 		}
-		return Experiment[V](a.Cut(b))
-	}
-	for at, perWord := 1, 64/l.width; len(row) > 0; at += 8 {
-		chunk, word := row[:min(perWord, len(row))], uint64(0)
-		for i := len(chunk) - 1; i >= 0; i-- {
-			word = word<<(l.width&63) | uint64(chunk[i]+1)
-		}
-		binary.LittleEndian.PutUint64(b[at:at+8], word)
-		row = row[len(chunk):]
 	}
 	return Experiment[V](a.Cut(b))
+}
+
+// packSmall packs the usual row in one pass: that whose form is dense, with fields
+// of at most 8 bits. It returns nil for any other.
+func packSmall[V Value](a *Arena, row []V) []byte {
+widths:
+	for width := uint(2); width <= 8; width *= 2 {
+		b := layout{width: int(width), size: (len(row)*int(width) + 7) / 8}.start(a)
+		fixed := 0
+		for rest, at := row, 1; len(rest) > 0; at += 8 {
+			chunk := rest[:min(int(64/width), len(rest))]
+			rest = rest[len(chunk):]
+			var word, all uint64
+			i := len(chunk)
+			for ; i >= 4; i -= 4 {
+				c := chunk[i-4 : i]
+				f0, f1, f2, f3 := uint64(c[0]+1), uint64(c[1]+1), uint64(c[2]+1), uint64(c[3]+1)
+				word = word<<(4*width&63) | (f3<<(width&63)|f2)<<(2*width&63) | f1<<(width&63) | f0
+				all |= f0 | f1 | f2 | f3
+			}
+			for ; i > 0; i-- {
+				word, all = word<<(width&63)|uint64(chunk[i-1]+1), all|uint64(chunk[i-1]+1)
+			}
+			if all>>width != 0 {
+				continue widths
+			}
+			binary.LittleEndian.PutUint64(b[at:at+8], word)
+			fixed += countFields(word, width)
+		}
+		if chooseLayout(fixed, uint64(len(row)-1), 1<<width-2).width == 0 {
+			break
+		}
+		return b
+	}
+	return nil
+}
+
+// countFields returns the number of fields of a word that are not zero.
+func countFields(word uint64, width uint) int {
+	lowest := [...]uint64{2: 0x5555555555555555, 4: 0x1111111111111111, 8: 0x0101010101010101, 16: 0x0001000100010001}[width]
+	for shift := uint(1); shift < width; shift *= 2 {
+		word |= word >> shift
+	}
+	return bits.OnesCount64(word & lowest)
 }
 
 // PackFixed returns the experiment that fixes each of the wires, which must be
@@ -150,9 +189,9 @@ func PackFixed[V Value](a *Arena, wires []int, value func(wire int) V) Experimen
 		topWire, topValue = max(topWire, uint64(int64(wire))), max(topValue, toRaw(value(wire)))
 	}
 	l := chooseLayout(len(wires), topWire, topValue)
-	b := l.start(a)
+	b, at := l.start(a), 1
 	for _, wire := range wires {
-		b = l.add(b, wire, toRaw(value(wire)))
+		at = l.put(b, at, wire, toRaw(value(wire)))
 	}
 	return Experiment[V](a.Cut(b))
 }
@@ -198,6 +237,12 @@ func (e Experiment[V]) valueAt(i int) V {
 }
 
 func (e Experiment[V]) number(at, size int) (x uint64) {
+	if len(e)-at >= 8 {
+		w := e[at : at+8] // the compiler makes this one load
+		x = uint64(w[0]) | uint64(w[1])<<8 | uint64(w[2])<<16 | uint64(w[3])<<24 |
+			uint64(w[4])<<32 | uint64(w[5])<<40 | uint64(w[6])<<48 | uint64(w[7])<<56
+		return x & (math.MaxUint64 >> ((64 - 8*size) & 63))
+	}
 	for i := at + size - 1; i >= at; i-- {
 		x = x<<8 | uint64(e[i])
 	}
@@ -215,26 +260,38 @@ func (e Experiment[V]) At(wire int) (v V, fixed bool) {
 		}
 		return 0, false
 	}
-	count := e.slots()
-	if i := sort.Search(count, func(i int) bool { return e.wireAt(i) >= wire }); i < count && e.wireAt(i) == wire {
-		return e.valueAt(i), true
+	if e == "" {
+		return 0, false
+	}
+	wireBytes, valueBytes := e.entryBytes()
+	size := wireBytes + valueBytes
+	lo, hi := 0, (len(e)-1)/size
+	if wireBytes < 8 && wire >= 0 && hi > 0 {
+		// No wire is negative, so this leaves little to search if few are free.
+		last := int(e.number(len(e)-size, wireBytes))
+		lo, hi = max(hi-1-max(last-wire, 0), 0), min(hi-1, wire)+1
+	}
+	for lo < hi {
+		middle := (lo + hi) / 2
+		switch found := int(e.number(1+middle*size, wireBytes)); {
+		case found < wire:
+			lo = middle + 1
+		case found > wire:
+			hi = middle
+		default:
+			return fromRaw[V](e.number(1+middle*size+wireBytes, valueBytes)), true
+		}
 	}
 	return 0, false
 }
 
 // Len returns the number of fixed wires.
-func (e Experiment[V]) Len() int {
+func (e Experiment[V]) Len() (count int) {
 	if !e.dense() {
 		return e.slots()
 	}
-	width, count := int(e[0]), 0
-	lowest := uint64(math.MaxUint64) / (1<<width - 1) // the low bit of each field
 	for at := 1; at < len(e); at += 8 {
-		word := e.number(at, min(8, len(e)-at))
-		for shift := 1; shift < width; shift *= 2 {
-			word |= word >> shift
-		}
-		count += bits.OnesCount64(word & lowest)
+		count += countFields(e.number(at, min(8, len(e)-at)), uint(e[0]))
 	}
 	return count
 }
@@ -260,8 +317,13 @@ func (e Experiment[V]) Unpack(row []V) {
 	done := 0
 	if e.dense() && !Analog[V]() {
 		done = min(e.slots(), len(row))
-		for wire := range row[:done] {
-			row[wire] = V(e.field(wire)) - 1
+		width := uint(e[0])
+		for rest, at := row[:done], 1; len(rest) > 0; at += 8 {
+			word, chunk := e.number(at, min(8, len(e)-at)), rest[:min(int(64/width), len(rest))]
+			for i := range chunk {
+				chunk[i], word = V(word&(1<<(width&63)-1))-1, word>>(width&63)
+			}
+			rest = rest[len(chunk):]
 		}
 	}
 	for wire := done; wire < len(row); wire++ {
