@@ -91,8 +91,8 @@ func TestInjectionChecksTheTopology(t *testing.T) {
 	}
 }
 
-// A single gate of a larger circuit breaks the promise, on a single row. The audit
-// can miss that if the hidden input is a side wire of most paths.
+// A single gate of a larger circuit breaks the promise, on a single row. That
+// hides best if the gate then passes for one with few inputs.
 func TestInjectionFindsOneHiddenInput(t *testing.T) {
 	trials, silent := testenv.Trials(10, 150), 0
 	for seed := range uint64(trials) {
@@ -110,7 +110,7 @@ func TestInjectionFindsOneHiddenInput(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if t.Logf("%d of %d wrong in silence", silent, trials); silent*10 > trials {
+	if t.Logf("%d of %d wrong in silence", silent, trials); silent*100 > trials {
 		t.Fail()
 	}
 }

@@ -11,8 +11,9 @@ import (
 // The audit gives each wire one test for each row of a full table, up to a limit.
 // A small circuit shares a number that depends on Checks instead, if that is more.
 const (
-	maxRowTests   = 8
-	testsPerCheck = 4
+	maxRowTests    = 8
+	maxNarrowTests = 32 // for a gate of less than the full fan-in
+	testsPerCheck  = 4
 )
 
 // finish tests the promise and claims the guarantee.
@@ -62,6 +63,19 @@ func (l *learner) quota() int {
 	return max(min(rows, maxRowTests), int(min(shared, 1<<24)))
 }
 
+// shortfall returns how many more facts a wire needs to have met each row of a gate
+// with one input too many about four times, or zero if that costs too much. An
+// AND of that many can pass for a narrower gate, with nothing to show which of
+// the other wires to try together.
+func (l *learner) shortfall(w int) int {
+	const chances = 4
+	rows, ok := network.TableSize(l.Values, l.FanIn+1)
+	if short := chances*rows - len(l.wires[w].facts); ok && short <= maxNarrowTests && len(l.wires[w].gate.In) < l.FanIn {
+		return short
+	}
+	return 0
+}
+
 // audit yields the experiments that a weaker promise would have called for next:
 // those that let a wire read a side wire, or have one more input, and then two.
 func (l *learner) audit(yield func(experiment) bool) {
@@ -70,16 +84,18 @@ func (l *learner) audit(yield func(experiment) bool) {
 		if quota == 0 {
 			return
 		}
-		for cells := l.newSolver(w, nil).auditedCells(quota); quota > 0 && len(cells) > 0; {
-			g := cells[0]
-			cells = cells[1:]
-			if f := g.next(); f != nil {
+		quota = max(quota, l.shortfall(w))
+		all := l.newSolver(w, nil).auditedCells(quota)
+		for cells := slices.Clone(all); quota > 0 && len(cells) > 0; cells = cells[1:] {
+			if f := cells[0].next(); f != nil {
 				if !yield(f.e) {
 					return
 				}
-				cells = append(cells, g)
-				quota--
+				cells, quota = append(cells, cells[0]), quota-1
 			}
+		}
+		for _, g := range all {
+			g.release()
 		}
 	}
 }
@@ -89,9 +105,9 @@ func (s *solver) auditedCells(count int) (cells []*gaps) {
 	s.enter(s.possibleInputs(false))
 	s.facts = s.wire.facts
 	others := s.others(s.gate.In)
-	groups, _ := s.byCell(s.gate.In)
+	groups := s.byCell(new(grouping), s.gate.In)
 	for _, cell := range s.Rand().Perm(len(s.gate.Outputs))[:min(count, len(s.gate.Outputs))] {
-		g := s.newGaps(s.assignment(s.gate.In, cell), groups[cell], others)
+		g := s.newGaps(s.assignment(s.gate.In, cell), groups.of(cell), others)
 		g.auditing, g.quota = true, 1<<16+2*len(others)*s.Values
 		g.strength, g.doubtful = min(s.FanIn+2-len(s.gate.In), len(others)), len(others)
 		cells = append(cells, g)

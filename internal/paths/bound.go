@@ -38,7 +38,7 @@ func (c Config) Bound(checks int, delta float64) float64 {
 	for fixed := 0; fixed <= c.MaxFixed && !math.IsInf(possible, 1); fixed++ {
 		possible += covering.Binomial(c.Wires, fixed) * math.Pow(s, float64(fixed))
 	}
-	return min(n*(each+maxRowTests)+testsPerCheck*float64(checks)+2, possible)
+	return min(n*(each+maxNarrowTests)+testsPerCheck*float64(checks)+2, possible)
 }
 
 // arrayRows bounds the rows that cover the assignments of the given strength.

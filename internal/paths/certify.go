@@ -41,14 +41,16 @@ func (s *solver) certify(core []int) bool {
 		}
 	}
 	return s.confirm(func(yield func(*fact) bool) {
-		groups, _ := s.byCell(base)
+		groups := s.byCell(new(grouping), base)
 		for cell := range s.cells(base) {
-			g := s.newGaps(s.assignment(base, cell), groups[cell], others)
+			g := s.newGaps(s.assignment(base, cell), groups.of(cell), others)
 			g.strength, g.doubtful = strength, doubtful
-			for f := g.next(); f != nil; f = g.next() {
-				if !yield(f) {
-					return
-				}
+			f := g.next()
+			for f != nil && yield(f) {
+				f = g.next()
+			}
+			if g.release(); f != nil {
+				return
 			}
 		}
 	}, alive)

@@ -29,18 +29,22 @@ func (f *fact) at(w int) int {
 // its argument, but may return it.
 func allowed(values []int, facts ...*fact) []int {
 	for _, f := range facts {
-		if !slices.ContainsFunc(values, func(v int) bool { return !f.allows(v) }) {
-			continue
+		if slices.ContainsFunc(values, func(v int) bool { return !f.allows(v) }) {
+			values = f.keep(slices.Clone(values))
 		}
-		var kept []int
-		for _, v := range values {
-			if f.allows(v) {
-				kept = append(kept, v)
-			}
-		}
-		values = kept
 	}
 	return values
+}
+
+// keep removes the values that the fact does not allow, in place.
+func (f *fact) keep(values []int) []int {
+	kept := values[:0]
+	for _, v := range values {
+		if f.allows(v) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
 }
 
 // cell returns the row of a table on some wires to which a fact belongs, if it
@@ -74,20 +78,42 @@ func valueAt(gate *table, pins []pin) int {
 	return gate.Outputs[row]
 }
 
-// byCell groups the facts by their cells, which it also lists, latest fact first.
-func (s *solver) byCell(wires []int) (facts map[int][]*fact, cells []int) {
-	facts = map[int][]*fact{}
-	for _, f := range s.facts {
-		s.spend(60)
-		if cell, ok := s.cell(f, wires); ok {
-			if facts[cell] == nil {
-				cells = append(cells, cell)
-			}
-			facts[cell] = append(facts[cell], f)
-		}
+// A grouping sorts facts by their cells.
+type grouping struct {
+	place map[int]int // of each cell that has facts
+	cells []int       // in the order of their first facts
+	facts [][]*fact   // by place
+}
+
+func (g *grouping) of(cell int) []*fact {
+	if place, ok := g.place[cell]; ok {
+		return g.facts[place]
 	}
-	slices.Reverse(cells)
-	return facts, cells
+	return nil
+}
+
+// byCell groups the facts by the values of some wires, in the space of g.
+func (s *solver) byCell(g *grouping, wires []int) *grouping {
+	if g.place == nil {
+		g.place = map[int]int{}
+	}
+	clear(g.place)
+	g.cells, g.facts = g.cells[:0], g.facts[:0]
+	for _, f := range s.facts {
+		s.spend(40)
+		cell, ok := s.cell(f, wires)
+		if !ok {
+			continue
+		}
+		place, seen := g.place[cell]
+		if !seen {
+			place = len(g.cells)
+			g.place[cell], g.cells, g.facts = place, append(g.cells, cell), slices.Grow(g.facts, 1)[:place+1]
+			g.facts[place] = g.facts[place][:0]
+		}
+		g.facts[place] = append(g.facts[place], f)
+	}
+	return g
 }
 
 // A conflict is some facts of one cell that no value fits. Any live set has
@@ -98,21 +124,23 @@ type conflict []*fact
 func (s *solver) conflicts(wires []int) []conflict {
 	const enough = 16
 	var pairs, larger []conflict
-	groups, cells := s.byCell(wires)
-	for _, cell := range cells {
-		facts, values := groups[cell], s.alphabet
-		var narrowing conflict
+	var narrowing conflict
+	values := make([]int, 0, s.Values)
+	for _, facts := range slices.Backward(s.byCell(&s.groups, wires).facts) {
+		narrowing, values = narrowing[:0], append(values[:0], s.alphabet...)
 		for _, f := range slices.Backward(facts) { // the latest are the nearest to each other
-			if rest := allowed(values, f); len(rest) < len(values) {
+			if rest := f.keep(values); len(rest) < len(values) {
 				narrowing, values = append(narrowing, f), rest
 			}
 		}
 		if s.spend(4 * s.Values * len(facts)); len(values) > 0 {
 			continue
 		}
-		larger = append(larger, narrowing)
+		if len(larger) < enough {
+			larger = append(larger, slices.Clone(narrowing))
+		}
 		for i := len(facts) - 1; i >= max(len(facts)-enough, 0); i-- {
-			own := allowed(s.alphabet, facts[i])
+			own := facts[i].keep(append(values[:0], s.alphabet...))
 			for _, other := range slices.Backward(facts[:i]) {
 				if s.spend(2 * len(own)); !slices.ContainsFunc(own, other.allows) {
 					if pairs = append(pairs, conflict{facts[i], other}); len(pairs) == enough {
@@ -125,7 +153,7 @@ func (s *solver) conflicts(wires []int) []conflict {
 	if len(pairs) > 0 {
 		return pairs
 	}
-	return larger[:min(len(larger), enough)]
+	return larger
 }
 
 // suspects appends those of the wires that would resolve a conflict.
@@ -193,10 +221,10 @@ func (s *solver) fits(gate *table) bool {
 // tabulate returns a gate on a live set that agrees with every fact.
 func (s *solver) tabulate(inputs []int) *table {
 	gate := &table{In: inputs, Values: s.Values, Outputs: make([]int, s.cells(inputs))}
-	groups, cells := s.byCell(inputs)
-	for _, cell := range cells {
+	groups := s.byCell(&s.groups, inputs)
+	for place, cell := range groups.cells {
 		s.spend(4 * s.Values)
-		gate.Outputs[cell] = allowed(s.alphabet, groups[cell]...)[0]
+		gate.Outputs[cell] = allowed(s.alphabet, groups.facts[place]...)[0]
 	}
 	return gate
 }

@@ -2,6 +2,7 @@ package paths
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/packed"
@@ -12,8 +13,9 @@ import (
 // excludes some rival of the gate's value.
 //
 // A literal is a wire with a value, numbered by the place of the wire times the
-// size of the alphabet, plus the value. Each has a bit for each fact, so checking
-// an assignment is an AND of a few words.
+// size of the alphabet, plus the value. Which facts have which literals is stored
+// both ways. By literal, checking one assignment is an AND of a few words. By fact,
+// an OR of a few vectors checks all the assignments that differ in the last wire.
 type gaps struct {
 	*solver
 	pins   []pin
@@ -28,28 +30,46 @@ type gaps struct {
 	queued []*fact // facts that have no bits yet
 	count  int     // those that have
 	latest *fact   // of those
-	words  []factWord
+	*gapSpace
 
 	size     int              // of the gaps now sought
 	resume   int              // the place of the first wire that may still start one
 	found    []int            // their literals, end to end
 	hopeless map[string][]int // by gapKey: rivals that no context separates
-	skip     []bool           // by literal: no gap has it
-	closing  []uint64         // by literal: scratch space for walk
+	skip     packed.Vector    // the literals that no gap has
 	scratch  []int
 	quota    int // assignments that may still be looked at in an audit
+}
+
+// A gapSpace is the bulk of the memory of a search for gaps, which is used again.
+type gapSpace struct {
+	words  []factWord
+	listed []int // found is a part of it
 }
 
 // A factWord holds the bits of 64 facts.
 type factWord struct {
 	literal  []uint64
+	byFact   []uint64 // a vector of literals for each, end to end
 	excludes []uint64 // by rival
 	decisive uint64   // excludes every rival
 }
 
 func (s *solver) newGaps(pins []pin, facts []*fact, wires []int) *gaps {
 	value := valueAt(s.gate, pins)
-	return &gaps{solver: s, pins: pins, value: value, rivals: s.rivals(value), wires: wires, queued: slices.Clip(facts)}
+	g := &gaps{solver: s, pins: pins, value: value, rivals: s.rivals(value), wires: wires, queued: slices.Clip(facts)}
+	if last := len(s.spare) - 1; last >= 0 {
+		g.gapSpace, s.spare = s.spare[last], s.spare[:last]
+	} else {
+		g.gapSpace = new(gapSpace)
+	}
+	return g
+}
+
+// release gives up the space of g.
+func (g *gaps) release() {
+	g.words = g.words[:0]
+	g.spare, g.gapSpace = append(g.spare, g.gapSpace), nil
 }
 
 // next returns a probe that closes some gaps if its answer is the one it carries,
@@ -89,6 +109,12 @@ func (g *gaps) next() *fact {
 	return nil
 }
 
+// width returns the number of literals.
+func (g *gaps) width() int { return len(g.wires) * g.Values }
+
+// stride returns the number of words in a vector of literals.
+func (g *gaps) stride() int { return (g.width() + 63) / 64 }
+
 func (g *gaps) pin(literal int) pin { return pin{g.wires[literal/g.Values], literal % g.Values} }
 
 // attempt returns a probe for a gap, or nil if no context tells its rivals from the
@@ -99,7 +125,9 @@ func (g *gaps) attempt(gap, rivals []int) *fact {
 		pins = append(pins, g.pin(literal))
 	}
 	row := g.randomRow(pins)
-	if len(gap) > 0 {
+	// An audit stops long before the gaps are closed. Rows that served only the first
+	// few would be so alike that random ones show more.
+	if cutShort := g.resume < g.doubtful; len(gap) == 1 || len(gap) > 1 && !(g.auditing && cutShort) {
 		g.fill(row)
 	}
 	c := g.isolator(pins, g.value, rivals, row)
@@ -125,7 +153,10 @@ func (g *gaps) fill(row []int) {
 			}
 		}
 	}
-	taken, room := slices.Repeat([]int{-1}, len(g.wires)), len(g.wires) // the literal of each wire
+	taken, room := g.unpacked[:len(g.wires)], len(g.wires) // the literal of each wire
+	for i := range taken {
+		taken[i] = -1
+	}
 	values, at := uint32(g.Values), 0
 gaps:
 	for ; at < len(g.found) && room > 0; at += g.size {
@@ -179,15 +210,22 @@ func (g *gaps) trim(row []int, pins []pin, c *context) bool {
 func (g *gaps) index() {
 	for _, f := range g.queued {
 		if g.count%64 == 0 {
-			g.Hold(g.held + 8*int64(len(g.words)+1)*int64(len(g.wires))*int64(g.Values))
-			g.words = append(g.words, factWord{literal: make([]uint64, len(g.wires)*g.Values), excludes: make([]uint64, len(g.rivals))})
+			g.Hold(g.held + 16*int64(len(g.words)+1)*int64(g.width()))
+			g.words = slices.Grow(g.words, 1)[:len(g.words)+1]
+			old := &g.words[len(g.words)-1]
+			*old = factWord{zeros(old.literal, g.width()), old.byFact[:0], zeros(old.excludes, len(g.rivals)), 0}
 		}
 		word, bit := &g.words[g.count/64], uint64(1)<<(g.count%64)
+		word.byFact = append(word.byFact, make([]uint64, g.stride())...)
+		literals := word.byFact[len(word.byFact)-g.stride():]
 		g.count, g.latest = g.count+1, f
 		g.spend(5 * (len(g.wires) + len(g.rivals)))
+		f.e.Unpack(g.unpacked)
 		for place, w := range g.wires {
-			if v, fixed := f.e.At(w); fixed {
-				word.literal[place*g.Values+v] |= bit
+			if v := g.unpacked[w]; v != packed.Free {
+				literal := place*g.Values + v
+				word.literal[literal] |= bit
+				literals[literal>>6] |= 1 << (literal & 63)
 			}
 		}
 		for i, rival := range g.rivals {
@@ -269,22 +307,27 @@ func gapKey(key []byte, gap []int, mask int) []byte {
 // list finds some gaps of the current size, and reports whether there are any.
 func (g *gaps) list() bool {
 	if g.resume == 0 {
-		g.skip, g.closing = make([]bool, len(g.wires)*g.Values), make([]uint64, len(g.wires)*g.Values)
-		for literal := 0; g.size > 1 && literal < len(g.skip); literal++ {
-			g.skip[literal] = g.below.At(g.pin(literal).wire) || g.moot([]int{literal})
+		g.skip = packed.NewVector(g.width())
+		for literal := 0; g.size > 1 && literal < g.width(); literal++ {
+			g.skip.Set(literal, g.below.At(g.pin(literal).wire) || g.moot([]int{literal}))
 		}
 	}
 	prefix := make([]int, 0, g.size)
+	g.found = g.listed[:0]
 	for g.resume < g.doubtful && g.walk(prefix, g.resume*g.Values, (g.resume+1)*g.Values) {
 		g.resume++
 	}
+	g.listed = g.found
 	return len(g.found) > 0
 }
 
 // moot reports whether every rival is hopeless under an assignment.
 func (g *gaps) moot(literals []int) bool {
+	if g.hopeless == nil {
+		return false
+	}
 	g.scratch = append(g.scratch[:0], g.rivals...)
-	return g.hopeless != nil && len(g.waive(literals, g.scratch)) == 0
+	return len(g.waive(literals, g.scratch)) == 0
 }
 
 // The most gaps that are listed at a time.
@@ -296,39 +339,69 @@ const (
 // walk lists the gaps that continue a prefix with a literal in the given range. It
 // reports false if it stops early.
 func (g *gaps) walk(prefix []int, from, to int) bool {
-	g.spend(40 + to - from)
+	g.spend(40 + (to-from)/8)
 	if g.quota -= to - from; g.auditing && g.quota < 0 {
 		return false
 	}
 	if len(prefix) < g.size-1 {
 		for literal := from; literal < to; literal++ {
 			longer := append(prefix, literal)
-			if !g.skip[literal] && (len(prefix) == 0 || !g.moot(longer)) && !g.walk(longer, (literal/g.Values+1)*g.Values, len(g.skip)) {
+			if !g.skip.At(literal) && (len(prefix) == 0 || !g.moot(longer)) && !g.walk(longer, (literal/g.Values+1)*g.Values, g.width()) {
 				return false
 			}
 		}
 		return true
 	}
-	// Nearly all the time goes here, so the first words are sifted without branches.
-	closing := g.closing[from:to]
-	clear(closing)
-	for i := range g.words[:min(len(g.words), 8)] {
-		facts := g.words[i].matching(prefix) & g.words[i].decisive
-		for j, matches := range g.words[i].literal[from:to] {
-			closing[j] |= matches & facts
-		}
-		g.spend((to - from) / 2)
-	}
-	for i, facts := range closing {
-		if facts != 0 || g.skip[from+i] {
-			continue
-		}
-		if gap := append(prefix, from+i); !g.decided(gap) && len(g.open(gap)) > 0 {
+	first := from / 64
+	for i, covered := range g.covered(prefix, first, (to+63)/64) {
+		for left := ^(covered | g.skip[first+i]); left != 0; left &= left - 1 {
+			literal := 64*(first+i) + bits.TrailingZeros64(left)
+			gap := append(prefix, literal)
+			if literal < from || literal >= to || g.below.At(g.pin(literal).wire) || g.hopeless != nil && len(g.open(gap)) == 0 {
+				continue
+			}
+			g.spend(10)
 			g.found = append(g.found, gap...)
-			if count := len(g.found) / g.size; count >= maxFound || g.auditing && count >= maxAudited {
+			if len(g.found) >= g.size*maxFound || g.auditing && len(g.found) >= g.size*maxAudited {
 				return false
 			}
 		}
 	}
 	return true
 }
+
+// covered returns some words of the set of literals that, added to a prefix, leave
+// no rival to exclude. They last until the next call.
+func (g *gaps) covered(prefix []int, from, to int) []uint64 {
+	size, stride := to-from, g.stride()
+	g.sums = zeros(g.sums, 3*size)
+	decided, excluded, covered := g.sums[:size], g.sums[size:2*size], g.sums[2*size:]
+	gather := func(sum []uint64, which func(*factWord) uint64) {
+		for i := range g.words {
+			facts := g.words[i].matching(prefix) & which(&g.words[i])
+			for g.spend(5 + bits.OnesCount64(facts)*(2+size/2)); facts != 0; facts &= facts - 1 {
+				for j, word := range g.words[i].byFact[stride*bits.TrailingZeros64(facts)+from:][:len(sum)] {
+					sum[j] |= word
+				}
+			}
+		}
+	}
+	gather(decided, func(w *factWord) uint64 { return w.decisive })
+	if len(g.rivals) == 1 || !slices.ContainsFunc(decided, func(word uint64) bool { return ^word != 0 }) {
+		return decided
+	}
+	for j := range covered {
+		covered[j] = ^uint64(0)
+	}
+	for rival := range g.rivals {
+		copy(excluded, decided)
+		gather(excluded, func(w *factWord) uint64 { return w.excludes[rival] &^ w.decisive })
+		for j, word := range excluded {
+			covered[j] &= word
+		}
+	}
+	return covered
+}
+
+// zeros returns the given number of them, in the space of some old words.
+func zeros(old []uint64, count int) []uint64 { return append(old[:0], make([]uint64, count)...) }

@@ -87,8 +87,15 @@ type learner struct {
 	gambles int // random arrays used, each of which may miss
 
 	arena packed.Arena
-	row   []int
-	held  int64 // bytes
+	row   []int // the experiment being made
+
+	// Scratch space that no task keeps while it waits for answers.
+	unpacked []int
+	sums     []uint64
+	spare    []*gapSpace
+	groups   grouping
+
+	held int64 // bytes
 	effort
 }
 
@@ -96,7 +103,7 @@ type learner struct {
 func Learn(r *Run, cfg Config) {
 	l := &learner{Run: r, Config: cfg, arrays: map[[2]int]covering.Array{}}
 	l.hold(cfg.Wires, 400)
-	l.wires, l.row = make([]wire, cfg.Wires), make([]int, cfg.Wires)
+	l.wires, l.row, l.unpacked = make([]wire, cfg.Wires), make([]int, cfg.Wires), make([]int, cfg.Wires)
 	l.search = newSearch(l)
 	zero := network.Constant(l.Values, 0)
 	for w := range l.wires {

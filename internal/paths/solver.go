@@ -173,14 +173,14 @@ func (l *learner) cells(wires []int) int {
 // values that remain. It reports false if the set turns out not to be live.
 func (s *solver) read(inputs []int) bool {
 	const rowsAtOnce = 1024
-	groups, _ := s.byCell(inputs)
+	groups := s.byCell(new(grouping), inputs)
 	total := s.cells(inputs)
 	for start := 0; start < total; start += rowsAtOnce {
 		var cells []int
 		var values [][]int
 		for cell := start; cell < min(start+rowsAtOnce, total); cell++ {
 			s.spend(s.Values)
-			cells, values = append(cells, cell), append(values, allowed(s.alphabet, groups[cell]...))
+			cells, values = append(cells, cell), append(values, allowed(s.alphabet, groups.of(cell)...))
 		}
 		for len(cells) > 0 {
 			var probes []*fact
