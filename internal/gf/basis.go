@@ -71,6 +71,9 @@ func (b *Basis) Insert(v Vector) bool {
 }
 
 func (b *Basis) extend(rest, factors Vector) {
+	if cap(b.scales) == 0 {
+		b.Grow(batch)
+	}
 	factors = factors.Resize(historyLength(b.Rank()))
 	b.scales = append(b.scales, b.echelon.Extend(b.keep(rest)))
 	b.history = append(b.history, b.keep(factors))

@@ -11,6 +11,12 @@ import (
 // An Instruction emits One if variable Var is true, and Zero otherwise.
 type Instruction struct{ Var, Zero, One int }
 
+// emitted returns the element for the word of the input that holds the variable.
+func (in Instruction) emitted(word uint64) int {
+	isOne := -int(word >> (in.Var & 63) & 1) // a mask: a branch would be mispredicted
+	return in.Zero ^ (in.Zero^in.One)&isOne
+}
+
 // A Program accepts an input if the product of the elements that its code emits
 // is in Accepting. It is immutable.
 type Program struct {
@@ -99,13 +105,15 @@ func (p *Program) Product(x packed.Bits) int {
 		return p.sums().sum(x)
 	}
 	m, product := p.Monoid, p.start
+	if maps, ok := m.law.(pointLaw); ok && m.table == nil {
+		return maps.product(p.start, p.steps, x)
+	}
 	current, word := -1, uint64(0)
 	for _, in := range p.steps {
 		if in.Var>>6 != current {
 			current, word = in.Var>>6, x.Word(in.Var>>6)
 		}
-		isOne := -int(word >> (in.Var & 63) & 1) // a mask: a branch would be mispredicted
-		product = m.mul(product, in.Zero^(in.Zero^in.One)&isOne)
+		product = m.mul(product, in.emitted(word))
 	}
 	return product
 }

@@ -25,7 +25,7 @@ func Syntactic(symbols []string, next [][]int, final []int) (m *Monoid, letters,
 		return nil, nil, nil, err
 	}
 	for a := range m.order {
-		if accepts[m.apply(a, 0)] {
+		if accepts[m.law.(pointLaw).apply(a, 0)] {
 			accepting = append(accepting, a)
 		}
 	}
@@ -108,7 +108,7 @@ func minimize(next [][]int, final []int) (maps [][]int, accepts []bool) {
 
 // spelling names each element of a monoid of transformations by its first word.
 type spelling struct {
-	law
+	pointLaw
 	symbols []string
 	words   func() []suffixed
 }
@@ -117,7 +117,7 @@ type spelling struct {
 type suffixed struct{ prefix, symbol int32 }
 
 func spelled(m *Monoid, letters []int, symbols []string) *Monoid {
-	return newMonoid(m.title, m.order, m.identity, spelling{m.law, symbols, sync.OnceValue(func() []suffixed {
+	return newMonoid(m.title, m.order, m.identity, spelling{m.law.(pointLaw), symbols, sync.OnceValue(func() []suffixed {
 		words := make([]suffixed, 1, m.order)
 		for a := 0; len(words) < m.order; a++ {
 			for symbol, letter := range letters {
@@ -143,7 +143,7 @@ func (s spelling) name(a int) string {
 }
 
 func (s spelling) spec() Spec {
-	spec := s.law.spec()
+	spec := s.pointLaw.spec()
 	spec.Names = s.symbols
 	return spec
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 const (
@@ -32,6 +33,13 @@ type transformations[P point] struct {
 	weights []uint64
 	slots   []uint64
 	shift   int
+}
+
+// A pointLaw is that of transformations on points of any size.
+type pointLaw interface {
+	law
+	apply(a, point int) int
+	product(start int, steps []Instruction, x packed.Bits) int
 }
 
 // Transformations returns the monoid that the maps generate, if it has at most
@@ -197,6 +205,19 @@ func (t *transformations[P]) mul(a, b int) int  { return t.lookup(t.image(a), t.
 func (t *transformations[P]) generators() []int { return t.gens }
 func (t *transformations[P]) name(a int) string { return fmt.Sprint(t.image(a)) }
 
+// product composes the maps, and looks up only the last.
+func (t *transformations[P]) product(start int, steps []Instruction, x packed.Bits) int {
+	var space [32]P
+	f := append(space[:0], t.image(start)...)
+	for _, in := range steps {
+		g := t.image(in.emitted(x.Word(in.Var >> 6)))
+		for i, via := range f {
+			f[i] = g[via]
+		}
+	}
+	return t.lookup(f, t.image(0))
+}
+
 func (t *transformations[P]) spec() Spec {
 	s := Spec{Kind: "transformations", N: 1}
 	if t.degree > 0 {
@@ -212,8 +233,3 @@ func (t *transformations[P]) spec() Spec {
 }
 
 func (t *transformations[P]) apply(a, point int) int { return int(t.image(a)[point]) }
-
-// apply returns the image of a point. The monoid comes from [Transformations].
-func (m *Monoid) apply(a, point int) int {
-	return m.law.(interface{ apply(a, point int) int }).apply(a, point)
-}

@@ -181,7 +181,7 @@ func generated(title string, points int, maps ...func(point int) int) (*Monoid, 
 // elementsSending lists the elements that map a point to one that is accepted.
 func (m *Monoid) elementsSending(point int, accepted func(point int) bool) (elements []int) {
 	for a := range m.order {
-		if accepted(m.apply(a, point)) {
+		if accepted(m.law.(pointLaw).apply(a, point)) {
 			elements = append(elements, a)
 		}
 	}
