@@ -66,17 +66,21 @@ func (b *Basis) Insert(v Vector) bool {
 	if b.Contains(v) {
 		return false
 	}
-	b.extend(b.rest, b.factors)
+	b.extend(b.rest.words, b.factors.words)
 	return true
 }
 
-func (b *Basis) extend(rest, factors Vector) {
-	if cap(b.scales) == 0 {
-		b.Grow(batch)
+// extend adds what a reduction left of a vector outside the span.
+func (b *Basis) extend(rest, factors []uint64) {
+	rank := b.Rank()
+	if rank == cap(b.history) {
+		b.Grow(max(rank, batch))
 	}
-	factors = factors.Resize(historyLength(b.Rank()))
-	b.scales = append(b.scales, b.echelon.Extend(b.keep(rest)))
-	b.history = append(b.history, b.keep(factors))
+	n := historyLength(rank)
+	b.history = b.history[:rank+1]
+	past := &b.history[rank]
+	past.words, past.n, past.f = b.keep(factors[:b.f.words(n)]), n, b.f
+	b.scales = append(b.scales, b.echelon.Extend(Vector{b.keep(rest), b.rest.n, b.f}))
 }
 
 // InsertAll inserts the vectors in turn, and returns the positions of those that
@@ -102,7 +106,7 @@ func (b *Basis) InsertAll(vs Matrix) (added []int) {
 			}
 			continue
 		}
-		b.reserve(length, len(vs)-start)
+		b.reserve(length, min(len(vs)-start, b.rest.n+1-b.Rank()))
 		if r == nil {
 			r = newRack(len(part), b.rest.n, b.factors.n)
 		}
@@ -113,7 +117,7 @@ func (b *Basis) InsertAll(vs Matrix) (added []int) {
 		r.reduce(e, len(part))
 		for i, rest := range r.rests[:len(part)] {
 			if e.reduceBits(rest.words, r.factors[i].words, done); !rest.IsZero() {
-				b.extend(rest, r.factors[i])
+				b.extend(rest.words, r.factors[i].words)
 				added = append(added, start+i)
 			}
 		}
@@ -124,15 +128,15 @@ func (b *Basis) InsertAll(vs Matrix) (added []int) {
 // A rack does not repay its tables with fewer vectors, or a smaller basis.
 const minRackRows, minRackBytes = 32, 16 << 10
 
-// keep returns a lasting copy of v. Short rows share their allocations.
-func (b *Basis) keep(v Vector) Vector {
-	size := len(v.words)
+// keep returns a lasting copy of a row. Short rows share their allocations.
+func (b *Basis) keep(row []uint64) []uint64 {
+	size := len(row)
 	if len(b.slab) < size {
-		b.slab = make([]uint64, max(size, min(size*(4+2*b.Rank()), maxSlab)))
+		b.slab = make([]uint64, max(size, min(2*size*cap(b.history), maxSlab)))
 	}
-	copy(b.slab, v.words)
-	v.words, b.slab = b.slab[:size:size], b.slab[size:]
-	return v
+	kept := b.slab[:size:size]
+	b.slab = b.slab[copy(kept, row):]
+	return kept
 }
 
 const maxSlab = 1 << 12

@@ -100,8 +100,9 @@ func (f *Field) dotFast(v, w []uint64) (sum, done int) {
 	switch f.laneShift {
 	case 0:
 		return bits.OnesCount64(dot1AVX2(&v[0], &w[0], done/4)) & 1, done &^ 3
-	case 3:
-		wrapped, high = dot8AVX2(&v[0], &w[0], done*2)
+	case 3: // each half of a product is the sum for two entries
+		wrapped, high = dot8AVX2(&v[0], &w[0], done/2)
+		return int(f.reduce(wrapped - high<<32 + high)), done
 	case 4:
 		wrapped, high = dot16AVX2(&v[0], &w[0], done)
 	default:
@@ -148,7 +149,8 @@ func addBatch16AVX2(wide *uint64, rows *[batch]*uint64, factors *[batch]uint32, 
 //go:noescape
 func addBatch32AVX2(wide *uint64, rows *[batch]*uint64, factors *[batch]uint32, from, to int, carry uint64)
 
-// The other kernels take at least one group: four entries, or over F2 four words.
+// The other kernels take at least one group: four entries, or over F2 four words,
+// or in dot8AVX2 two words.
 
 //go:noescape
 func xorAVX2(v, w *uint64, groups int)

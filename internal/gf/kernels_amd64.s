@@ -250,15 +250,15 @@ done:
 	VZEROUPPER
 	RET
 
-// DOT multiplies entries four at a time, each group taking step bytes, and keeps
-// two sums: of the products, which wraps around, and of their high halves.
-#define DOT(widen, step) \
+// DOT multiplies groups of step bytes, each into four products of 64 bits, and
+// keeps two sums: of the products, which wraps around, and of their high halves.
+#define DOT(widen, mul, step) \
 	VPXOR Y0, Y0, Y0; \
 	VPXOR Y1, Y1, Y1; \
 group: \
 	widen    (SI), Y2; \
 	widen    (DI), Y3; \
-	VPMULUDQ Y2, Y3, Y2; \
+	mul      Y2, Y3, Y2; \
 	VPSRLQ   $32, Y2, Y3; \
 	VPADDQ   Y2, Y0, Y0; \
 	VPADDQ   Y3, Y1, Y1; \
@@ -280,7 +280,7 @@ TEXT ·dot8AVX2(SB), NOSPLIT, $0-40
 	MOVQ v+0(FP), SI
 	MOVQ w+8(FP), DI
 	MOVQ groups+16(FP), CX
-	DOT(VPMOVZXBQ, 4)
+	DOT(VPMOVZXBW, VPMADDWD, 16)
 	MOVQ AX, wrapped+24(FP)
 	MOVQ BX, high+32(FP)
 	RET
@@ -290,7 +290,7 @@ TEXT ·dot16AVX2(SB), NOSPLIT, $0-40
 	MOVQ v+0(FP), SI
 	MOVQ w+8(FP), DI
 	MOVQ groups+16(FP), CX
-	DOT(VPMOVZXWQ, 8)
+	DOT(VPMOVZXWQ, VPMULUDQ, 8)
 	MOVQ AX, wrapped+24(FP)
 	MOVQ BX, high+32(FP)
 	RET
@@ -300,7 +300,7 @@ TEXT ·dot32AVX2(SB), NOSPLIT, $0-40
 	MOVQ v+0(FP), SI
 	MOVQ w+8(FP), DI
 	MOVQ groups+16(FP), CX
-	DOT(VPMOVZXDQ, 16)
+	DOT(VPMOVZXDQ, VPMULUDQ, 16)
 	MOVQ AX, wrapped+24(FP)
 	MOVQ BX, high+32(FP)
 	RET
