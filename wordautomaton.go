@@ -20,7 +20,7 @@ import (
 // [Compare] is exact for two automata, and finds a shortest counterexample. Over
 // different fields it compares the values as numbers, and must visit all the
 // weights that words lead to. Those are few if each automaton equals a small
-// deterministic one; past about a million, it returns [ErrLimit].
+// deterministic one; past 2^18 of them, it returns [ErrLimit].
 func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Transition) (Automaton[string, int], error) {
 	symbols, err := words.NewAlphabet(alphabet)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 
 const (
 	maxCompareBytes = 1 << 30
-	maxVisits       = 1 << 20 // binds only over different fields
+	maxVisits       = 1 << 18 // over different fields
 	visitBytes      = 256     // beyond its weights
 	maxSifted       = 256     // visits at a time
 	siftedBytes     = 1 << 28 // of arithmetic for them, so that cancelling is quick
@@ -64,9 +64,9 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 			runes = append(runes, r)
 		}
 	}
-	sift, advice := spanSieve(a.Field, a.States()+b.States()), ""
-	if !a.Field.Equal(b.Field) {
-		sift, advice = repeatSieve(), "; over different fields every weight that a word leads to must be visited"
+	sift, sameField := repeatSieve(), a.Field.Equal(b.Field)
+	if sameField {
+		sift = spanSieve(a.Field, a.States()+b.States())
 	}
 	bytes := a.Field.Bytes(1, a.States()) + b.Field.Bytes(1, b.States())
 	differs := func(v visit) bool { return v.left.Dot(a.Final) != v.right.Dot(b.Final) }
@@ -81,8 +81,11 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 		for _, k := range sift(waiting) {
 			visits = append(visits, waiting[k])
 		}
-		if len(visits) > maxVisits || int64(len(visits))*(3*bytes+visitBytes) > maxCompareBytes {
-			return "", false, fault.Limit("comparing automata of %d and %d states takes too much memory%s", a.States(), b.States(), advice)
+		switch full := int64(len(visits))*(3*bytes+visitBytes) > maxCompareBytes; {
+		case !sameField && (full || len(visits) > maxVisits):
+			return "", false, fault.Limit("automata over different fields are compared on all the weights that words lead to, and these reach more than %d; build both over one field", len(visits)-1)
+		case full:
+			return "", false, fault.Limit("comparing automata of %d and %d states needs more than %d bytes", a.States(), b.States(), maxCompareBytes)
 		}
 		room := min(maxSifted, 1+siftedBytes/(bytes*int64(min(len(visits), a.States()+b.States()))+1))
 		for waiting = waiting[:0]; int64(len(waiting)) < room && step < int64(len(visits))*int64(len(runes)); step++ {
