@@ -24,8 +24,8 @@ import (
 // and that t.Depth holds if it is set. A target that shows otherwise gives
 // [ErrPromise]. With an exact [Teacher] the result is [Proved]. Failing that, the
 // learner tests each gate along the model's paths and ends [Unrefuted]. Those tests
-// can miss a term that needs more than about eight unknown inputs to take a mix of
-// values. One of [Learner.Hints] on which it matters is enough to find it.
+// can miss a term that needs more than about six wires at a mix of values. One of
+// [Learner.Hints] on which it matters is enough to find it.
 //
 // A counterexample costs O(t.Wires × values) experiments. Their number is
 // polynomial if each gate's learner makes polynomially many mistakes. It is small
@@ -37,7 +37,7 @@ import (
 // more wires than the counterexample does.
 func NewDiagnosisLearner(t Topology, values int, newGate func(wire int, candidates []int) GateLearner) *Learner[Experiment[int], int, Circuit[int]] {
 	return &Learner[Experiment[int], int, Circuit[int]]{
-		choose: func(context.Context, abilities) (s strategy[Experiment[int], int, Circuit[int]], err error) {
+		choose: func(context.Context, abilities) (s discreteStrategy, err error) {
 			if err := t.validateDiscrete(values); err != nil {
 				return s, err
 			}
@@ -65,16 +65,13 @@ type gateLearner struct{ GateLearner }
 
 func (l gateLearner) Gate() network.Gate[int] { return l.GateLearner.Gate() }
 
-// unboundedStrategy serves [NewInjectionLearner] when the fan-in is unknown.
-func unboundedStrategy(t Topology, values int) (strategy[Experiment[int], int, Circuit[int]], error) {
-	return diagnosisStrategy("guided tests for unknown fan-in", t, values, nil)
-}
-
-func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []int) GateLearner) (s strategy[Experiment[int], int, Circuit[int]], err error) {
+// diagnosisStrategy also serves [NewInjectionLearner] when gates may be wide.
+func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []int) GateLearner) (s discreteStrategy, err error) {
 	cfg := diagnose.Config{Wires: t.Wires, Values: values, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, MaxFixed: t.MaxFixed}
 	switch {
 	case values > diagnose.MaxValues:
-		return s, fault.Limit("%d values are more than the %d that diagnosis allows; set FanIn and use NewInjectionLearner", values, diagnose.MaxValues)
+		return s, fault.Limit("more than %d values need NewInjectionLearner, and a FanIn whose table has at most %d rows; there are %d values and FanIn is %d",
+			diagnose.MaxValues, network.MaxTable, values, t.FanIn)
 	case newGate != nil && cfg.Capped():
 		return s, fault.Limit("MaxFixed is %d, but a GateLearner's examples fix up to %d wires; raise it, or leave newGate nil", t.MaxFixed, t.Wires-1)
 	case newGate != nil:
@@ -85,7 +82,7 @@ func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []
 			return nil
 		}
 	}
-	return strategy[Experiment[int], int, Circuit[int]]{
+	return discreteStrategy{
 		domain: learnerDomain[int](t, values, 0),
 		plan: func(float64) Plan {
 			return Plan{Strategy: name, Guarantee: Unrefuted, Queries: math.Inf(1), Fixed: t.fixable()}

@@ -38,7 +38,7 @@ func TestInjectionRefusesBadArguments(t *testing.T) {
 		{ql.Topology{Wires: 3, FanIn: 1, Reduced: true, Shortcuts: 1}, 2, ql.ErrInvalid},
 		{ql.Topology{Wires: 3, FanIn: 1}, 1, ql.ErrInvalid},
 		{ql.Topology{Wires: 1 << 30, FanIn: 1}, 2, ql.ErrLimit},
-		{ql.Topology{Wires: 300, FanIn: 130}, 2, ql.ErrLimit},
+		{ql.Topology{Wires: 300, FanIn: 130}, 2000, ql.ErrLimit},
 	} {
 		if _, err := ql.NewInjectionLearner(c.top, c.values).Learn(context.Background(), never); !errors.Is(err, c.want) {
 			t.Errorf("%+v, %d values: %v", c.top, c.values, err)
@@ -54,6 +54,21 @@ func TestInjectionOnOddSizes(t *testing.T) {
 			if res, err := injectionRun(t, target, top, ql.Settings{}); err != nil || res.Delta != 0 || circuitsDiffer(t, res.Model, target) {
 				t.Errorf("%v, %+v: delta %v, %v", c, top, res.Delta, err)
 			}
+		}
+	}
+}
+
+func TestInjectionDoesWithoutAPromiseOutOfReach(t *testing.T) {
+	gates := slices.Repeat([]ql.Gate[int]{circuitAnd{}}, 130)
+	gates[0] = circuitAnd{7, 30, 77, 99, 129}
+	target := circuitOf(t, 2, 0, gates...)
+	for fanIn, want := range map[int]error{4: ql.ErrPromise, 5: nil, 100: nil} {
+		l := ql.NewInjectionLearner(ql.Topology{Wires: 130, FanIn: fanIn}, 2)
+		plan, _ := l.Plan(t.Context(), ql.Func(target.Eval))
+		res, err := l.Learn(t.Context(), ql.Func(target.Eval))
+		if plan.Guarantee != ql.Unrefuted || !errors.Is(err, want) ||
+			err == nil && (res.Guarantee != ql.Unrefuted || circuitsDiffer(t, res.Model, target)) {
+			t.Errorf("FanIn %d: planned %s, got %s, %v", fanIn, plan.Guarantee, res.Guarantee, err)
 		}
 	}
 }

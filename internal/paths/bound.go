@@ -4,7 +4,23 @@ import (
 	"math"
 
 	"github.com/querylearn/querylearn/internal/covering"
+	"github.com/querylearn/querylearn/internal/network"
 )
+
+// Feasible reports whether [Learn] can be expected to finish. Beyond the strengths
+// that have covering arrays, shortcuts make it list the assignments to each set of
+// FanIn-1 wires, for every narrow gate.
+func (c Config) Feasible() bool {
+	const maxPrefixes = 1 << 26 // they take some seconds
+	if _, ok := network.TableSize(c.Values, c.FanIn); !ok {
+		return false
+	}
+	if c.Reduced || c.FanIn <= covering.MaxStrength {
+		return true
+	}
+	each := covering.Binomial(c.Wires-1, c.FanIn-1) * math.Pow(float64(c.Values), float64(c.FanIn-1))
+	return float64(c.Wires)*each <= maxPrefixes
+}
 
 // Bound returns the most experiments that [Learn] asks if the promise is true.
 func (c Config) Bound(checks int, delta float64) float64 {

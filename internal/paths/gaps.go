@@ -36,6 +36,7 @@ type gaps struct {
 	resume   int              // the place of the first wire that may still start one
 	found    []int            // their literals, end to end
 	hopeless map[string][]int // by gapKey: rivals that no context separates
+	involved packed.Vector    // the literals of those
 	skip     packed.Vector    // the literals that no gap has
 	scratch  []int
 	quota    int // assignments that may still be looked at in an audit
@@ -100,7 +101,10 @@ func (g *gaps) next() *fact {
 				return f
 			}
 			if g.hopeless == nil {
-				g.hopeless = map[string][]int{}
+				g.hopeless, g.involved = map[string][]int{}, packed.NewVector(g.width())
+			}
+			for _, literal := range gap {
+				g.involved.Set(literal, true)
 			}
 			g.hopeless[string(gapKey(nil, gap, -1))] = rivals
 		}
@@ -285,7 +289,13 @@ func (g *gaps) open(gap []int) []int {
 // context separates under some pins, none does under more.
 func (g *gaps) waive(gap, rivals []int) []int {
 	var key [32]byte
-	for subset := 1; subset < 1<<len(gap) && len(rivals) > 0 && g.hopeless != nil; subset++ {
+	involved := 0
+	for i, literal := range gap {
+		if g.hopeless != nil && g.involved.At(literal) {
+			involved |= 1 << i
+		}
+	}
+	for subset := involved; subset > 0 && len(rivals) > 0; subset = (subset - 1) & involved {
 		g.spend(60)
 		if waived, ok := g.hopeless[string(gapKey(key[:0], gap, subset))]; ok {
 			rivals = slices.DeleteFunc(rivals, func(v int) bool { return slices.Contains(waived, v) })
