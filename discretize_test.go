@@ -85,6 +85,17 @@ func TestAnalogShortcutThatNoOneProbeShows(t *testing.T) {
 // In this circuit the steepest probe of a gate behind a fold crosses the output's
 // bump. Its curve misses the dip at the bump's foot, so on its own it reads the gate
 // on the bump's far side.
+// A reader's table misses the tip of a fold, just where a constant wire lies.
+func TestAnalogErrorInAReaderIsNoShortcut(t *testing.T) {
+	const seed, noise = 9004, 0.0015
+	target := analogtest.Family{Levels: analogtest.Levels30, FanIn: 2}.Target(seed)
+	l := ql.NewAnalogLearner(analogTopology(target, 2), ql.Analog{Tolerance: 0.05, Noise: noise})
+	result, err := l.Learn(t.Context(), analogtest.Oracle(target, noise, seed))
+	if count := analogtest.FalseEdges(result.Model, target); err != nil || count > 0 {
+		t.Errorf("%d false edges, %v", count, err)
+	}
+}
+
 func TestAnalogGateReadAcrossABump(t *testing.T) {
 	target := analogtest.Family{Levels: analogtest.Levels7, FanIn: 2, Bump: true}.Target(9009)
 	result, err := ql.NewAnalogLearner(analogTopology(target, 2), ql.Analog{Tolerance: 0.1}).Learn(t.Context(), ql.Func(target.Eval))

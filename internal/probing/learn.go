@@ -289,9 +289,7 @@ func (l *learner) pack(row []float64) experiment { return packed.PackRow(&l.aren
 
 func (l *learner) unpack(e experiment) []float64 {
 	row := l.newRow()
-	for id, v := range e.All() {
-		row[id] = v
-	}
+	e.Unpack(row)
 	return row
 }
 
@@ -307,20 +305,26 @@ func (l *learner) ask(experiments []experiment) []float64 {
 	return l.AskAll(nil, experiments)
 }
 
-// askRows is for searches and tests. These fix most wires and seldom repeat, so in
-// a large circuit they are not worth the memory to cache.
-func (l *learner) askRows(rows ...[]float64) []float64 {
+func (l *learner) packRows(rows [][]float64) []experiment {
 	experiments := make([]experiment, len(rows))
 	for i, row := range rows {
 		l.work(l.Wires / 8)
 		experiments[i] = l.pack(row)
 	}
+	return experiments
+}
+
+func (l *learner) askRows(rows ...[]float64) []float64 { return l.askWide(l.packRows(rows)) }
+
+// askWide is for searches and tests. These fix most wires and seldom repeat, so in
+// a large circuit they are not worth the memory to cache.
+func (l *learner) askWide(experiments []experiment) []float64 {
 	const maxCachedWires = 128
 	if l.MaxFixed <= maxCachedWires {
 		return l.ask(experiments)
 	}
-	l.afford(len(rows))
-	l.uncached += float64(len(rows))
+	l.afford(len(experiments))
+	l.uncached += float64(len(experiments))
 	return l.AskOnce(nil, experiments)
 }
 

@@ -200,9 +200,11 @@ func anchorGrid(dst []anchoring, c *curve) []anchoring {
 	return dst
 }
 
+// maxBranches is the most branches of a reading that are anchored at a time.
+const maxBranches = 4
+
 // missingAnchors appends what must be asked before the values can be trusted.
 func missingAnchors(dst []anchoring, seen []observation, values valueSet, p precision) []anchoring {
-	const maxBranches = 4
 	for _, in := range values[:min(len(values), maxBranches)] {
 		for _, o := range seen {
 			if at, missing := o.curve.missingAnchor(in.middle(), p); missing {

@@ -16,10 +16,10 @@ type trial struct {
 }
 
 func (l *learner) try(rows [][]float64) []trial {
-	trials := make([]trial, len(rows))
-	for i, answer := range l.askRows(rows...) {
+	trials, experiments := make([]trial, len(rows)), l.packRows(rows)
+	for i, answer := range l.askWide(experiments) {
 		l.work(len(l.net.Cone()))
-		trials[i] = trial{rows[i], math.Abs(answer - l.net.Eval(l.pack(rows[i])))}
+		trials[i] = trial{rows[i], math.Abs(answer - l.net.Eval(experiments[i]))}
 	}
 	return trials
 }
@@ -79,9 +79,10 @@ func (l *learner) search(round int) (experiment, bool) {
 // its error shows best; the rest free many, so that errors add up.
 func (l *learner) randomExperiment(i int) []float64 {
 	rng, cone := l.Rand(), l.net.Cone()
-	row := l.newRow()
+	var row []float64
 	switch i % 8 {
 	case 0:
+		row = l.newRow()
 		chance := []float64{0.1, 0.25, 0.5}[rng.IntN(3)]
 		for id := range row {
 			if id != l.Output && rng.Float64() < chance {
@@ -147,7 +148,7 @@ func (l *learner) reached(row []float64) []bool {
 // trim frees random wires until an experiment may be asked, beginning with those
 // that the hypothesis does not read.
 func (l *learner) trim(row []float64) []float64 {
-	if excess := l.shed(row, l.reached(row)); excess > 0 {
+	if l.MaxFixed < l.Wires && l.shed(row, l.reached(row)) > 0 {
 		l.shed(row, make([]bool, l.Wires))
 	}
 	return row

@@ -166,11 +166,11 @@ func (l *learner) confirm(w *wire, seen []observation) bool {
 		if needed == band {
 			return false
 		}
+		anchorings = pinpoint(nil, seen, values, band)
 		// If one value does explain them all, it explains each on its own.
-		anchorings = missingAnchors(nil, seen, values, w.finer())
 		for i := range seen {
 			values, _ := bestExplanation(seen[i:i+1], w.band())
-			anchorings = missingAnchors(anchorings, seen, values, w.finer())
+			anchorings = pinpoint(anchorings, seen, values, band)
 		}
 		for _, o := range seen {
 			for i, b := range o.curve.anchors[1:] {
@@ -182,4 +182,22 @@ func (l *learner) confirm(w *wire, seen []observation) bool {
 	}
 	// An answer that no value explains even on its own is the fault of the path.
 	return !slices.ContainsFunc(seen, func(o observation) bool { return len(explain([]observation{o}, anyValue, band)) == 0 })
+}
+
+// pinpoint appends anchorings at the very values that may explain some
+// answers. A reading trusts a curve between anchors that agree, but an edge
+// must not rest on that: a narrow dip there would pass for a shortcut.
+func pinpoint(anchorings []anchoring, seen []observation, values valueSet, band float64) []anchoring {
+	for _, in := range values[:min(len(values), maxBranches)] {
+		for _, o := range seen {
+			y := in.middle()
+			near := func(a anchor) bool {
+				return math.Abs(a.y-y) < anchorSpacing/32 && o.curve.corrected.span(interval{min(a.y, y), max(a.y, y)}) < band/2
+			}
+			if !slices.ContainsFunc(o.curve.anchors, near) {
+				anchorings = append(anchorings, anchoring{o.curve, y})
+			}
+		}
+	}
+	return anchorings
 }
