@@ -24,7 +24,7 @@ import (
 // that learner's. If [Settings.Epsilon] is set, sampling stands in for a teacher.
 // The model is a [Program] in the first case, and otherwise some equivalent
 // [Function]. In the last case the learner finds the degree, and gives [ErrLimit]
-// where that needs more than about 20,000 monomials modulo 2, or 8,000 otherwise.
+// where that needs more than about 23,000 monomials modulo 2, or 8,000 otherwise.
 //
 // If none applies, the theory knows no efficient learner, and the result is
 // [errors.ErrUnsupported] with the reason. [NewFunctionLearner] may still succeed.

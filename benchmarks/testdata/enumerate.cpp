@@ -40,6 +40,8 @@ int main() {
       return enumerate<7>();
     case 9:
       return enumerate<9>();
+    case 10:
+      return enumerate<10>();
     case 12:
       return enumerate<12>();
   }

@@ -1,5 +1,7 @@
 package gf
 
+import "math/bits"
+
 // A Matrix is a list of rows, which may differ in length.
 type Matrix []Vector
 
@@ -54,13 +56,29 @@ func (v Vector) SetDots(m Matrix, x Vector) {
 	}
 	for start := 0; start < len(m); start += 64 {
 		rows := m[start:min(start+64, len(m))]
-		word := v.words[start>>6] >> len(rows)
-		for i := len(rows) - 1; i >= 0; i-- {
-			row := rows[i].words
-			word = word<<1 | uint64(parity(row[:min(len(row), len(x.words))], x.words))
-		}
-		v.words[start>>6] = word
+		v.words[start>>6] = v.words[start>>6]>>len(rows)<<len(rows) | shortDots(rows, x.words)
 	}
+}
+
+// shortDots returns the dot products of up to 64 rows over F2 with x, as bits. It
+// takes two rows at a time, since a loop over so few words costs more than they do.
+func shortDots(rows Matrix, x []uint64) (dots uint64) {
+	for i := 0; i < len(rows); i++ {
+		a := rows[i].words
+		if i+1 == len(rows) || len(a) < len(x) || len(rows[i+1].words) < len(x) {
+			dots |= uint64(parity(a[:min(len(a), len(x))], x)) << (i & 63)
+			continue
+		}
+		a, b := a[:len(x)], rows[i+1].words[:len(x)]
+		var first, second uint64
+		for k, word := range x {
+			first ^= a[k] & word
+			second ^= b[k] & word
+		}
+		dots |= uint64(bits.OnesCount64(first)&1|bits.OnesCount64(second)&1<<1) << (i & 63)
+		i++
+	}
+	return dots
 }
 
 // A row over F2 of at most shortWords is not worth a call.
