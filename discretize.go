@@ -2,7 +2,6 @@ package querylearn
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/querylearn/querylearn/internal/analog"
@@ -123,21 +122,21 @@ func (t Topology) checkAnalogShape(net *network.Network[float64]) error {
 	return nil
 }
 
-// Discretize returns the (L, N)-discretization of c (AACR section 4.2), in which a
-// free wire at depth d takes one of N(3L)^d evenly spaced values. If every gate of
-// c has Lipschitz constant at most L, the two circuits differ by at most 1/N on
-// every experiment (lemma 12). Gates round their own inputs, so experiments need no
-// rounding. More than 2^50 values on a wire is [ErrLimit].
-func Discretize(c Circuit[float64], l, n int) (Circuit[float64], error) {
+// Discretize returns the discretization of c (AACR section 4.2), in which a free
+// wire at depth d takes one of levels·(3·lipschitz)^d evenly spaced values. If no
+// gate of c has a greater Lipschitz constant, the two circuits differ by at most
+// 1/levels on every experiment (lemma 12). Gates round their own inputs, so
+// experiments need no rounding. More than 2^50 values on a wire is [ErrLimit].
+func Discretize(c Circuit[float64], lipschitz, levels int) (Circuit[float64], error) {
 	if c == nil {
 		return nil, fault.Invalid("cannot discretize a nil circuit")
 	}
-	if l < 1 || n < 1 {
-		return nil, fault.Invalid("L is %d and N is %d; both must be positive", l, n)
+	if lipschitz < 1 || levels < 1 {
+		return nil, fault.Invalid("lipschitz is %d and levels is %d; both must be positive", lipschitz, levels)
 	}
-	net, err := analog.Discretize(c.self().(*circuit[float64]).net, l, n)
+	net, err := analog.Discretize(c.self().(*circuit[float64]).net, lipschitz, levels)
 	if err != nil {
-		return nil, fmt.Errorf("%w; lower L or N", err)
+		return nil, err
 	}
 	return &circuit[float64]{net: net}, nil
 }

@@ -52,6 +52,71 @@ func ExampleNewAnalogCircuit() {
 	// 0.20
 }
 
+func ExampleWithTolerance() {
+	both := func(gate ql.Gate[float64]) ql.Circuit[float64] {
+		c, err := ql.NewAnalogCircuit(2, ql.NewConstantGate(0.5), ql.NewConstantGate(0.8), gate)
+		if err != nil {
+			log.Fatal(err)
+		}
+		return c
+	}
+	// The two differ most, by a quarter, when both wires are 1/2.
+	product, least := both(ql.NewProductGate(0, 1)), both(ql.NewMinGate(0, 1))
+	for _, tolerance := range []float64{0.2, 0.3} {
+		target, err := ql.WithTolerance(least, tolerance)
+		if err != nil {
+			log.Fatal(err)
+		}
+		verdict, err := ql.Compare(context.Background(), product, target)
+		fmt.Println(tolerance, verdict.Found, err)
+	}
+	// Output:
+	// 0.2 true <nil>
+	// 0.3 false <nil>
+}
+
+func ExampleNewConstantGate() {
+	fmt.Println(ql.NewConstantGate(0.3).Eval(nil))
+	// Output: 0.3
+}
+
+func ExampleNewMeanGate() {
+	fmt.Println(ql.NewMeanGate([]float64{1, 3}, 4, 7).Eval([]float64{0, 1}))
+	// Output: 0.75
+}
+
+func ExampleNewProductGate() {
+	fmt.Println(ql.NewProductGate(4, 7).Eval([]float64{0.5, 0.25}))
+	// Output: 0.125
+}
+
+func ExampleNewMinGate() {
+	fmt.Println(ql.NewMinGate(4, 7).Eval([]float64{0.5, 0.25}))
+	// Output: 0.25
+}
+
+func ExampleNewMaxGate() {
+	fmt.Println(ql.NewMaxGate(4, 7).Eval([]float64{0.5, 0.25}))
+	// Output: 0.5
+}
+
+// Wire 4 activates and wire 7 represses. Here they balance the bias.
+func ExampleNewSigmoidGate() {
+	fmt.Println(ql.NewSigmoidGate(-2, []float64{8, -4}, 4, 7).Eval([]float64{0.5, 0.5}))
+	// Output: 0.5
+}
+
+func ExampleNewHillGate() {
+	repressed := ql.NewHillGate(ql.Regulator{Wire: 4, Half: 0.25, Exponent: -2})
+	for _, level := range []float64{0, 0.25, 0.5} {
+		fmt.Printf("%.2f\n", repressed.Eval([]float64{level}))
+	}
+	// Output:
+	// 1.00
+	// 0.50
+	// 0.20
+}
+
 func ExampleDiscretize() {
 	c, err := ql.NewAnalogCircuit(2, ql.NewConstantGate(0.33), ql.NewConstantGate(0.9), ql.NewMinGate(0, 1))
 	if err != nil {

@@ -77,6 +77,6 @@ func ExampleNewDiagnosisLearner() {
 	// proved
 	// circuit of 3 wires and 2 values, output w0
 	// w0 = xor(w1, w2)
-	// w2 = and(w1)
+	// w2 = w1
 	// w1 = 1
 }

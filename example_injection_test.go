@@ -4,10 +4,31 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
 	"slices"
+	"strings"
 
 	"github.com/querylearn/querylearn"
 )
+
+func ExampleNewExperiment() {
+	knockOut := querylearn.NewExperiment(map[int]int{5: 0, 2: 1})
+	for wire, value := range knockOut.All() {
+		fmt.Println("fix wire", wire, "to", value)
+	}
+	_, fixed := knockOut.At(3)
+	fmt.Println("wire 3 is free:", !fixed)
+	// Output:
+	// fix wire 2 to 1
+	// fix wire 5 to 0
+	// wire 3 is free: true
+}
+
+func ExampleNewGate() {
+	majority := querylearn.NewGate(func(in []int) int { return (in[0] + in[1] + in[2]) / 2 }, 4, 7, 9)
+	fmt.Println(majority.Inputs(), majority.Eval([]int{1, 0, 1}))
+	// Output: [4 7 9] 1
+}
 
 func ExampleNewCircuit() {
 	constant := func(v int) querylearn.Gate[int] { return querylearn.NewGate(func([]int) int { return v }) }
@@ -53,6 +74,41 @@ func ExampleNewInjectionLearner() {
 	// w4 = 0
 	// w2 = table(w5) [0 1]
 	// w5 = 1
+}
+
+// A published network stands in for the lab. One with feedback would first need
+// [querylearn.Netlist.Unroll].
+func ExampleNewInjectionLearner_geneNetwork() {
+	network, err := querylearn.ReadNetlist(strings.NewReader(`
+		ATM,   Damage
+		MDM2,  AKT & !ARF
+		p53,   ATM & !MDM2
+		Death, p53 | Fas & !AKT`), querylearn.BNet)
+	if err != nil {
+		log.Fatal(err)
+	}
+	cell, genes, err := network.Circuit("Death")
+	if err != nil {
+		log.Fatal(err)
+	}
+	l := querylearn.NewInjectionLearner(querylearn.Topology{Wires: len(genes), Output: cell.Output()}, 2)
+	res, err := l.Learn(context.Background(), querylearn.Func(cell.Eval))
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := querylearn.WriteCircuit(os.Stdout, querylearn.BNet, res.Model, genes...); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// targets, factors
+	// Damage, Damage
+	// AKT, AKT
+	// ARF, ARF
+	// Fas, Fas
+	// ATM, Damage
+	// MDM2, AKT & !ARF
+	// p53, ATM & !MDM2
+	// Death, p53 | !AKT & Fas
 }
 
 // Theorem 1 shows why shortcuts can make learning slow. In its circuit a signal

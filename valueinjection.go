@@ -10,7 +10,8 @@ import (
 // NewInjectionLearner learns a discrete circuit of any topology from
 // experiments alone, by distinguishing paths (AACR theorems 2 and 3). It needs
 // only t.Wires and t.Output. A wire that cannot affect the output comes back as a
-// constant, and a gate may differ from the target's where no experiment can tell.
+// constant. Where no experiment can tell, a gate may differ from the target's, and
+// even lack an input.
 //
 // With t.FanIn zero, gates may be of any width. The learner looks for its own
 // counterexamples along the paths of its hypothesis, and the model is

@@ -3,7 +3,6 @@ package benchmarks
 import (
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -17,7 +16,6 @@ type analogRow struct {
 	levels    []int
 	fanIn     int
 	tolerance float64
-	budget    int
 
 	circuits  int     // 20 if zero
 	shortcuts bool    // of width 1, 2 and 3 in turn
@@ -28,16 +26,16 @@ type analogRow struct {
 }
 
 func BenchmarkAnalog(b *testing.B) {
-	t := newTable(b, "analog", "circuits", "tolerance", "median queries", "most", "budget", "paper's grid",
-		"worst error ÷ tolerance", "over tolerance", "false edges", "median time", "median MB allocated")
+	t := newTable(b, "analog", "circuits", "tolerance", "median queries", "most", "paper's grid",
+		"worst error ÷ tolerance", "over tolerance", "false edges", "median time", "peak")
 	for _, row := range []analogRow{
-		{name: "15 wires, depth 4", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05, budget: 5_000},
-		{name: "15 wires, shortcut width 1 to 3", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05, budget: 30_000, shortcuts: true},
-		{name: "15 wires, fan-in 3", levels: analogtest.Levels15Wide, fanIn: 3, tolerance: 0.05, budget: 50_000},
+		{name: "15 wires, depth 4", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05},
+		{name: "15 wires, shortcut width 1 to 3", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05, shortcuts: true},
+		{name: "15 wires, fan-in 3", levels: analogtest.Levels15Wide, fanIn: 3, tolerance: 0.05},
 		{name: "30 wires, noise ±3% of tolerance", levels: analogtest.Levels30, fanIn: 2, tolerance: 0.05, noise: 0.03},
-		{name: "50 wires, depth 6", levels: analogtest.Levels50, fanIn: 2, tolerance: 0.01, budget: 70_000},
-		{name: "50 wires, shortcut width 1 to 3", levels: analogtest.Levels50, fanIn: 2, tolerance: 0.05, budget: 30_000, shortcuts: true},
-		{name: "7 wires, hidden bump, Lipschitz given", levels: analogtest.Levels7, fanIn: 2, tolerance: 0.1, budget: 300_000, bump: true},
+		{name: "50 wires, depth 6", levels: analogtest.Levels50, fanIn: 2, tolerance: 0.01},
+		{name: "50 wires, shortcut width 1 to 3", levels: analogtest.Levels50, fanIn: 2, tolerance: 0.05, shortcuts: true},
+		{name: "7 wires, hidden bump, Lipschitz given", levels: analogtest.Levels7, fanIn: 2, tolerance: 0.1, bump: true},
 		{name: "30 wires, noise ±25%, 101 votes", levels: analogtest.Levels30, fanIn: 2, tolerance: 0.05, noise: 0.25, votes: 101, circuits: 5},
 		{name: "15 wires, at most 7 fixed", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05, maxFixed: 7, circuits: 5},
 		{name: "500 wires, depth 10", levels: []int{1, 2, 4, 8, 16, 32, 64, 93, 93, 93, 94}, fanIn: 2, tolerance: 0.05, circuits: 1},
@@ -52,14 +50,15 @@ func (row analogRow) measure(b *testing.B) []any {
 	}
 	var queries []int64
 	var times []time.Duration
-	var grids, errors, megabytes []float64
+	var grids, errors []float64
+	var peak megabytes
 	over, falseEdges := 0, 0
 	for i := range row.circuits {
 		family := analogtest.Family{Levels: row.levels, FanIn: row.fanIn, Bump: row.bump}
 		if row.shortcuts {
 			family.Shortcuts = 1 + i%3
 		}
-		seed := uint64(9000 + i)
+		seed := uint64(30_000 + i)
 		target := family.Target(seed)
 		analog := ql.Analog{Tolerance: row.tolerance, Noise: row.noise * row.tolerance}
 		if row.bump {
@@ -68,10 +67,12 @@ func (row analogRow) measure(b *testing.B) []any {
 		l := ql.NewAnalogLearner(ql.Topology{Wires: target.Vars(), Output: target.Output(), FanIn: row.fanIn, MaxFixed: row.maxFixed}, analog)
 		l.Votes = row.votes
 
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		result, err := l.Learn(b.Context(), analogtest.Oracle(target, analog.Noise, seed))
-		runtime.ReadMemStats(&after)
+		var result ql.Result[ql.Circuit[float64]]
+		var err error
+		u := measureUsage(b, func() error {
+			result, err = l.Learn(b.Context(), analogtest.Oracle(target, analog.Noise, seed))
+			return nil
+		})
 
 		worst, at := analogtest.WorstError(result.Model, target, 100)
 		switch {
@@ -83,17 +84,13 @@ func (row analogRow) measure(b *testing.B) []any {
 			b.Errorf("seed %d: off by %v at %v", seed, worst, at)
 		}
 		falseEdges += analogtest.FalseEdges(result.Model, target)
-		queries, times = append(queries, result.Stats.Queries), append(times, result.Stats.Elapsed)
-		errors, megabytes = append(errors, worst/row.tolerance), append(megabytes, float64(after.TotalAlloc-before.TotalAlloc)/1e6)
+		queries, times = append(queries, result.Stats.Queries), append(times, u.time)
+		errors, peak = append(errors, worst/row.tolerance), max(peak, u.peak)
 		levels := math.Pow(3*math.Ceil(target.Lipschitz), float64(target.Depth())) / row.tolerance
 		grids = append(grids, float64(target.Vars())*math.Pow(levels, float64(row.fanIn)))
 	}
-	var budget any = "–"
-	if row.budget > 0 {
-		budget = row.budget
-	}
 	b.ReportMetric(float64(median(queries)), "queries")
 	b.ReportMetric(slices.Max(errors), "error/tolerance")
-	return []any{row.name, row.tolerance, median(queries), slices.Max(queries), budget, fmt.Sprintf("%.0e", median(grids)),
-		fmt.Sprintf("%.2f", slices.Max(errors)), fmt.Sprintf("%d of %d", over, row.circuits), falseEdges, median(times), median(megabytes)}
+	return []any{row.name, row.tolerance, median(queries), slices.Max(queries), fmt.Sprintf("%.0e", median(grids)),
+		fmt.Sprintf("%.2f", slices.Max(errors)), fmt.Sprintf("%d of %d", over, row.circuits), falseEdges, median(times), peak}
 }

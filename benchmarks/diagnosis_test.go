@@ -3,84 +3,40 @@ package benchmarks
 import (
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"testing"
-	"time"
 
 	"github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/circuittest"
 )
 
-// An unboundedRun is a run that knew only the number of wires, and perhaps had a cap.
-type unboundedRun struct {
-	querylearn.Stats
-	exact bool
-}
-
-func learnUnbounded(b *testing.B, target querylearn.Circuit[int], maxFixed int) unboundedRun {
-	top := querylearn.Topology{Wires: target.Vars(), Output: target.Output(), MaxFixed: maxFixed}
-	res, err := querylearn.NewInjectionLearner(top, target.Values()).Learn(b.Context(), querylearn.Func(target.Eval))
-	if err != nil {
-		b.Fatal(err)
-	}
-	v, err := querylearn.Compare(b.Context(), res.Model, target)
-	if err != nil {
-		b.Fatal(err)
-	}
-	if !v.Proved && res.Guarantee != querylearn.Unrefuted {
-		b.Errorf("a wrong model is %s", res.Guarantee)
-	}
-	return unboundedRun{res.Stats, v.Proved}
-}
-
-func (r unboundedRun) perWire(target querylearn.Circuit[int]) float64 {
-	return float64(r.Queries) / float64(target.Vars())
-}
+func (s *injectionTotal) score() string    { return fmt.Sprintf("%d of %d", s.exact, s.runs) }
+func (s *injectionTotal) perWire() float64 { return float64(s.queries) / float64(s.wires) }
 
 func BenchmarkUnknownFanInISCAS(b *testing.B) {
-	t := newTable(b, "unknown-fanin-iscas", "largest cone", "wires", "fan-in", "experiments", "a wire", "a wire, shuffled", "budget", "exact", "time")
+	t := newTable(b, "unknown-fanin-iscas", "largest cone", "wires", "fan-in", "experiments", "a wire", "a wire, shuffled", "floor a wire", "exact", "time", "peak")
 	for _, name := range []string{"c17", "c432", "c499", "c880", "c1908", "c2670", "c6288"} {
 		target := circuittest.LargestCone(b, name)
-		run := learnUnbounded(b, target, 0)
-		shuffled := learnUnbounded(b, circuittest.Shuffled(rand.New(rand.NewPCG(1, 1)), target), 0)
-		t.row(name, target.Vars(), circuittest.FanIn(target), run.Queries, run.perWire(target), shuffled.perWire(target), 60,
-			run.exact && shuffled.exact, run.Elapsed)
+		var s, shuffled injectionTotal
+		s.learn(b, target, querylearn.Topology{}, 0)
+		shuffled.learn(b, circuittest.Shuffled(rand.New(rand.NewPCG(1, 1)), target), querylearn.Topology{}, 0)
+		t.row(name, s.wires, s.fanIn, s.queries, s.perWire(), shuffled.perWire(), s.bits/float64(s.wires), s.exact+shuffled.exact == 2, s.time, s.peak)
 	}
 }
-
-// unboundedTotals sum up the runs on a family of targets.
-type unboundedTotals struct {
-	runs, exact, wires, fanIn int
-	queries                   int64
-	elapsed                   time.Duration
-}
-
-func (s *unboundedTotals) learn(b *testing.B, target querylearn.Circuit[int], maxFixed int) {
-	run := learnUnbounded(b, target, maxFixed)
-	s.runs++
-	if run.exact {
-		s.exact++
-	}
-	s.wires, s.fanIn = s.wires+target.Vars(), max(s.fanIn, circuittest.FanIn(target))
-	s.queries, s.elapsed = s.queries+run.Queries, s.elapsed+run.Elapsed
-}
-
-func (s *unboundedTotals) score() string    { return fmt.Sprintf("%d of %d", s.exact, s.runs) }
-func (s *unboundedTotals) perWire() float64 { return float64(s.queries) / float64(s.wires) }
 
 func BenchmarkUnknownFanInGenes(b *testing.B) {
-	t := newTable(b, "unknown-fanin-genes", "network", "steps", "mean wires", "fan-in", "exact cones", "experiments a wire", "time")
+	const seed = 1000 // not used in tuning
+	t := newTable(b, "unknown-fanin-genes", "network", "steps", "mean wires", "fan-in", "exact cones", "experiments a wire", "floor a wire", "time", "peak")
 	for _, network := range circuittest.GeneNetworks(b) {
-		var s unboundedTotals
+		var s injectionTotal
 		for _, cone := range network.Cones {
-			s.learn(b, cone, 0)
+			s.learn(b, cone, querylearn.Topology{}, seed)
 		}
-		t.row(network.Name, network.Steps, s.wires/s.runs, s.fanIn, s.score(), s.perWire(), s.elapsed)
+		t.row(network.Name, network.Steps, s.wires/s.runs, s.fanIn, s.score(), s.perWire(), s.bits/float64(s.wires), s.time, s.peak)
 	}
 }
 
 func BenchmarkUnknownFanInRandom(b *testing.B) {
-	t := newTable(b, "unknown-fanin-random", "targets", "MaxFixed", "exact", "experiments a wire", "floor a wire", "time each", "MB allocated each")
+	t := newTable(b, "unknown-fanin-random", "targets", "MaxFixed", "exact", "experiments a wire", "floor a wire", "time each", "allocated each", "peak")
 	layered := func(wires, values, fanIn int, style circuittest.Style) func(*rand.Rand) querylearn.Circuit[int] {
 		return func(rng *rand.Rand) querylearn.Circuit[int] {
 			return circuittest.Layered(rng, wires, fanIn, wires/4).Circuit(rng, values, style)
@@ -99,33 +55,29 @@ func BenchmarkUnknownFanInRandom(b *testing.B) {
 		{"layered AND and OR, 40 wires, fan-in 2", 5, 16, layered(40, 2, 2, circuittest.AndOr)},
 		{"the same, 100 wires", 2, 24, layered(100, 2, 2, circuittest.AndOr)},
 	} {
-		var s unboundedTotals
-		var before, after runtime.MemStats
-		floor := 0.0
-		runtime.ReadMemStats(&before)
-		for seed := range c.count {
-			target := c.draw(rand.New(rand.NewPCG(uint64(seed), 99)))
-			floor += circuittest.Floor(target)
-			s.learn(b, target, c.maxFixed)
+		var s injectionTotal
+		for seed := range uint64(c.count) {
+			s.learn(b, c.draw(rand.New(rand.NewPCG(seed, 99))), querylearn.Topology{MaxFixed: c.maxFixed}, 0)
 		}
-		runtime.ReadMemStats(&after)
-		t.row(c.name, c.maxFixed, s.score(), s.perWire(), floor/float64(s.wires), s.elapsed/time.Duration(s.runs),
-			float64(after.TotalAlloc-before.TotalAlloc)/1e6/float64(s.runs))
+		t.row(c.name, c.maxFixed, s.score(), s.perWire(), s.rows/float64(s.wires), s.timeEach(), s.allocatedEach(), s.peak)
 	}
 }
 
 func BenchmarkDiagnosis(b *testing.B) {
-	t := newTable(b, "diagnosis", "largest cone", "gate learner", "experiments", "counterexamples", "depth", "target's depth", "guarantee", "time")
-	for _, name := range []string{"c432", "c880"} {
-		target := circuittest.LargestCone(b, name)
+	t := newTable(b, "diagnosis", "largest cone", "wires", "gate learner", "experiments", "floor", "counterexamples", "depth", "target's depth", "guarantee", "time", "peak")
+	for _, c := range []struct {
+		name   string
+		caller bool
+	}{{"c432", false}, {"c432", true}, {"c880", false}, {"c880", true}, {"c6288", false}} {
+		target := circuittest.LargestCone(b, c.name)
 		top := querylearn.Topology{Wires: target.Vars(), Output: target.Output(), FanIn: circuittest.FanIn(target)}
-		for i, newGate := range []func(int, []int) querylearn.GateLearner{nil, circuittest.NewAndOrLearner} {
-			res, err := querylearn.NewDiagnosisLearner(top, 2, newGate).Learn(b.Context(), querylearn.Simulate(target))
-			if err != nil {
-				b.Fatal(err)
-			}
-			t.row(name, []string{"built in", "largest AND or OR, else parity"}[i], res.Stats.Queries, res.Stats.Rounds-1,
-				res.Model.Depth(), target.Depth(), res.Guarantee, res.Stats.Elapsed)
+		l, kind := querylearn.NewDiagnosisLearner(top, 2, nil), "built in"
+		if c.caller {
+			l, kind = querylearn.NewDiagnosisLearner(top, 2, circuittest.NewAndOrLearner), "largest AND or OR, else parity"
 		}
+		var res querylearn.Result[querylearn.Circuit[int]]
+		u := measureUsage(b, func() (err error) { res, err = l.Learn(b.Context(), querylearn.Simulate(target)); return err })
+		t.row(c.name, target.Vars(), kind, res.Stats.Queries, circuittest.WiringBits(target), res.Stats.Rounds-1,
+			res.Model.Depth(), target.Depth(), res.Guarantee, u.time, u.peak)
 	}
 }

@@ -145,7 +145,7 @@ func read(path string) (*querylearn.Netlist, error) {
 		return nil, err
 	}
 	defer file.Close()
-	net, err := querylearn.ReadNetlist(file, querylearn.Format(strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))))
+	net, err := querylearn.ReadNetlist(file, querylearn.Format(filepath.Ext(path)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}

@@ -48,7 +48,7 @@ func Discretize(net *network.Network[float64], lipschitz, levels int) (*network.
 	var byDepth []int64
 	for m, depth := float64(levels), net.Depth(); len(byDepth) <= depth; m *= 3 * float64(lipschitz) {
 		if m > maxLevels {
-			return nil, fault.Limit("a wire at depth %d would have %.3g levels, and the most is 2^50", len(byDepth), m)
+			return nil, fault.Limit("a wire at depth %d would have %.3g levels, and the most is 2^50; lower lipschitz or levels", len(byDepth), m)
 		}
 		byDepth = append(byDepth, int64(m))
 	}

@@ -91,6 +91,10 @@ func (p Polynomial) At(u []float64) float64 {
 		}
 		return sum
 	}
+	if len(u) == 2 { // the loop below, unrolled for the commonest gate
+		a, b, p := u[0], u[1], p[:10]
+		return sum + (p[1]+(p[2]+p[3]*a+p[4]*b)*a+(p[5]+p[6]*b)*b)*a + (p[7]+(p[8]+p[9]*b)*b)*b
+	}
 	next := 1
 	for i, a := range u {
 		linear := p[next]

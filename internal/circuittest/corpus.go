@@ -17,7 +17,7 @@ func readNetlist(t testing.TB, path string) *querylearn.Netlist {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	n, err := querylearn.ReadNetlist(file, querylearn.Format(filepath.Ext(path)[1:]))
+	n, err := querylearn.ReadNetlist(file, querylearn.Format(filepath.Ext(path)))
 	if err != nil {
 		t.Fatal(err)
 	}

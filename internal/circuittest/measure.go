@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/covering"
 	"github.com/querylearn/querylearn/internal/network"
 )
 
@@ -14,6 +15,16 @@ func Floor(c querylearn.Circuit[int]) (rows float64) {
 		rows += math.Pow(float64(c.Values()), float64(len(c.Gate(wire).Inputs())))
 	}
 	return rows
+}
+
+// WiringBits returns the number of bits that it takes to name the inputs of each
+// gate of c, given how many there are. An experiment on two values gives one bit.
+func WiringBits(c querylearn.Circuit[int]) (bits float64) {
+	graph := c.Graph()
+	for wire := range c.Vars() {
+		bits += math.Log2(covering.Binomial(c.Vars()-1, graph.To(int64(wire)).Len()))
+	}
+	return bits
 }
 
 // FanIn returns the most inputs that a gate of c has.

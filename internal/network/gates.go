@@ -174,14 +174,24 @@ func bit(b bool) int {
 func (w *Wide) Describe(inputs []string) string {
 	inputs = slices.Clone(inputs)
 	for i := range inputs {
-		if w.negates(i) {
-			inputs[i] = "!" + inputs[i]
-		}
+		inputs[i] = negate(inputs[i], w.negates(i))
 	}
-	if w.Invert {
-		return "!" + call(string(w.Op), inputs)
+	return negate(join(w.Op, inputs), w.Invert)
+}
+
+// join describes an operation on some terms.
+func join(op Op, terms []string) string {
+	if len(terms) == 1 {
+		return terms[0]
 	}
-	return call(string(w.Op), inputs)
+	return call(string(op), terms)
+}
+
+func negate(term string, negated bool) string {
+	if !negated {
+		return term
+	}
+	return "!" + term
 }
 
 // A Cover is a two-valued sum of products, as in BLIF.
@@ -214,7 +224,21 @@ func (c *Cover) Describe(inputs []string) string {
 	if len(inputs) == 0 {
 		return strconv.Itoa(c.Eval(nil))
 	}
-	return fmt.Sprintf("%s of %d cubes", call("cover", inputs), len(c.Cubes))
+	const shown = 16
+	if len(c.Cubes) > shown {
+		return fmt.Sprintf("%s of %d cubes", call("cover", inputs), len(c.Cubes))
+	}
+	var terms []string
+	for _, cube := range c.Cubes {
+		var literals []string
+		for i, input := range inputs {
+			if cube[i] != '-' {
+				literals = append(literals, negate(input, cube[i] == '0'))
+			}
+		}
+		terms = append(terms, join(And, literals))
+	}
+	return negate(join(Or, terms), c.Invert)
 }
 
 // A Formula is a two-valued expression, such as a rule of a gene network.
