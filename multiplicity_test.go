@@ -304,6 +304,23 @@ func TestFunctionLearnerLearnsDivisibility(t *testing.T) {
 	multLearnExactly(t, func(v uint64) bool { return v%uint64(divisor) == 0 }, exact, 3)
 }
 
+// The exception is one input in 2^48, at which both numbers are on their bounds.
+func TestFunctionLearnerFindsAnExceptionInACorner(t *testing.T) {
+	const least, most = 0x5a6d93, 0xb2c9a5
+	f := func(x ql.Bits) bool {
+		a, b := x.Uint64(0)&0xffffff, x.Uint64(0)>>24
+		return a >= least && b <= most && (a != least || b != most)
+	}
+	for seed := range uint64(testenv.Trials(2, 50)) {
+		l := ql.NewFunctionLearner(48)
+		l.Seed = seed
+		result, err := l.Learn(t.Context(), ql.Func(f))
+		if err != nil || result.Model.Eval(ql.BitsFromUint64(48, most<<24|least)) || !result.Model.Eval(ql.BitsFromUint64(48, most<<24|least+1)) {
+			t.Errorf("seed %d: wrong at the corner, or %v", seed, err)
+		}
+	}
+}
+
 func TestAHintRescuesANeedle(t *testing.T) {
 	const magic uint64 = 0x9e3779b97f4a7c15
 	for _, mask := range []uint64{math.MaxUint64, 0xffff0ff0f0ffff3f} {

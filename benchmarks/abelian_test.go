@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"sort"
 	"testing"
 	"time"
@@ -135,22 +134,24 @@ func BenchmarkAbelianChecksums(b *testing.B) {
 }
 
 func BenchmarkAbelianScale(b *testing.B) {
-	t := newTable(b, "abelian-scale", "Accepted sums", "Variables", "Calls", "Delta", "Time", "Allocated (MB)")
+	t := newTable(b, "abelian-scale", "Accepted sums", "Variables", "Calls", "Floor", "Delta", "Time", "Allocated", "Peak memory")
 	for _, row := range []struct {
 		accepted []int
 		vars     int
-	}{{[]int{0, 1, 3}, 100_000}, {[]int{0}, 100_000}, {[]int{0, 2, 4}, 100_000}, {[]int{0, 1, 3}, 1_000_000}} {
+		kinds    float64 // of coefficient that the answers tell apart
+	}{{[]int{0, 1, 3}, 100_000, 6}, {[]int{0}, 100_000, 6}, {[]int{0, 2, 4}, 100_000, 2}, {[]int{0, 1, 3}, 1_000_000, 6}} {
 		target := at.Random(rand.New(rand.NewPCG(0, 11)), at.Group{6}, row.vars, 0)
 		for _, sum := range row.accepted {
 			target.Accepts[sum] = true
 		}
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		res, err := abelianLearner(target, 0).Learn(b.Context(), ql.Func(target.Eval))
-		runtime.ReadMemStats(&after)
-		if err != nil || !target.Equals(res.Model) {
-			b.Fatalf("wrong model, error %v", err)
+		var res ql.Result[ql.Program]
+		used := measureUsage(b, func() (err error) {
+			res, err = abelianLearner(target, 0).Learn(b.Context(), ql.Func(target.Eval))
+			return err
+		})
+		if !target.Equals(res.Model) {
+			b.Fatal("wrong model")
 		}
-		t.row(fmt.Sprint(row.accepted), row.vars, res.Stats.Queries, res.Delta, res.Stats.Elapsed, int64(after.TotalAlloc-before.TotalAlloc)>>20)
+		t.row(fmt.Sprint(row.accepted), row.vars, res.Stats.Queries, float64(row.vars)*math.Log2(row.kinds), res.Delta, used.time, used.allocated, used.peak)
 	}
 }

@@ -261,13 +261,17 @@ func (o outcomes) String() string {
 func BenchmarkCones(b *testing.B) {
 	peers := readPeers(b, "peers-cones.tsv")
 	summary := newTable(b, "cones-summary", "Measure", "Result", "Peer")
-	b.Run("blind", func(b *testing.B) { blindCones(b, peers, summary) })
-	b.Run("shuffled", func(b *testing.B) { shuffledCones(b, peers, summary) })
+	var calls map[string]int64
+	b.Run("blind", func(b *testing.B) { calls = blindCones(b, peers, summary) })
+	b.Run("shuffled", func(b *testing.B) { shuffledCones(b, peers, calls, summary) })
+	b.Run("rare", func(b *testing.B) { rareCases(b, summary) })
 	b.Run("taught", func(b *testing.B) { taughtCones(b, peers, summary) })
 	b.Run("synthetic", func(b *testing.B) { syntheticTargets(b, summary) })
 }
 
-func blindCones(b *testing.B, peers []peerRow, summary *table) {
+// blindCones returns the calls for each cone.
+func blindCones(b *testing.B, peers []peerRow, summary *table) map[string]int64 {
+	calls := map[string]int64{}
 	t := newTable(b, "cones-blind", "Cone", "Inputs", "Outcome", "Calls", "Time", "Calls until exact", "Peer: until exact", "Peer: calls")
 	var ends outcomes
 	var untilExact, untilStopped ratios
@@ -282,6 +286,7 @@ func blindCones(b *testing.B, peers []peerRow, summary *table) {
 			return r
 		})
 		ends.add(run)
+		calls[peer["cone"]] = run.calls
 		if !peerExact {
 			t.row(peer["cone"], target.Vars(), run, run.calls, run.elapsed, "", "not exact", peer.cell("blackbox_queries"))
 			continue
@@ -293,22 +298,41 @@ func blindCones(b *testing.B, peers []peerRow, summary *table) {
 	summary.row("No teacher: cones", ends, fmt.Sprint(len(untilExact), " exact"))
 	summary.row("No teacher: fewer calls until exact", untilExact, "1×")
 	summary.row("No teacher: fewer calls in all", untilStopped, "1×")
+	return calls
 }
 
-func shuffledCones(b *testing.B, peers []peerRow, summary *table) {
-	t := newTable(b, "cones-shuffled", "Cone, inputs shuffled", "Outcome", "Calls", "Time")
+// shuffledRun learns a cone whose inputs come in an order that depends on the seed.
+func shuffledRun(b *testing.B, name string, seed uint64) coneRun {
+	return blindRun(b, readCone(b, "cones", name, func(inputs []string) []string {
+		rand.New(rand.NewPCG(seed, 2)).Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
+		return inputs
+	}), seed)
+}
+
+// shuffledCones repeats the runs of blindCones, whose calls it is given by cone.
+func shuffledCones(b *testing.B, peers []peerRow, inOrder map[string]int64, summary *table) {
+	t := newTable(b, "cones-shuffled", "Cone, inputs shuffled", "Outcome", "Calls", "In the file's order", "Time")
 	var ends outcomes
 	for _, peer := range peers {
-		run := medianRun(func(seed uint64) coneRun {
-			return blindRun(b, readCone(b, "cones", peer["cone"], func(inputs []string) []string {
-				rand.New(rand.NewPCG(seed, 2)).Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
-				return inputs
-			}), seed)
-		})
+		run := medianRun(func(seed uint64) coneRun { return shuffledRun(b, peer["cone"], seed) })
 		ends.add(run)
-		t.row(peer["cone"], run, run.calls, run.elapsed)
+		t.row(peer["cone"], run, run.calls, inOrder[peer["cone"]], run.elapsed)
 	}
 	summary.row("No teacher, inputs shuffled: cones", ends, "not run")
+}
+
+// rareCases counts wrong models on the cheap cones whose errors hide best.
+func rareCases(b *testing.B, summary *table) {
+	const firstSeed, seeds = 5000, 150
+	for _, name := range []string{"cordic_o0", "router_o1"} {
+		wrong := 0
+		for seed := range uint64(seeds) {
+			if shuffledRun(b, name, firstSeed+seed).wrong {
+				wrong++
+			}
+		}
+		summary.row("No teacher, more shuffles of "+name, fmt.Sprintf("%d of %d runs wrong", wrong, seeds), "not run")
+	}
 }
 
 func taughtCones(b *testing.B, peers []peerRow, summary *table) {
@@ -360,7 +384,7 @@ func syntheticTargets(b *testing.B, summary *table) {
 // that do not matter.
 func BenchmarkIrrelevantInputs(b *testing.B) {
 	const padding = 10_000
-	t := newTable(b, "irrelevant-inputs", "Cone", "Inputs r", "Calls until exact", "With 10,000 more inputs", "Budget: twice, plus 30r")
+	t := newTable(b, "irrelevant-inputs", "Cone", "Inputs r", "Calls until exact", "With 10,000 more inputs", "Extra calls", "Floor: bits that name the r")
 	for _, name := range []string{"comp_o0", "cordic_o0", "mux_o0"} {
 		plain := readCone(b, "cones", name, nil)
 		var calls [2][]int64
@@ -384,14 +408,15 @@ func BenchmarkIrrelevantInputs(b *testing.B) {
 				calls[i] = append(calls[i], callsUntilExact(b, target, seed, run.calls))
 			}
 		}
-		t.row(name, plain.Vars(), median(calls[0]), median(calls[1]), 2*median(calls[0])+30*int64(plain.Vars()))
+		without, with, r := median(calls[0]), median(calls[1]), plain.Vars()
+		t.row(name, r, without, with, with-without, int(bitsToChoose(padding+r, r)))
 	}
 }
 
 // BenchmarkWholeCircuits learns every output of some circuits, with no teacher.
 // Few of these outputs are among the cones that the learner was tuned on.
 func BenchmarkWholeCircuits(b *testing.B) {
-	t := newTable(b, "whole-circuits", "Circuit", "Inputs", "Outputs", "Exact", "`ErrConstant`", "Stopped", "Wrong", "Median calls", "Most calls", "Time")
+	t := newTable(b, "whole-circuits", "Circuit", "Inputs", "Outputs", "Exact", "`ErrConstant`", "Stopped", "Wrong", "Median calls", "Most calls", "Time", "Oracle alone")
 	for _, name := range []string{
 		"iscas85/c432.bench", "iscas85/c880.bench", "iscas85/c2670.bench", "epfl/ctrl.blif", "epfl/int2float.blif", "epfl/priority.blif", "epfl/router.blif",
 		"mcnc/alu4.blif", "mcnc/apex2.blif", "mcnc/apex6.blif", "mcnc/comp.blif", "mcnc/cordic.blif", "mcnc/frg1.blif", "mcnc/i1.blif", "mcnc/my_adder.blif",
@@ -402,7 +427,7 @@ func BenchmarkWholeCircuits(b *testing.B) {
 		}
 		var exact, constant, stopped, wrong int
 		var calls []int64
-		var elapsed time.Duration
+		var elapsed, alone time.Duration
 		for _, output := range netlist.Outputs() {
 			target, err := netlist.Function(output)
 			if err != nil {
@@ -410,6 +435,7 @@ func BenchmarkWholeCircuits(b *testing.B) {
 			}
 			result, err := learnCone(ql.Func(target.Eval), target.Vars(), 0, *coneTimeout)
 			calls, elapsed = append(calls, result.Stats.Queries), elapsed+result.Stats.Elapsed
+			alone += plainLoop(target.Vars(), target.Eval, result.Stats.Queries)
 			switch {
 			case errors.Is(err, ql.ErrConstant):
 				constant++
@@ -422,6 +448,6 @@ func BenchmarkWholeCircuits(b *testing.B) {
 				b.Logf("%s: output %s is wrong", name, output)
 			}
 		}
-		t.row(path.Base(name), len(netlist.Inputs()), len(calls), exact, constant, stopped, wrong, median(calls), slices.Max(calls), elapsed)
+		t.row(path.Base(name), len(netlist.Inputs()), len(calls), exact, constant, stopped, wrong, median(calls), slices.Max(calls), elapsed, alone)
 	}
 }

@@ -71,11 +71,3 @@ func (c *core) askRequested() []bool {
 	c.answers, c.requests = c.AskAll(c.answers[:0], c.requests), c.requests[:0]
 	return c.answers
 }
-
-func (c *core) allVars() []int {
-	vars := make([]int, c.vars)
-	for i := range vars {
-		vars[i] = i
-	}
-	return vars
-}

@@ -10,9 +10,14 @@ package blackbox
 
 import (
 	"math"
+	"slices"
 
+	"github.com/querylearn/querylearn/internal/bdd"
+	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/gf"
 	"github.com/querylearn/querylearn/internal/layered"
+	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/session"
 )
 
 const (
@@ -21,6 +26,8 @@ const (
 	maxDirectVars, maxDirectWidth = 256, 8
 
 	minRankWidth = 12 // below this a diagram is cheap whatever its rank
+
+	maxOrderQueries = 50_000 // spent on an order for a table of every answer
 
 	// The fallback starts after this many queries, and four for each pair of
 	// variables.
@@ -62,7 +69,7 @@ func Learn(run *Run, vars int, field *gf.Field) {
 	for !done && !r.wantsEnumeration {
 		done = r.turn()
 		// If every input will be tried anyway, it is enough to find an order.
-		if r.Cheap() && r.Enumerates(0) && r.Asked() > min(1<<vars/16, 50_000) {
+		if r.Cheap() && r.Enumerates(0) && r.Asked() > min(1<<vars/16, maxOrderQueries) {
 			r.wantsEnumeration = true
 		}
 	}
@@ -83,11 +90,11 @@ func (r *race) turn() (done bool) {
 	switch {
 	case r.fallback.credit > 0:
 		if c = &r.fallback; c.learner == nil {
-			c.learner = newTabler(r.core, r.allVars())
+			c.learner = newTabler(r.core, cube.Range(r.vars))
 		}
 	case r.favourite.credit > 0 || retired:
 		if c = &r.favourite; c.learner == nil {
-			c.learner = newTabler(r.core, layered.Interleave(r.grower.order, r.allVars()))
+			c.learner = newTabler(r.core, layered.Interleave(r.grower.order, cube.Range(r.vars)))
 		}
 	default:
 		return r.growerTurn()
@@ -137,4 +144,17 @@ func (r *race) payFallback(spent float64) {
 	if float64(r.Asked()) > fallbackDelay+4*math.Pow(float64(r.vars), 2) {
 		r.fallback.credit += fallbackShare * spent
 	}
+}
+
+// tabulate asks every query and builds the diagram of the answers. It tries two
+// orders: the learned one, completed, and the most significant variable first.
+func (c *core) tabulate(learned []int) {
+	table, descending := c.AllAnswers(), cube.Range(c.vars)
+	slices.Reverse(descending)
+	c.hold(int64(len(table)) * 128 / int64(c.vars+1)) // no diagram has over 2^(n+1)/n nodes
+	best := bdd.FromTable(descending, table, len(table), c.Poll)
+	if d := bdd.FromTable(layered.Interleave(learned, cube.Range(c.vars)), table, best.Size(), c.Poll); d != nil {
+		best = d
+	}
+	c.Refute(layered.FromDiagram(c.field, best), session.Tests[packed.Bits]{})
 }

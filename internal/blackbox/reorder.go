@@ -93,8 +93,7 @@ func (l *grower) isLowRank() bool {
 					both.Set(bit*rank+i, weight)
 				}
 			}
-			basis.Insert(both)
-			vectors[r], _ = basis.Express(both)
+			vectors[r], _ = basis.Include(both)
 			l.spend(200 + int(l.field.Bytes(basis.Rank(), rank)))
 			if float64(basis.Rank())*float64(basis.Rank()) > budget {
 				return false

@@ -3,6 +3,7 @@ package character
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/fault"
@@ -259,7 +260,7 @@ func intersect(x, y packed.Vector) packed.Vector {
 
 // flipped returns a copy of x with one variable inverted.
 func flipped(x packed.Vector, variable int) packed.Vector {
-	y := append(packed.Vector(nil), x...)
+	y := slices.Clone(x)
 	y.Flip(variable)
 	return y
 }

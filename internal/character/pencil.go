@@ -112,9 +112,12 @@ func (p *pencil) findRank(spare int) bool {
 // The rank cannot exceed the number of characters.
 func (l *learner) independentRows(m gf.Matrix) (span *gf.Basis, rows []int) {
 	span = l.field.NewBasis()
-	for i, row := range m {
-		if l.spendOnRows(l.field, 2*span.Rank(), row.Len()); span.Insert(row) {
-			rows = append(rows, i)
+	const batch = 64
+	for first := 0; first < len(m); first += batch {
+		part := m[first:min(first+batch, len(m))]
+		l.spendOnRows(l.field, len(part)*(2*span.Rank()+1), part[0].Len())
+		for _, i := range span.InsertAll(part) {
+			rows = append(rows, first+i)
 		}
 	}
 	if float64(len(rows)) > l.class.Terms {
@@ -257,11 +260,11 @@ func (p *pencil) eigenvectors(m gf.Matrix, value int) (vectors gf.Matrix) {
 		p.spendOnRows(p.u.Field, 4*len(m), len(m))
 		row = row.Clone()
 		row.Set(r, p.u.Sub(row.At(r), value))
-		if span.Insert(row) {
+		combination, added := span.Include(row)
+		if added {
 			independent = append(independent, r)
 			continue
 		}
-		combination, _ := span.Express(row)
 		v := p.u.NewVector(len(m))
 		v.Set(r, p.u.Neg(1))
 		for k, c := range combination.Nonzero() {

@@ -19,7 +19,8 @@ type term struct {
 type sum struct {
 	*unity
 	terms   []term
-	columns []column // for the variables that occur, in increasing order
+	columns []column      // for the variables that occur, in increasing order
+	occurs  packed.Vector // those variables
 
 	// Exponents are packed into lanes, so that a word adds several at once. A
 	// lane cannot overflow, or else it is one bit and adds modulo 2.
@@ -41,7 +42,7 @@ type column struct {
 // newSum returns the sum of the terms, if its values lie in the prime field.
 func (l *learner) newSum(u *unity, terms []term) *sum {
 	l.Hold(int64(len(terms)) * int64(len(l.relevant)+8) * bytesPerPower)
-	s := &sum{unity: u, terms: l.mergeConjugates(u, terms), point: l.newPoint(), laneBits: 1}
+	s := &sum{unity: u, terms: l.mergeConjugates(u, terms), occurs: l.newPoint(), point: l.newPoint(), laneBits: 1}
 	if len(u.root) > 2 {
 		s.laneBits = bits.Len64(uint64(len(u.root)) * uint64(len(l.relevant)+1))
 	}
@@ -55,6 +56,7 @@ func (l *learner) newSum(u *unity, terms []term) *sum {
 		}
 		if packed.Vector(c.lanes).Weight() > 0 {
 			s.columns = append(s.columns, c)
+			s.occurs.Flip(variable)
 		}
 	}
 	slices.SortFunc(s.columns, func(a, b column) int { return a.variable - b.variable })
@@ -132,6 +134,19 @@ func (s *sum) characters() int {
 	return count
 }
 
+// trueColumns yields the lanes of each variable that is true in point.
+func (s *sum) trueColumns(yield func([]uint64) bool) {
+	columns := s.columns
+	for w, occurs := range s.occurs {
+		for word := s.point[w] & occurs; word != 0; word &= word - 1 {
+			if earlier := occurs & (word&-word - 1); !yield(columns[bits.OnesCount64(earlier)].lanes) {
+				return
+			}
+		}
+		columns = columns[bits.OnesCount64(occurs):]
+	}
+}
+
 // value returns an element of the prime field.
 func (s *sum) value(x packed.Bits) int {
 	x.Unpack(s.point)
@@ -139,11 +154,9 @@ func (s *sum) value(x packed.Bits) int {
 	if s.planes != nil {
 		return s.signedValue()
 	}
-	for i := range s.columns {
-		if c := &s.columns[i]; s.point.At(c.variable) {
-			for w, word := range c.lanes {
-				s.exponents[w] += word
-			}
+	for lanes := range s.trueColumns {
+		for w, word := range lanes {
+			s.exponents[w] += word
 		}
 	}
 	total, terms := 0, s.terms
@@ -159,10 +172,8 @@ func (s *sum) value(x packed.Bits) int {
 
 // signedValue is value for roots ±1, where it can add 64 terms at a time.
 func (s *sum) signedValue() int {
-	for i := range s.columns {
-		if c := &s.columns[i]; s.point.At(c.variable) {
-			packed.Vector(s.exponents).Xor(c.lanes)
-		}
+	for lanes := range s.trueColumns {
+		packed.Vector(s.exponents).Xor(lanes)
 	}
 	var negated int64
 	for digit, plane := range s.planes {

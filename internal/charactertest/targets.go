@@ -123,10 +123,14 @@ func Terms(rng *rand.Rand, vars, prime, count, least, most int) []ql.Term {
 func Polynomial(prime int, terms []ql.Term, accepting ...int) Target {
 	return func(x ql.Bits) bool {
 		sum := 0
+	terms:
 		for _, t := range terms {
-			if !slices.ContainsFunc(t.Vars, func(variable int) bool { return !x.At(variable) }) {
-				sum += t.Coeff
+			for _, variable := range t.Vars {
+				if !x.At(variable) {
+					continue terms
+				}
 			}
+			sum += t.Coeff
 		}
 		return slices.Contains(accepting, sum%prime)
 	}

@@ -82,10 +82,8 @@ func (g *Algebra) reachable(w walk) *Dense {
 				}
 				dst := g.field.NewVector(w.width(level + 1))
 				w.step(dst, src, level, bit)
-				row, spanned := basis.Express(dst)
-				if !spanned {
-					basis.Insert(dst)
-					row = g.field.NewVector(len(next)).Append(1)
+				row, added := basis.Include(dst)
+				if added {
 					next = append(next, dst)
 				}
 				d.steps[level][bit] = append(d.steps[level][bit], row)

@@ -15,6 +15,7 @@ import (
 
 const (
 	randomInputs   = 1 << 10 // tried before any exact method
+	quickInputs    = 8       // tried before the automata are even read
 	maxMiterNodes  = 1 << 20 // of the diagrams behind one comparison
 	maxAlgebraWork = 1 << 32 // some seconds
 )
@@ -94,6 +95,9 @@ func (a *Automaton) DifferFromCone(ctx context.Context, vars int, c *logic.Cone)
 func (a *Automaton) Differ(ctx context.Context, vars int, b *Automaton) Difference {
 	rng, x := a.newRand(), packed.NewVector(vars)
 	for i := 0; i < randomInputs && ctx.Err() == nil; i++ {
+		if i == quickInputs && a.sameEdges(b) {
+			return Difference{Decided: true}
+		}
 		x.Randomize(vars, rng)
 		if input := packed.Pack(x); a.Eval(input) != b.Eval(input) {
 			return Difference{true, true, input}
@@ -105,6 +109,15 @@ func (a *Automaton) Differ(ctx context.Context, vars int, b *Automaton) Differen
 	}
 	g := NewAlgebra(ctx, a.Field, order, maxAlgebraWork)
 	return g.differ(g.Of(a), g.Of(b), a.Eval, b.Eval, rng)
+}
+
+// sameEdges reports whether b is a copy of a.
+func (a *Automaton) sameEdges(b *Automaton) bool {
+	as, aFinal := a.Layers()
+	bs, bFinal := b.Layers()
+	return a.Field.Equal(b.Field) && slices.Equal(aFinal, bFinal) && slices.EqualFunc(as, bs, func(x, y *Layer) bool {
+		return x.Var == y.Var && slices.Equal(x.starts, y.starts) && slices.Equal(x.edges, y.edges)
+	})
 }
 
 // differ compares the Boolean functions of two automata. Unequal values may

@@ -52,6 +52,7 @@ type learner struct {
 	prior    *prior
 	evidence evidence
 	arena    packed.Arena
+	line     []candidate // scratch space for lineUp
 
 	proposed int // the terms of the last proposal
 

@@ -18,7 +18,10 @@ type Polynomial struct {
 	root  node
 	terms int
 	work  *int64 // spent on this and every copy, in about nanoseconds
+
+	// Scratch space.
 	ones  []int
+	point packed.Vector // zero between evaluations
 }
 
 // A node is the product of the variables on the path to it.
@@ -38,22 +41,39 @@ func (p *Polynomial) Eval(x packed.Bits) bool {
 
 // value returns the value when the given increasing variables are true.
 func (p *Polynomial) value(ones []int) int {
-	return int(p.sum(&p.root, ones) % int64(p.field.Order()))
+	if len(ones) > 0 {
+		for words := packed.Words(ones[len(ones)-1] + 1); len(p.point) < words; {
+			p.point = append(p.point, 0)
+		}
+	}
+	flipAll := func() {
+		for _, variable := range ones {
+			p.point.Flip(variable)
+		}
+	}
+	flipAll()
+	total := p.sum(&p.root, ones)
+	flipAll()
+	return int(total % int64(p.field.Order()))
 }
 
+// sum adds up the products below n that are true. It goes through the children or
+// the ones, whichever is quicker. Those ones include all above n's variable.
 func (p *Polynomial) sum(n *node, ones []int) int64 {
+	const searchCost = 8 // in children scanned
 	total := int64(n.coeff)
-	for children := n.children; len(children) > 0 && len(ones) > 0; *p.work += 24 {
-		switch next := children[0].variable; {
-		case next < ones[0]:
-			at, _ := find(children, ones[0])
-			children = children[at:]
-		case next > ones[0]:
-			at, _ := slices.BinarySearch(ones, next)
-			ones = ones[at:]
-		default:
-			total += p.sum(&children[0], ones[1:])
-			children, ones = children[1:], ones[1:]
+	*p.work += 8 + 3*int64(min(len(n.children), searchCost*len(ones)))
+	if len(n.children) > searchCost*len(ones) {
+		for i, variable := range ones {
+			if at, found := find(n.children, variable); found {
+				total += p.sum(&n.children[at], ones[i+1:])
+			}
+		}
+		return total
+	}
+	for i := range n.children {
+		if child := &n.children[i]; child.variable < 64*len(p.point) && p.point.At(child.variable) {
+			total += p.sum(child, ones[1:])
 		}
 	}
 	return total

@@ -84,7 +84,8 @@ func (p *prior) meanDegree() float64 {
 
 // sample returns a random set of increasing variables.
 func (p *prior) sample(rng *rand.Rand) []int {
-	var ones []int
+	expected := p.density * float64(p.vars)
+	ones := make([]int, 0, int(expected+3*math.Sqrt(expected)))
 	scale := -1 / math.Log1p(-min(p.density, maxDensity))
 	for at := math.Floor(rng.ExpFloat64() * scale); at < float64(p.vars); at += 1 + math.Floor(rng.ExpFloat64()*scale) {
 		ones = append(ones, int(at))

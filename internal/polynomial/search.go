@@ -17,6 +17,7 @@ type search struct {
 	place []int     // of each member of set in the line, or -1 once it is kept
 	share []float64 // for each prefix, the chance that it has a given variable of the term
 	kept  int
+	ones  []int // the last prefix made
 
 	// With the kept variables, prefix high has a residual and prefix low has
 	// none. Low is -1 until such a prefix is seen.
@@ -65,14 +66,17 @@ func (l *learner) narrow(sets [][]int) [][]int {
 // blankOdds scales the chance of a term for each blank that would hold it.
 const blankOdds = 0.25
 
+// A candidate is a member of a search's set, and its chance of being in the term.
+type candidate struct {
+	index  int
+	weight float64
+}
+
 // lineUp sorts prefix high, likeliest variable first, and divides the given share
 // among its members.
 func (l *learner) lineUp(s *search, share float64) {
-	type candidate struct {
-		index  int
-		weight float64
-	}
-	line, total := make([]candidate, s.high), 0.0
+	l.line = slices.Grow(l.line[:0], s.high)
+	line, total := l.line[:s.high], 0.0
 	var blanks []packed.Bits
 	if l.prior.likelyDegree() == s.kept+1 {
 		blanks = l.evidence.around(s.prefix(0))
@@ -92,21 +96,23 @@ func (l *learner) lineUp(s *search, share float64) {
 		line[place], total = candidate{i, weight}, total+weight
 	}
 	slices.SortStableFunc(line, func(a, b candidate) int { return cmp.Compare(b.weight, a.weight) })
-	s.share = append(s.share[:0], 0)
+	s.share = append(slices.Grow(s.share[:0], len(line)+1), 0)
 	for place, c := range line {
 		s.place[c.index] = place
 		s.share = append(s.share, s.share[place]+share*c.weight/total)
 	}
 }
 
-// prefix returns the kept variables and the first length of the line.
+// prefix returns the kept variables and the first length of the line, until
+// it is called again.
 func (s *search) prefix(length int) []int {
-	ones := make([]int, 0, s.kept+length)
+	ones := slices.Grow(s.ones[:0], s.kept+length)
 	for i, variable := range s.set {
 		if s.place[i] < length {
 			ones = append(ones, variable)
 		}
 	}
+	s.ones = ones
 	return ones
 }
 
