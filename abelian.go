@@ -21,7 +21,8 @@ import (
 //     usual when most variables matter and the target needs the whole group.
 //   - [Promised] with Delta, after random tests that a wrong model would fail.
 //   - [Unrefuted], if that would take more than 2^21 tests or half of MaxQueries.
-//     This cannot be avoided: Z30 computes an AND of 29 literals.
+//     This cannot be avoided: Z30 computes an AND of 29 literals. The run then
+//     spends about half of its queries on tests that buy no guarantee.
 //
 // For a group of order g, a variable costs about log2(g) queries if half of the
 // sums are accepted. If one sum is, it costs g/2, or about one where the weights
@@ -33,7 +34,8 @@ import (
 // The group may have up to 65,536 elements. The first few coefficients are found
 // by a search, which ends in [ErrLimit] if it grows too long. That can happen from
 // about 200 elements on if several sums are accepted, and for a target that is
-// nearly in the class. Tests are drawn uniformly.
+// nearly in the class, such as a rule whose modulus is far below the group's order.
+// Tests are drawn uniformly.
 func NewAbelianLearner(vars int, group Monoid) *Learner[Bits, bool, Program] {
 	return &Learner[Bits, bool, Program]{choose: func(context.Context, abilities) (s strategy[Bits, bool, Program], err error) {
 		if err := checkVars(vars); err != nil {

@@ -41,6 +41,7 @@ func (r *race) findBase() bool {
 	h := constant.hypothesis()
 	r.Propose(h)
 	t := constant.wholeTrial()
+	t.thorough = true
 	errors := r.refute(h, t, max(constantPatience, r.patience(t, 0)))
 	if len(errors) > 0 {
 		errors[0].Unpack(r.tester.base)

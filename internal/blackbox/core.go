@@ -20,6 +20,7 @@ type core struct {
 
 	work, bytes int64
 
+	tested           int  // random tests so far
 	replayed         int  // the cached answer that was checked last
 	wantsEnumeration bool // the learners stop, and every input is tried
 

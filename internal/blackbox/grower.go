@@ -31,6 +31,10 @@ type grower struct {
 	siftWork  int64
 	costs     struct{ sifted, fullySifted float64 }
 
+	// Some edges may be guesses, which are confirmed after this number of tests.
+	guessing  bool
+	confirmAt int
+
 	inside, whole history
 
 	scratch packed.Vector
@@ -74,11 +78,6 @@ func (l *grower) stateBytes() int64 { return 256 + 16*int64(len(l.base)) }
 func (l *grower) hypothesis() *layered.Automaton {
 	l.spend(2 * l.size())
 	return layered.FromDiagram(l.field, l.snapshot())
-}
-
-// correct repairs the automaton on a point of the subcube, which it keeps.
-func (l *grower) correct(x packed.Vector) {
-	l.repair(x, l.ask(x))
 }
 
 // wholeTrial tests the automaton on the whole cube.
@@ -125,6 +124,8 @@ func (l *grower) deferralTrial() *trial {
 // step does a bounded amount of learning, and reports whether the run is done.
 func (l *grower) step() (done bool) {
 	switch d := l.deferred; {
+	case l.guessing && l.tested >= l.confirmAt:
+		l.confirmGuesses()
 	case l.stage.fresh != nil:
 		l.settle()
 	case d.point != nil && (len(d.variables) <= freeAtOnce || l.Asked() >= d.until):
@@ -132,16 +133,20 @@ func (l *grower) step() (done bool) {
 		if l.eval(d.point) != l.ask(d.point) {
 			l.enlarge(d.point, d.variables)
 			l.stage = stage{fresh: d.variables, sizeFrom: l.size()}
-			l.correct(d.point)
+			l.repair(d.point)
 		}
 	case d.point != nil:
 		errors := l.search(l.deferralTrial(), d.until-l.Asked())
 		if l.learn(errors); len(errors) == 0 {
 			l.deferred.until = 0
 		}
+	case l.guessing && !l.HasTeacher(): // the run must not end on a guess
+		l.Propose(l.hypothesis())
+		l.learn(l.search(l.wholeTrial(), l.confirmAt-l.tested))
+		l.reorder()
 	default:
 		t := l.wholeTrial()
-		t.ignoresSome = l.ignoresSome()
+		t.thorough, t.ignoresSome = true, l.ignoresSome()
 		errors := l.refute(l.hypothesis(), t, l.patience(t, l.size()))
 		if len(errors) == 0 {
 			return true
@@ -161,7 +166,7 @@ func (l *grower) learn(errors []packed.Bits) {
 			continue
 		}
 		if inside := slices.Clone(x).Blend(l.free(), x, l.base); l.ask(inside) != l.eval(inside) {
-			l.correct(inside)
+			l.repair(inside)
 		} else if d.point == nil || len(d.variables) > freeAtOnce {
 			limit := l.vars
 			if d.point != nil {

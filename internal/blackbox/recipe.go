@@ -97,17 +97,24 @@ func newTester(vars int, rng *rand.Rand) *tester {
 // Recipes that have found errors find more of the same kind. So the longer they
 // fail, the more tests are of kinds that owe nothing to them.
 const (
-	staleAfter = 100 // tests passed, at which half of the shares below apply
+	// Half of the shares below apply after this many tests, or this many times the
+	// usual wait for an error if that is more.
+	staleAfter, staleWaits = 100, 4
 
 	uniformShare = 0.4 // for errors where the hypothesis sees nothing
 	cornerShare  = 0.3
 	leaningShare = 0.5 // of all, if some variables seem not to matter
+
+	// Uniform and leaning tests find large errors only. Past this many tests they
+	// give way, since the others are better at small ones.
+	blindTests = 8000
 )
 
 // recipe chooses the next test of a trial, after some have passed.
 func (t *tester) recipe(tr *trial, passed int) recipe {
-	stale := float64(passed) / float64(passed+staleAfter)
-	if tr.ignoresSome && t.rng.Float64() < leaningShare*stale {
+	stale := float64(passed) / (float64(passed) + max(staleAfter, staleWaits*tr.history.meanWait))
+	blind := stale * min(1, blindTests/float64(passed+1))
+	if tr.ignoresSome && t.rng.Float64() < leaningShare*blind {
 		// Variables hide in a wide AND or OR, which a leaning fill opens.
 		r := t.vary(recipe{}, 1)
 		r[aspectShape], r[aspectOutside] = shapeSensitive, outsideFill
@@ -115,9 +122,9 @@ func (t *tester) recipe(tr *trial, passed int) recipe {
 		return r
 	}
 	switch u, proven := t.rng.Float64(), tr.history.proven; {
-	case u < uniformShare*stale:
+	case u < uniformShare*blind:
 		return recipe{aspectShape: shapeFill, aspectFill: fillUniform, aspectOutside: outsideFill}
-	case u < (uniformShare+cornerShare)*stale:
+	case u < uniformShare*blind+cornerShare*stale:
 		r := t.vary(recipe{}, 1)
 		if r[aspectShape], r[aspectFlips] = shapeCorner, t.rng.IntN(4); t.rng.IntN(3) == 0 {
 			r[aspectFill], r[aspectNoise] = fillMistake, 0

@@ -42,6 +42,7 @@ func (l *grower) reorder() {
 	}
 	if d.cost < gain*cost {
 		l.load(d)
+		l.scheduleConfirmation()
 		l.spend(500 * l.size())
 		cost, l.tester.recent, l.reordered = d.cost, l.tester.recent[:0], true
 	}

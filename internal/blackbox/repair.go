@@ -17,10 +17,10 @@ type claim struct {
 	answer bool
 }
 
-// repair makes the automaton give the answer on x, which is in the subcube and
-// which it keeps. Each step sorts a guessed edge or adds a state, so it ends.
-func (l *grower) repair(x packed.Vector, answer bool) {
-	for claims := []claim{{l.root, x, answer}}; len(claims) > 0; {
+// repair makes the automaton give the target's answer on x, which is in the subcube
+// and which it keeps. Each step sorts a guessed edge or adds a state, so it ends.
+func (l *grower) repair(x packed.Vector) {
+	for claims := []claim{{l.root, x, l.ask(x)}}; len(claims) > 0; {
 		l.spend(4 * len(l.order))
 		c := claims[len(claims)-1]
 		if l.evalFrom(c.from, c.suffix) == c.answer {
@@ -50,7 +50,7 @@ func (l *grower) doubtNeighbours(e edge, old bdd.Ref) {
 	wasWrong := func(r bdd.Ref) bool {
 		before := l.nodes[r].Child
 		for bit := range before {
-			if e := edgeOf(r, bit); !l.states[r].sorted[bit] && !l.isEntry(e) {
+			if e := edgeOf(r, bit); l.isGuess(e) {
 				l.sort(e)
 			}
 		}

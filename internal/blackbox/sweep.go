@@ -1,6 +1,7 @@
 package blackbox
 
 import (
+	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -9,22 +10,16 @@ import (
 	"github.com/querylearn/querylearn/internal/packed"
 )
 
-// A sweep is a systematic series of tests, in two passes over every edge and each
-// of a few backgrounds. A rare case is usually a long path of the automaton joined
-// to a run of equal bits, which random tests are unlikely to put together.
+// A sweep is a systematic series of tests, in two passes over the edges.
 //
-// The first pass tells the edge's target from other states of its cut, and
-// otherwise stays as near to the background as it can. The second takes the edge
-// on the way to a corner.
+// The first tells each edge's target from other states of its cut, and otherwise
+// stays as near to a background as it can. A rare case is usually a long path of
+// the automaton joined to a run of equal bits, which random tests are unlikely to
+// put together. The second takes each edge on the way to a corner.
 type sweep struct {
 	*graph
 	rng         *rand.Rand
 	backgrounds []*background
-
-	cornering  bool // the second pass has begun
-	variants   int  // tests for each edge and background
-	next, step int  // a position in the pass, and the distance to the one after
-	left       int
 }
 
 // In the first pass an edge's target is told from at most rivalsPerEdge states.
@@ -35,63 +30,75 @@ const (
 	testsPerEdge  = rivalsPerEdge + 3
 )
 
-// newSweep returns a sweep of g, which must not change while it is in use.
-func (t *tester) newSweep(g *graph) *sweep {
-	s := &sweep{graph: g, rng: t.rng}
-	for _, point := range []packed.Vector{packed.NewVector(t.vars), t.rising} {
-		opposite := make(packed.Vector, len(point))
-		for i, word := range point {
-			opposite[i] = ^word
+// sweep yields the tests of g, which must not change meanwhile. Each overwrites
+// the last.
+func (t *tester) sweep(g *graph) iter.Seq[packed.Vector] {
+	return func(yield func(packed.Vector) bool) {
+		s, x := &sweep{graph: g, rng: t.rng}, packed.NewVector(t.vars)
+		for _, point := range []packed.Vector{x, t.rising} {
+			opposite := slices.Clone(point)
+			for i, word := range point {
+				opposite[i] = ^word
+			}
+			opposite.Trim(t.vars)
+			s.backgrounds = append(s.backgrounds, g.newBackground(slices.Clone(point)), g.newBackground(opposite))
 		}
-		opposite.Trim(t.vars)
-		s.backgrounds = append(s.backgrounds, g.newBackground(slices.Clone(point)), g.newBackground(opposite))
-	}
-	s.beginPass(testsPerEdge)
-	return s
-}
-
-func (s *sweep) beginPass(variants int) {
-	// A random stride spreads the first tests over the whole automaton.
-	s.variants, s.step = variants, 0
-	if s.left = s.length(); s.left > 0 {
-		for s.next = s.rng.IntN(s.left); gf.GCD(s.step, s.left) != 1; {
-			s.step = 1 + s.rng.IntN(s.left)
+		send := func() bool { return yield(x) }
+		if s.tryRivals(x, send) {
+			s.tryCorners(x, send)
 		}
 	}
 }
 
-func (s *sweep) beginCorners() {
+// tryRivals writes each test to x and calls send. It reports false if that did.
+func (s *sweep) tryRivals(x packed.Vector, send func() bool) bool {
+	for i := range s.scattered(testsPerEdge) {
+		e, b := s.pair(i / testsPerEdge)
+		if copy(x, b.point); s.tellApart(x, e, i%testsPerEdge) {
+			if b.lead(x, e); !send() {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (s *sweep) tryCorners(x packed.Vector, send func() bool) {
 	s.measure()
 	for _, b := range s.backgrounds {
 		b.findCorners()
 	}
-	s.cornering = true
-	s.beginPass(1)
+	for i := range s.scattered(1) {
+		e, b := s.pair(i)
+		copy(x, b.point)
+		b.lead(x, e)
+		if s.endInCorner(x, s.level(e.source())+1, 0); !send() {
+			return
+		}
+	}
 }
 
-func (s *sweep) length() int { return 2 * s.size() * len(s.backgrounds) * s.variants }
+// pair returns the i-th combination of an edge and a background.
+func (s *sweep) pair(i int) (edge, *background) {
+	return firstEdge + edge(i/len(s.backgrounds)), s.backgrounds[i%len(s.backgrounds)]
+}
 
-func (s *sweep) done() bool { return s.left == 0 && s.cornering }
-
-// make overwrites x with the next test, and reports false if none is left.
-func (s *sweep) make(x packed.Vector) bool {
-	for !s.done() {
-		if s.left == 0 {
-			s.beginCorners()
-			continue
+// scattered yields the numbers of some variants of every pair. A random stride
+// spreads the first over the whole automaton.
+func (s *sweep) scattered(variants int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		count := 2 * s.size() * len(s.backgrounds) * variants
+		if count == 0 {
+			return
 		}
-		s.left, s.next = s.left-1, (s.next+s.step)%s.length()
-		variant, pair := s.next%s.variants, s.next/s.variants
-		b, e := s.backgrounds[pair%len(s.backgrounds)], firstEdge+edge(pair/len(s.backgrounds))
-		if copy(x, b.point); !s.cornering && !s.tellApart(x, e, variant) {
-			continue
+		i, stride := s.rng.IntN(count), 0
+		for gf.GCD(stride, count) != 1 {
+			stride = 1 + s.rng.IntN(count)
 		}
-		if b.lead(x, e); s.cornering {
-			s.endInCorner(x, s.level(e.source())+1, 0)
+		for left := count; left > 0 && yield(i); left-- {
+			i = (i + stride) % count
 		}
-		return true
 	}
-	return false
 }
 
 // tellApart overwrites the bits of x below e for a test of the first pass. It
@@ -137,71 +144,4 @@ func (s *sweep) rival(e edge, i int) (bdd.Ref, bool) {
 		return states[len(states)-1], true
 	}
 	return states[i], true
-}
-
-// A background is a point, and for each state a prefix that is near to it.
-type background struct {
-	*graph
-	point   packed.Vector
-	nearest []route
-	corners []route // nil until the second pass
-}
-
-// A route is the best prefix found for a state.
-type route struct {
-	entry edge
-	cost  int32 // bits that depart from the background, less the worth of any flips
-	plain bool  // before its entry it is the nearest prefix
-}
-
-func (r *route) improve(to route) bool {
-	better := r.entry == noEdge || to.cost < r.cost
-	if better {
-		*r = to
-	}
-	return better
-}
-
-func (g *graph) newBackground(point packed.Vector) *background {
-	b := &background{graph: g, point: point, nearest: make([]route, len(g.nodes))}
-	for e := range g.edgesDown {
-		b.nearest[g.target(e)].improve(route{e, b.nearest[e.source()].cost + b.departure(e), true})
-	}
-	return b
-}
-
-func (b *background) departure(e edge) int32 {
-	return int32(e.bit() ^ b.point.Bit(b.variable(e.source())))
-}
-
-// findCorners finds prefixes in which many flips matter. A later bit may undo
-// those flips, so at each edge a prefix may also start afresh from the nearest.
-func (b *background) findCorners() {
-	b.corners = make([]route, len(b.nodes))
-	trails := make([]trail, len(b.nodes))
-	trails[b.root].state = b.root
-	for e := range b.edgesDown {
-		extend := func(from route, t trail, plain bool) {
-			before := t.flips
-			b.advance(&t, e.bit())
-			if b.corners[t.state].improve(route{e, from.cost + b.departure(e) - flipWorth*(t.flips-before), plain}) {
-				trails[t.state] = t
-			}
-		}
-		r := e.source()
-		extend(b.nearest[r], trail{state: r}, true)
-		extend(b.corners[r], trails[r], false)
-	}
-}
-
-// lead overwrites the start of x so that it takes e.
-func (b *background) lead(x packed.Vector, e edge) {
-	for r := (route{entry: e, plain: b.corners == nil}); r.entry != noEdge; {
-		from := r.entry.source()
-		if x.Set(b.variable(from), r.entry.bit() == 1); r.plain {
-			r = b.nearest[from]
-		} else {
-			r = b.corners[from]
-		}
-	}
 }

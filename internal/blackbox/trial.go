@@ -3,6 +3,8 @@ package blackbox
 // This file runs tests until one fails.
 
 import (
+	"iter"
+
 	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/layered"
 	"github.com/querylearn/querylearn/internal/packed"
@@ -16,6 +18,7 @@ type trial struct {
 	history *history
 	cost    int // the work of one test
 
+	thorough    bool // a search goes on until the sweep is over
 	ignoresSome bool // the hypothesis does not depend on every variable
 
 	only  func(packed.Vector) bool // if not nil, picks the cached answers to check
@@ -48,9 +51,10 @@ const (
 func (c *core) search(t *trial, patience int) (errors []packed.Bits) {
 	x, passed, unreplayed := packed.NewVector(c.vars), 0, c.Asked()
 	limit := int(max(maxSearchWork/int64(t.cost), minPatience))
-	var s *sweep
+	var swept func() (packed.Vector, bool) // nil until the sweep starts
+	sweeping := false
 	c.Testing(func() {
-		for len(errors) == 0 && passed < limit && (passed < patience || s != nil && !s.done()) {
+		for len(errors) == 0 && passed < limit && (passed < patience || sweeping && t.thorough) {
 			size := min(1+max(passed/8, int(t.history.meanWait)), maxGroup)
 			replays := min(replaysPerTest*size, unreplayed)
 			if errors = c.replay(t, x, replays); len(errors) > 0 {
@@ -60,15 +64,18 @@ func (c *core) search(t *trial, patience int) (errors []packed.Bits) {
 			for range min(size, patience-passed) {
 				c.addRandomTest(t, x, passed)
 			}
-			if s == nil && t.sweep != nil && passed >= t.sweep.size()/64 { // by now it is worth preparing
-				s = c.tester.newSweep(t.sweep)
+			if swept == nil && t.sweep != nil && passed >= t.sweep.size()/64 { // by now it is worth preparing
+				var stop func()
+				swept, stop = iter.Pull(c.tester.sweep(t.sweep))
+				defer stop()
+				sweeping = true
 			}
-			if s != nil && passed < patience && s.width() > sweepWidth {
-				c.addSweepTests(t, x, s, size/4)
-			} else if s != nil {
-				c.addSweepTests(t, x, s, size)
+			if sweeping && passed < patience && t.sweep.width() > sweepWidth {
+				sweeping = c.addSweepTests(t, swept, size/4)
+			} else if sweeping {
+				sweeping = c.addSweepTests(t, swept, size)
 			}
-			passed += size
+			passed, c.tested = passed+size, c.tested+size
 			errors = c.askTests(t)
 		}
 	})
@@ -79,12 +86,18 @@ func (c *core) search(t *trial, patience int) (errors []packed.Bits) {
 	return errors
 }
 
-func (c *core) addSweepTests(t *trial, x packed.Vector, s *sweep, count int) {
-	for attempts := 8 * count; count > 0 && attempts > 0 && s.make(x); attempts-- {
+// addSweepTests reports whether the sweep has more.
+func (c *core) addSweepTests(t *trial, next func() (packed.Vector, bool), count int) bool {
+	for attempts := 8 * count; count > 0 && attempts > 0; attempts-- {
+		x, ok := next()
+		if !ok {
+			return false
+		}
 		if c.addTest(t, x, nil) {
 			count--
 		}
 	}
+	return true
 }
 
 // replay checks the next few cached answers.
