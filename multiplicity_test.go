@@ -321,6 +321,17 @@ func TestFunctionLearnerFindsAnExceptionInACorner(t *testing.T) {
 	}
 }
 
+func TestFunctionLearnerFindsTheDivisionThatOverflows(t *testing.T) {
+	divides := func(x ql.Bits) bool {
+		a, b := int32(x.Uint64(0)), int32(x.Uint64(0)>>32)
+		return b != 0 && (a != math.MinInt32 || b != -1)
+	}
+	result, err := ql.NewFunctionLearner(64).Learn(t.Context(), ql.Func(divides))
+	if err != nil || result.Model.Eval(ql.BitsFromUint64(64, 0xffffffff_80000000)) {
+		t.Errorf("learned %v, %v", result.Model, err)
+	}
+}
+
 func TestAHintRescuesANeedle(t *testing.T) {
 	const magic uint64 = 0x9e3779b97f4a7c15
 	for _, mask := range []uint64{math.MaxUint64, 0xffff0ff0f0ffff3f} {

@@ -48,8 +48,12 @@ const (
 	fillRising // pulls toward the answer that the hypothesis does not give
 	fillRuns
 	fillMistake // an earlier counterexample
+	fillFields  // integers with special values
 	fills
 )
+
+// The flips are a number of variables to invert at the end, or this.
+const flipByte = 4 // randomizes one byte, which may be a character of some text
 
 // The treatments of the variables that are not yet free.
 const (
@@ -97,36 +101,40 @@ func newTester(vars int, rng *rand.Rand) *tester {
 // Recipes that have found errors find more of the same kind. So the longer they
 // fail, the more tests are of kinds that owe nothing to them.
 const (
-	// Half of the shares below apply after this many tests, or this many times the
-	// usual wait for an error if that is more.
+	// Each kind in turn takes this share of the tests that are left.
+	fieldsShare  = 0.05
+	leaningShare = 0.5 // if some variables seem not to matter
+	uniformShare = 0.42
+	cornerShare  = 0.4
+
+	// Half of each share applies after this many tests, or this many times the usual
+	// wait for an error if that is more.
 	staleAfter, staleWaits = 100, 4
 
-	uniformShare = 0.4 // for errors where the hypothesis sees nothing
-	cornerShare  = 0.3
-	leaningShare = 0.5 // of all, if some variables seem not to matter
-
-	// Uniform and leaning tests find large errors only. Past this many tests they
-	// give way, since the others are better at small ones.
+	// Uniform and leaning tests find only large errors, so past this many tests they
+	// give way.
 	blindTests = 8000
 )
 
 // recipe chooses the next test of a trial, after some have passed.
 func (t *tester) recipe(tr *trial, passed int) recipe {
 	stale := float64(passed) / (float64(passed) + max(staleAfter, staleWaits*tr.history.meanWait))
-	blind := stale * min(1, blindTests/float64(passed+1))
-	if tr.ignoresSome && t.rng.Float64() < leaningShare*blind {
-		// Variables hide in a wide AND or OR, which a leaning fill opens.
+	blind := min(1, blindTests/float64(passed+1))
+	takes := func(share float64) bool { return t.rng.Float64() < share*stale }
+	switch proven := tr.history.proven; {
+	case takes(fieldsShare):
+		return recipe{aspectShape: shapeFill, aspectFill: fillFields, aspectOutside: outsideFill}
+	case tr.ignoresSome && takes(leaningShare*blind):
+		// Variables hide in a wide AND or OR, which mostly equal bits open.
 		r := t.vary(recipe{}, 1)
 		r[aspectShape], r[aspectOutside] = shapeSensitive, outsideFill
 		r[aspectFill], r[aspectNoise] = fillZeros+t.rng.IntN(2), 1
 		return r
-	}
-	switch u, proven := t.rng.Float64(), tr.history.proven; {
-	case u < uniformShare*blind:
+	case takes(uniformShare * blind): // for errors where the hypothesis sees nothing
 		return recipe{aspectShape: shapeFill, aspectFill: fillUniform, aspectOutside: outsideFill}
-	case u < uniformShare*blind+cornerShare*stale:
+	case takes(cornerShare):
 		r := t.vary(recipe{}, 1)
-		if r[aspectShape], r[aspectFlips] = shapeCorner, t.rng.IntN(4); t.rng.IntN(3) == 0 {
+		if r[aspectShape], r[aspectFlips] = shapeCorner, t.rng.IntN(flipByte+1); t.rng.IntN(3) == 0 {
 			r[aspectFill], r[aspectNoise] = fillMistake, 0
 		}
 		return r
@@ -174,6 +182,8 @@ func (t *tester) fill(x packed.Vector, kind, noise int) (toward bool) {
 		copy(x, t.rising)
 	case fillRuns:
 		t.fillRuns(x)
+	case fillFields:
+		t.fillFields(x)
 	case fillMistake:
 		t.mistake(x)
 	}
@@ -205,6 +215,23 @@ func (t *tester) fillRuns(x packed.Vector) {
 	}
 }
 
+// fillFields cuts x into integers of one size, and gives each a value at
+// which arithmetic is special: 0, 1, −1, the least or the greatest.
+func (t *tester) fillFields(x packed.Vector) {
+	size := 64
+	for size > 8 && (2*size > t.vars || t.rng.IntN(2) == 0) {
+		size /= 2
+	}
+	top := uint64(1) << (size - 1)
+	for i := range x {
+		x[i] = 0
+		for shift := 0; shift < 64; shift += size {
+			values := [...]uint64{0, 1, 2*top - 1, top, top - 1}
+			x[i] |= values[t.rng.IntN(len(values))] << shift
+		}
+	}
+}
+
 // mutate overwrites all of x but a random range with an earlier counterexample.
 func (t *tester) mutate(x packed.Vector, order []int) {
 	t.mistake(t.spare)
@@ -217,9 +244,18 @@ func (t *tester) mutate(x packed.Vector, order []int) {
 	copy(x, t.spare)
 }
 
-// flip inverts as many random variables of the order as the recipe says.
+// flip inverts random variables of the order, as the recipe says.
 func (t *tester) flip(x packed.Vector, order []int, r recipe) {
-	for i := 0; i < r[aspectFlips] && len(order) > 0; i++ {
+	if len(order) == 0 {
+		return
+	}
+	if r[aspectFlips] == flipByte {
+		first := order[t.rng.IntN(len(order))] &^ 7
+		x[first/64] ^= t.rng.Uint64() & (0xff << (first % 64))
+		x.Trim(t.vars)
+		return
+	}
+	for range r[aspectFlips] {
 		x.Flip(order[t.rng.IntN(len(order))])
 	}
 }

@@ -3,8 +3,6 @@ package blackbox
 // This file runs tests until one fails.
 
 import (
-	"iter"
-
 	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/layered"
 	"github.com/querylearn/querylearn/internal/packed"
@@ -44,82 +42,118 @@ const (
 	maxSearchWork = 3e9
 )
 
-// search looks for errors until it finds some, or patience random tests and any
-// sweep have passed. Between groups it checks some cached answers, which cost
-// nothing. A group has as many tests as an error has lately taken to find, and
-// more once many have passed, so that workers have something to share.
-func (c *core) search(t *trial, patience int) (errors []packed.Bits) {
-	x, passed, unreplayed := packed.NewVector(c.vars), 0, c.Asked()
-	limit := int(max(maxSearchWork/int64(t.cost), minPatience))
-	var swept func() (packed.Vector, bool) // nil until the sweep starts
-	sweeping := false
+// A search is one run of a trial.
+type search struct {
+	*core
+	*trial
+	patience   int // random tests to pass
+	passed     int
+	unreplayed int // cached answers
+	errors     []packed.Bits
+
+	x      packed.Vector // the test being made
+	recipe recipe
+}
+
+// search looks for errors until it finds some, or patience random tests and, if the
+// trial is thorough, its sweep have passed.
+func (c *core) search(t *trial, patience int) []packed.Bits {
+	s := &search{core: c, trial: t, patience: patience, unreplayed: c.Asked(), x: packed.NewVector(c.vars)}
 	c.Testing(func() {
-		for len(errors) == 0 && passed < limit && (passed < patience || sweeping && t.thorough) {
-			size := min(1+max(passed/8, int(t.history.meanWait)), maxGroup)
-			replays := min(replaysPerTest*size, unreplayed)
-			if errors = c.replay(t, x, replays); len(errors) > 0 {
-				return
+		s.replay()
+		if t.sweep != nil {
+			for s.open() && s.passed < t.sweep.size()/64 { // until the sweep is worth preparing
+				s.askGroup()
 			}
-			unreplayed -= replays
-			for range min(size, patience-passed) {
-				c.addRandomTest(t, x, passed)
-			}
-			if swept == nil && t.sweep != nil && passed >= t.sweep.size()/64 { // by now it is worth preparing
-				var stop func()
-				swept, stop = iter.Pull(c.tester.sweep(t.sweep))
-				defer stop()
-				sweeping = true
-			}
-			if sweeping && passed < patience && t.sweep.width() > sweepWidth {
-				sweeping = c.addSweepTests(t, swept, size/4)
-			} else if sweeping {
-				sweeping = c.addSweepTests(t, swept, size)
-			}
-			passed, c.tested = passed+size, c.tested+size
-			errors = c.askTests(t)
+			s.runSweep()
+		}
+		for s.open() {
+			s.askGroup()
 		}
 	})
-	if len(errors) > 0 {
-		t.history.longestWait = max(t.history.longestWait, min(passed, patience))
+	if len(s.errors) > 0 {
+		t.history.longestWait = max(t.history.longestWait, min(s.passed, patience))
 	}
-	t.history.meanWait += (min(float64(passed), 4*t.history.meanWait+4) - t.history.meanWait) / 4
-	return errors
+	t.history.meanWait += (min(float64(s.passed), 4*t.history.meanWait+4) - t.history.meanWait) / 4
+	return s.errors
 }
 
-// addSweepTests reports whether the sweep has more.
-func (c *core) addSweepTests(t *trial, next func() (packed.Vector, bool), count int) bool {
-	for attempts := 8 * count; count > 0 && attempts > 0; attempts-- {
-		x, ok := next()
-		if !ok {
-			return false
-		}
-		if c.addTest(t, x, nil) {
-			count--
-		}
-	}
-	return true
+// over reports whether the search has succeeded or taken too long.
+func (s *search) over() bool {
+	return len(s.errors) > 0 || s.passed >= int(max(maxSearchWork/int64(s.cost), minPatience))
 }
 
-// replay checks the next few cached answers.
-func (c *core) replay(t *trial, x packed.Vector, count int) (errors []packed.Bits) {
-	for range count {
-		if c.replayed--; c.replayed < 0 {
-			c.replayed = c.Asked() - 1
+// open reports whether more random tests are due.
+func (s *search) open() bool { return !s.over() && s.passed < s.patience }
+
+// groupSize is as many tests as an error has lately taken to find, and more once
+// many have passed, so that workers have something to share.
+func (s *search) groupSize() int { return min(1+max(s.passed/8, int(s.history.meanWait)), maxGroup) }
+
+// runSweep adds a share of the sweep to each group.
+func (s *search) runSweep() {
+	if s.over() {
+		return
+	}
+	wide, known := s.sweep.width() > sweepWidth, 0
+	for x := range s.tester.sweep(s.sweep) {
+		if !s.addTest(x, nil) {
+			known++
 		}
-		c.spend(t.cost / 16)
-		q, answer := c.Answer(c.replayed)
-		if q.Unpack(x); (t.only == nil || t.only(x)) && t.eval(x) != answer {
-			return []packed.Bits{q}
+		share := s.groupSize()
+		if wide && s.open() {
+			share /= 4
+		}
+		if len(s.tests)+known/8 >= share {
+			if s.askGroup(); s.over() || !s.thorough && !s.open() {
+				return
+			}
+			known = 0
 		}
 	}
-	return nil
+	s.askGroup()
 }
 
-func (c *core) addRandomTest(t *trial, x packed.Vector, passed int) {
+// askGroup fills the group with random tests and asks it.
+func (s *search) askGroup() {
+	size := s.groupSize()
+	for range min(size, s.patience-s.passed) {
+		s.addRandomTest()
+	}
+	s.passed, s.tested = s.passed+size, s.tested+size
+	for i, answer := range s.askRequested() {
+		if test := s.tests[i]; answer != test.predicted {
+			if s.errors = append(s.errors, test.query); test.random {
+				s.history.proven = append(s.history.proven, test.recipe)
+			}
+		}
+	}
+	s.tests, s.tester.mistakes = s.tests[:0], append(s.tester.mistakes, s.errors...)
+	if len(s.errors) == 0 {
+		s.replay()
+	}
+}
+
+// replay checks the next few cached answers, which cost no queries.
+func (s *search) replay() {
+	for range min(replaysPerTest*s.groupSize(), s.unreplayed) {
+		if s.unreplayed, s.replayed = s.unreplayed-1, s.replayed-1; s.replayed < 0 {
+			s.replayed = s.Asked() - 1
+		}
+		s.spend(s.cost / 16)
+		q, answer := s.Answer(s.replayed)
+		if q.Unpack(s.x); (s.only == nil || s.only(s.x)) && s.eval(s.x) != answer {
+			s.errors = []packed.Bits{q}
+			return
+		}
+	}
+}
+
+func (s *search) addRandomTest() {
 	const attempts = 3
 	for range attempts {
-		r := c.tester.recipe(t, passed)
-		if t.make(x, &r); c.addTest(t, x, &r) {
+		s.recipe = s.tester.recipe(s.trial, s.passed)
+		if s.make(s.x, &s.recipe); s.addTest(s.x, &s.recipe) {
 			return
 		}
 	}
@@ -127,17 +161,17 @@ func (c *core) addRandomTest(t *trial, x packed.Vector, passed int) {
 
 // addTest adds x to the group, unless it is known to pass. The recipe is nil for
 // a test from a sweep.
-func (c *core) addTest(t *trial, x packed.Vector, r *recipe) bool {
-	c.spend(t.cost)
-	q, predicted := c.arena.Pack(x), t.eval(x)
-	if answer, known := c.Known(q); known && answer == predicted {
+func (s *search) addTest(x packed.Vector, r *recipe) bool {
+	s.spend(s.cost)
+	q, predicted := s.arena.Pack(x), s.eval(x)
+	if answer, known := s.Known(q); known && answer == predicted {
 		return false
 	}
 	added := test{query: q, predicted: predicted, random: r != nil}
 	if added.random {
 		added.recipe = *r
 	}
-	c.requests, c.tests = append(c.requests, q), append(c.tests, added)
+	s.requests, s.tests = append(s.requests, q), append(s.tests, added)
 	return true
 }
 
@@ -146,19 +180,6 @@ type test struct {
 	predicted bool
 	random    bool // made from the recipe, and not by a sweep
 	recipe    recipe
-}
-
-// askTests asks the group, and returns the tests that fail.
-func (c *core) askTests(t *trial) (errors []packed.Bits) {
-	for i, answer := range c.askRequested() {
-		if test := c.tests[i]; answer != test.predicted {
-			if errors = append(errors, test.query); test.random {
-				t.history.proven = append(t.history.proven, test.recipe)
-			}
-		}
-	}
-	c.tests, c.tester.mistakes = c.tests[:0], append(c.tester.mistakes, errors...)
-	return errors
 }
 
 const (
