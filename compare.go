@@ -15,9 +15,9 @@ const compareSamples = 1 << 16
 
 // Compare looks for a query on which h differs from target. For two discrete
 // models of this package it is exact, by linear algebra or a SAT solver, unless
-// ctx ends first. Otherwise it enumerates a domain of up to 2^24 queries and
-// samples a larger one. Analog answers agree if they are within the larger
-// [Circuit.Tolerance] of the two models.
+// ctx ends first or it returns [ErrLimit]. Otherwise it enumerates a domain of up
+// to 2^24 queries and samples a larger one. Analog answers agree if they are
+// within the larger [Circuit.Tolerance] of the two models.
 func Compare[Q, A comparable](ctx context.Context, h Model[Q, A], target Hypothesis[Q, A]) (Verdict[Q, A], error) {
 	if h == nil || target == nil {
 		return Verdict[Q, A]{}, fault.Invalid("cannot compare a nil model")

@@ -122,6 +122,10 @@ func (d *decisionList) searchStart() uint64 {
 }
 
 func (d *decisionList) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	if err := d.checkSize(maxSavedTerms); err != nil {
+		g.Stop(err)
+		return logic.False
+	}
 	return d.list().Lower(g, inputs)
 }
 

@@ -29,7 +29,7 @@ type Netlist struct{ file netlist.Netlist }
 
 // ReadNetlist parses r. Its errors name the line and the cause. It refuses
 // latches and subcircuits with [ErrInvalid], and with [ErrLimit] more than
-// 256 MiB, 2^23 wires, or parentheses 10,000 deep.
+// 256 MiB, 2^23 wires, 2^27 operands and operators, or parentheses 10,000 deep.
 func ReadNetlist(r io.Reader, f Format) (*Netlist, error) {
 	if r == nil {
 		return nil, fault.Invalid("the reader is nil")

@@ -45,11 +45,11 @@ func modelRow[Q, A comparable](b *testing.B, t *table, name string, size int, mo
 		export = timed(func() error { return ql.WriteGo(io.Discard, "f", f) })
 		support = timed(func() error { _, err := ql.Support(b.Context(), f); return err })
 	}
-	t.row(name, size, eval, megabytes(len(saved))/1e6, save, load.time, parse, load.peak, compare, support, draw, export)
+	t.row(name, size, eval, megabytes(len(saved))/1e6, save, load.time, load.peak, parse, compare, support, draw, export)
 }
 
 func BenchmarkModels(b *testing.B) {
-	t := newTable(b, "models", "Model", "size", "`Eval`", "saved", "`MarshalJSON`", "`Unmarshal`", "`encoding/json` alone", "its peak", "`Compare` with the copy", "`Support`", "`WriteDOT`", "`WriteGo`")
+	t := newTable(b, "models", "Model", "size", "`Eval`", "saved", "`MarshalJSON`", "`Unmarshal`", "its peak", "`encoding/json` alone", "`Compare` with the copy", "`Support`", "`WriteDOT`", "`WriteGo`")
 	rng := rand.New(rand.NewPCG(1, 1))
 	check := func(err error) {
 		if err != nil {

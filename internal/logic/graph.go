@@ -3,6 +3,7 @@
 package logic
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -74,6 +75,9 @@ func New(ctx context.Context, inputs int) *Graph {
 
 // Err returns the reason why the graph stopped growing, if it has.
 func (g *Graph) Err() error { return g.err }
+
+// Stop makes the graph stop growing, for the given reason unless it has one.
+func (g *Graph) Stop(err error) { g.err = cmp.Or(g.err, err) }
 
 // Context returns the context of the graph, for long work that adds no gates.
 func (g *Graph) Context() context.Context { return g.ctx }
