@@ -100,13 +100,23 @@ func newLearner(r *Run, cfg Config) *learner {
 	return l
 }
 
+// sweepCost is about how many experiments a wire the first sweep of tests takes,
+// with the diagnosis of its failures.
+const sweepCost = 8
+
 func (l *learner) learn() {
 	l.tester.queue(l.Output)
 	// A teacher's proof makes the full tests needless, so they wait until it has
 	// failed to give one. Under a cap its counterexamples may be too large to use.
 	trusting := l.HasTeacher() && !l.Capped()
+	// In a deep circuit they cost far more to diagnose than a failed test does,
+	// so the first sweep is run whenever they have used up about its cost.
+	taught := 0
 	for {
-		l.tester.quick()
+		if l.tester.quick(); taught > sweepCost*l.Wires {
+			taught = 0
+			l.tester.sweepTones()
+		}
 		tests := session.Tests[experiment]{Cost: l.tester.cost()}
 		if !trusting && !l.Enumerates(tests.Cost) {
 			l.tester.full()
@@ -114,7 +124,9 @@ func (l *learner) learn() {
 		e, _, found := l.Refute(l.model(), tests)
 		switch {
 		case found:
+			before := l.Asked()
 			l.absorb(e, false)
+			taught += l.Asked() - before
 		case l.Proved():
 			return
 		case trusting:

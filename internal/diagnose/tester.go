@@ -108,12 +108,17 @@ func (t *tester) quick() {
 func (t *tester) full() {
 	for {
 		t.quick()
-		t.possible = make([][]packed.Vector, t.Values)
 		t.needed = 0
-		if t.sweep(t.vary) && t.sweepWidely(false) && t.audit() && t.sweepWidely(true) {
+		if t.sweepTones() && t.sweepWidely(false) && t.audit() && t.sweepWidely(true) {
 			return
 		}
 	}
+}
+
+// sweepTones runs the check that gives each wire each value.
+func (t *tester) sweepTones() bool {
+	t.possible = make([][]packed.Vector, t.Values)
+	return t.sweep(t.vary)
 }
 
 // sweepWidely runs the checks whose effort can vary.
