@@ -96,6 +96,19 @@ func TestAnalogErrorInAReaderIsNoShortcut(t *testing.T) {
 	}
 }
 
+// The output's first table misses its spike, so readings of the product that fall
+// on the spike point to other values, along a whole line.
+func TestAnalogReaderWithAHiddenSpike(t *testing.T) {
+	for _, spot := range []float64{0.3377, 0.5231} {
+		spike := func(x []float64) float64 { return math.Abs(x[0]-0.7) + max(0, 0.1-20*math.Abs(x[0]-spot)) }
+		target := analogCircuit(t, 3, ql.NewConstantGate(0.3), ql.NewConstantGate(0.6), ql.NewProductGate(0, 1), ql.NewGate(spike, 2))
+		l := ql.NewAnalogLearner(analogTopology(target, 2), ql.Analog{Tolerance: 0.05})
+		l.MaxQueries = 8000 // halving cells along that line takes twice as many
+		result, err := l.Learn(t.Context(), ql.Func(target.Eval))
+		analogCheck(t, target, result, err)
+	}
+}
+
 func TestAnalogGateReadAcrossABump(t *testing.T) {
 	target := analogtest.Family{Levels: analogtest.Levels7, FanIn: 2, Bump: true}.Target(9009)
 	result, err := ql.NewAnalogLearner(analogTopology(target, 2), ql.Analog{Tolerance: 0.1}).Learn(t.Context(), ql.Func(target.Eval))

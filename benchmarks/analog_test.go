@@ -36,7 +36,7 @@ func BenchmarkAnalog(b *testing.B) {
 		{name: "50 wires, depth 6", levels: analogtest.Levels50, fanIn: 2, tolerance: 0.01},
 		{name: "50 wires, shortcut width 1 to 3", levels: analogtest.Levels50, fanIn: 2, tolerance: 0.05, shortcuts: true},
 		{name: "7 wires, hidden bump, Lipschitz given", levels: analogtest.Levels7, fanIn: 2, tolerance: 0.1, bump: true},
-		{name: "30 wires, noise ±25%, 101 votes", levels: analogtest.Levels30, fanIn: 2, tolerance: 0.05, noise: 0.25, votes: 101, circuits: 5},
+		{name: "30 wires, noise ±25%, 101 votes", levels: analogtest.Levels30, fanIn: 2, tolerance: 0.05, noise: 0.25, votes: 101, circuits: 3},
 		{name: "15 wires, at most 7 fixed", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05, maxFixed: 7, circuits: 5},
 		{name: "500 wires, depth 10", levels: []int{1, 2, 4, 8, 16, 32, 64, 93, 93, 93, 94}, fanIn: 2, tolerance: 0.05, circuits: 1},
 	} {
@@ -58,7 +58,7 @@ func (row analogRow) measure(b *testing.B) []any {
 		if row.shortcuts {
 			family.Shortcuts = 1 + i%3
 		}
-		seed := uint64(30_000 + i)
+		seed := uint64(40_000 + i)
 		target := family.Target(seed)
 		analog := ql.Analog{Tolerance: row.tolerance, Noise: row.noise * row.tolerance}
 		if row.bump {

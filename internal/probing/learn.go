@@ -59,6 +59,7 @@ type wire struct {
 	suspects [][]float64 // points to add to the samples
 	clues    []clue      // for the next search for inputs
 	blamed   int
+	restarts int // of the table, on account of its readers
 
 	grids         []int // points per axis in each block of the sweep
 	swept, sloped bool  // the table has been through sweep and checkSlopes
@@ -189,8 +190,8 @@ func (l *learner) settle() {
 	}
 }
 
-// rewire starts w's table again after its inputs changed, and drops the probes
-// that ran through it.
+// rewire starts w's table again, as after a change of its inputs, and drops the
+// probes that ran through it.
 func (l *learner) rewire(w *wire) {
 	w.table, w.root, w.samples, w.suspects, w.build = unknown(w.inputs), nil, nil, nil, true
 	w.grids = nil

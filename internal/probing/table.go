@@ -20,7 +20,8 @@ type builder struct {
 }
 
 // build brings w's table in line with its probes, its precision and its suspect
-// points. It gives up if it finds that w has another input.
+// points. It gives up if it finds that w has another input, or that its readers
+// must be built again first.
 func (l *learner) build(w *wire) {
 	b := &builder{reader: l.newReader(w), unread: slices.Clone(w.samples)}
 	defer func(held int64) {
@@ -48,10 +49,12 @@ func (l *learner) build(w *wire) {
 		b.read(b.unread)
 		cells := b.open
 		b.open, b.unread = nil, nil
-		// A missing input or a jump makes a gate rough however small its cells are.
+		// A fault in a reader, a missing input or a jump makes a gate look rough
+		// however small its cells are.
 		if b.splits > recheck {
 			recheck *= 4
-			if l.findInputs(w, b.doubts(cells)) {
+			doubts := b.doubts(cells)
+			if b.repairReaders(doubts, recheck) || l.findInputs(w, b.clues(doubts)) {
 				return
 			}
 			for range 3 {
@@ -76,16 +79,73 @@ func (l *learner) build(w *wire) {
 	l.publish()
 }
 
-// doubts returns experiments in which the open cells are hardest to read.
-func (b *builder) doubts(cells []*cell) (clues []clue) {
+// doubts returns the samples that are hardest to read in a few of the cells.
+func (b *builder) doubts(cells []*cell) (doubts []*sample) {
 	for range 4 {
 		c := cells[b.Rand().IntN(len(cells))]
-		s := slices.MaxFunc(c.samples, func(s, t *sample) int { return cmp.Compare(s.slack, t.slack) })
+		doubts = append(doubts, slices.MaxFunc(c.samples, func(s, t *sample) int { return cmp.Compare(s.slack, t.slack) }))
+	}
+	return doubts
+}
+
+// clues returns the experiments that read some samples.
+func (b *builder) clues(samples []*sample) (clues []clue) {
+	for _, s := range samples {
 		for _, o := range s.seen {
 			clues = append(clues, clue{o.curve.probe, set(o.curve.probe.fill(b.newRow()), b.w.inputs, s.x)})
 		}
 	}
 	return clues
+}
+
+// repairReaders asks the curves that read some samples at many evenly spaced
+// values. A narrow feature that the tables of the path and the anchors both missed
+// falsifies every reading that falls on it. If there is one, repairReaders has it
+// repaired and this table started again, and reports true.
+func (b *builder) repairReaders(samples []*sample, steps int) bool {
+	const maxRestarts, maxSteps = 8, 1 << 12
+	if b.w.restarts == maxRestarts {
+		return false
+	}
+	steps = min(steps, maxSteps)
+	var scanned []*curve
+	var errors [][]float64
+	for _, s := range samples {
+		for _, o := range s.seen {
+			if !o.curve.gridded || slices.Contains(scanned, o.curve) {
+				continue
+			}
+			scanned = append(scanned, o.curve)
+			if y, miss := b.scan(o.curve, steps); miss > b.w.misfit() {
+				errors = append(errors, set(o.curve.probe.fill(b.newRow()), []int{b.w.id}, []float64{y}))
+			}
+		}
+	}
+	if errors == nil {
+		return false
+	}
+	b.w.restarts++
+	b.repair(errors)
+	b.rewire(b.w)
+	return true
+}
+
+// scan returns the value of the wire at which a curve is farthest from the answer,
+// and how far.
+func (b *builder) scan(c *curve, steps int) (worst, miss float64) {
+	row, experiments := c.probe.fill(b.row), make([]experiment, steps)
+	at := func(i int) float64 { return (float64(i) + 0.5) / float64(steps) }
+	for i := range experiments {
+		b.work(b.Wires / 8)
+		row[b.w.id] = at(i)
+		experiments[i] = b.pack(row)
+	}
+	for i, answer := range b.ask(experiments) {
+		if gap := math.Abs(answer - c.corrected.at(at(i))); gap > miss {
+			worst, miss = at(i), gap
+		}
+	}
+	return worst, miss
 }
 
 func (b *builder) reopen(c *cell) {
