@@ -384,7 +384,7 @@ func syntheticTargets(b *testing.B, summary *table) {
 // that do not matter.
 func BenchmarkIrrelevantInputs(b *testing.B) {
 	const padding = 10_000
-	t := newTable(b, "irrelevant-inputs", "Cone", "Inputs r", "Calls until exact", "With 10,000 more inputs", "Extra calls", "Floor: bits that name the r")
+	t := newTable(b, "irrelevant-inputs", "Cone", "Inputs r", "Calls until exact", "With 10,000 more inputs", "Floor: bits that name the r")
 	for _, name := range []string{"comp_o0", "cordic_o0", "mux_o0"} {
 		plain := readCone(b, "cones", name, nil)
 		var calls [2][]int64
@@ -409,7 +409,7 @@ func BenchmarkIrrelevantInputs(b *testing.B) {
 			}
 		}
 		without, with, r := median(calls[0]), median(calls[1]), plain.Vars()
-		t.row(name, r, without, with, with-without, int(bitsToChoose(padding+r, r)))
+		t.row(name, r, without, with, int(bitsToChoose(padding+r, r)))
 	}
 }
 

@@ -140,7 +140,7 @@ func (l *grower) step() (done bool) {
 		if l.learn(errors); len(errors) == 0 {
 			l.deferred.until = 0
 		}
-	case l.guessing && !l.HasTeacher(): // the run must not end on a guess
+	case l.guessing: // the run must not end on a guess
 		l.Propose(l.hypothesis())
 		l.learn(l.search(l.wholeTrial(), l.confirmAt-l.tested))
 		l.reorder()

@@ -5,8 +5,11 @@ package blackbox
 // a wide cut can hide from many thousands of tests, and sorting is sure to find it.
 
 // scheduleConfirmation lets tests go on until they have cost about as much as
-// sorting every edge would.
+// sorting every edge would. A teacher finds wrong guesses for nothing.
 func (l *grower) scheduleConfirmation() {
+	if l.HasTeacher() {
+		return
+	}
 	var cost func(b branch, depth int) int
 	cost = func(b branch, depth int) int {
 		if b.isState() {
