@@ -168,14 +168,7 @@ func (c *circuit[V]) describe(wire int, name namer) string {
 	for _, input := range c.net.Inputs(wire) {
 		inputs = append(inputs, name(input))
 	}
-	gate := c.net.Gate(wire)
-	if d, ok := gate.(network.Describer); ok {
-		return d.Describe(inputs)
-	}
-	if len(inputs) == 0 {
-		return fmt.Sprint(gate.Eval(nil))
-	}
-	return "gate(" + strings.Join(inputs, ", ") + ")"
+	return network.Describe(c.net.Gate(wire), inputs)
 }
 
 // String lists the gates that the output reads, the output's own first.

@@ -70,7 +70,7 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 				return s, fault.Limit("an analog circuit of %d wires is past the %d that can be learned", t.Wires, probing.MaxWires)
 			}
 			problem := probing.Problem{
-				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Reduced: t.Reduced, MaxFixed: t.fixable(),
+				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Shortcuts: t.Shortcuts, Reduced: t.Reduced, MaxFixed: t.fixable(),
 				Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise,
 			}
 			s.domain = analogDomain(t, problem)
@@ -81,7 +81,7 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 				}
 				return Plan{Strategy: name, Guarantee: Unrefuted, Queries: problem.MaxQueries(), Fixed: t.fixable()}
 			}
-			s.run = analogRunner(t, problem)
+			s.run = analogRunner(problem)
 			return s, nil
 		},
 	}
@@ -99,27 +99,13 @@ func analogDomain(t Topology, p probing.Problem) domain[Experiment[float64], flo
 	return d
 }
 
-func analogRunner(t Topology, problem probing.Problem) runner[float64, Circuit[float64]] {
+// analogRunner waits for the settings, since the engine needs to know the votes.
+func analogRunner(problem probing.Problem) runner[float64, Circuit[float64]] {
 	return func(ctx context.Context, cfg session.Config[float64], teacher session.Teacher[float64, Circuit[float64]]) (Circuit[float64], session.Outcome, error) {
 		problem.Votes = cfg.Votes
 		publish := func(net *network.Network[float64]) Circuit[float64] { return &circuit[float64]{net, problem.Tolerance} }
-		return newRunner(problem.Initial(), publish, func(r *probing.Run) {
-			if net, certain := problem.Learn(r); certain {
-				r.Must(t.checkAnalogShape(net))
-			}
-		})(ctx, cfg, teacher)
+		return newRunner(problem.Initial(), publish, problem.Learn)(ctx, cfg, teacher)
 	}
-}
-
-// checkAnalogShape tests the bounds that the engine does not rely on.
-func (t Topology) checkAnalogShape(net *network.Network[float64]) error {
-	if depth := net.Depth(); t.Depth > 0 && depth > t.Depth {
-		return fault.Promise("the target has depth %d, but Depth is %d", depth, t.Depth)
-	}
-	if width := net.ShortcutWidth(); (t.Reduced || t.Shortcuts > 0) && width > t.Shortcuts {
-		return fault.Promise("the target has shortcut width %d, but Shortcuts is %d and Reduced is %v", width, t.Shortcuts, t.Reduced)
-	}
-	return nil
 }
 
 // Discretize returns the discretization of c (AACR section 4.2), in which a free

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
+
+	"github.com/querylearn/querylearn/internal/network"
 )
 
 // A Kind names a family of gates.
@@ -132,9 +133,5 @@ func (f *Formula) Describe(inputs []string) string {
 	if f.Bias != 0 {
 		terms = append(terms, fmt.Sprintf("%.4g", f.Bias))
 	}
-	return call(string(f.Kind), terms)
-}
-
-func call(name string, arguments []string) string {
-	return name + "(" + strings.Join(arguments, ", ") + ")"
+	return network.Call(string(f.Kind), terms)
 }

@@ -35,11 +35,7 @@ func (r *Rounded) Eval(in []float64) float64 {
 }
 
 func (r *Rounded) Describe(inputs []string) string {
-	inner := call("gate", inputs)
-	if d, ok := r.Gate.(network.Describer); ok {
-		inner = d.Describe(inputs)
-	}
-	return fmt.Sprintf("%s to %d levels", inner, r.OutLevels)
+	return fmt.Sprintf("%s to %d levels", network.Describe(r.Gate, inputs), r.OutLevels)
 }
 
 // Discretize returns the (L, N)-discretization of net, in which a wire at depth

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/querylearn/querylearn/internal/network"
 )
 
 // MaxInputs is the most inputs that a [Table] has.
@@ -147,7 +149,7 @@ func (t *Table) Describe(inputs []string) string {
 	if len(inputs) == 0 {
 		return fmt.Sprintf("%.4g", t.Eval(nil))
 	}
-	return call("table", inputs)
+	return network.Call("table", inputs)
 }
 
 // Check says why Eval could fail on t.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // blame makes a counterexample a witness, and returns the wire that it accuses.
@@ -15,9 +16,10 @@ func (l *learner) blame(row []int) int {
 	if row[l.Output] != free {
 		l.Fail(network.NotOutput[int](l.Output))
 	}
-	// A test that fails is usually wrong at the start of its path.
+	// A test that fails is usually wrong at the start of its path, which is the first
+	// free wire unless the test is shared.
 	l.predict(row)
-	if w := l.cone[0]; (!l.Capped() || countFixed(row) < l.MaxFixed) && l.askWith(row, w, l.value[w]) != l.ask(row) {
+	if w := l.cone[0]; (!l.Capped() || packed.CountFixed(row) < l.MaxFixed) && l.askWith(row, w, l.value[w]) != l.ask(row) {
 		return w
 	}
 	if l.Capped() {
@@ -81,12 +83,12 @@ func (l *learner) descend(row []int) int {
 	w := l.Output
 	for {
 		steps := l.freeInputs(w, row)
-		if countFixed(row)+len(steps)+1 > l.MaxFixed {
+		if packed.CountFixed(row)+len(steps)+1 > l.MaxFixed {
 			l.release(w, row)
 			steps = l.freeInputs(w, row)
 		}
 		value := l.value[w]
-		if need := countFixed(row) + len(steps) + 1; need > l.MaxFixed {
+		if need := packed.CountFixed(row) + len(steps) + 1; need > l.MaxFixed {
 			l.Fail(l.capTooSmall("diagnose", w, need))
 		}
 		if len(steps) == 0 {
@@ -122,7 +124,7 @@ func (l *learner) freeInputs(w int, row []int) (steps []change) {
 
 // release frees every wire that it can while w stays potentially wrong.
 func (l *learner) release(w int, row []int) {
-	if countFixed(row) > l.MaxFixed {
+	if packed.CountFixed(row) > l.MaxFixed {
 		return // even these experiments are too large
 	}
 	for v, old := range row {

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/packed"
 )
 
 // strength is how many unknown inputs a capped test should be able to set at once.
@@ -93,7 +94,7 @@ func (l *learner) withinCap(row []int, changes []change) []change {
 	if !l.Capped() {
 		return changes
 	}
-	fixed := countFixed(row)
+	fixed := packed.CountFixed(row)
 	for i, c := range changes {
 		if c.value == free {
 			fixed--

@@ -238,13 +238,3 @@ func (l *learner) tooIntricate(w int) error {
 func notACircuit(format string, args ...any) error {
 	return fault.Promise(format+"; the target may have feedback (see Netlist.Unroll) or hidden state, or be noisy (raise Votes)", args...)
 }
-
-func countFixed(row []int) int {
-	count := 0
-	for _, v := range row {
-		if v != free {
-			count++
-		}
-	}
-	return count
-}

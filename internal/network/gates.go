@@ -17,6 +17,17 @@ type Describer interface {
 	Describe(inputs []string) string
 }
 
+// Describe returns one short line about any gate, given the names of its inputs.
+func Describe[V packed.Value](g Gate[V], inputs []string) string {
+	if d, ok := g.(Describer); ok {
+		return d.Describe(inputs)
+	}
+	if len(inputs) == 0 {
+		return fmt.Sprint(g.Eval(nil))
+	}
+	return Call("gate", inputs)
+}
+
 // A reader shows its inputs without the copy that Inputs makes for callers.
 type reader interface{ reads() []int }
 
@@ -61,12 +72,13 @@ func (t *Table) Describe(inputs []string) string {
 	case len(inputs) == 0:
 		return strconv.Itoa(t.Outputs[0])
 	case len(t.Outputs) > shown:
-		return call("table", inputs)
+		return Call("table", inputs)
 	}
-	return fmt.Sprint(call("table", inputs), " ", t.Outputs)
+	return fmt.Sprint(Call("table", inputs), " ", t.Outputs)
 }
 
-func call(name string, inputs []string) string { return name + "(" + strings.Join(inputs, ", ") + ")" }
+// Call describes a function of some terms.
+func Call(name string, terms []string) string { return name + "(" + strings.Join(terms, ", ") + ")" }
 
 // MaxTable is the most rows that a gate is tabulated to.
 const MaxTable = 1 << 22
@@ -184,7 +196,7 @@ func join(op Op, terms []string) string {
 	if len(terms) == 1 {
 		return terms[0]
 	}
-	return call(string(op), terms)
+	return Call(string(op), terms)
 }
 
 func negate(term string, negated bool) string {
@@ -226,7 +238,7 @@ func (c *Cover) Describe(inputs []string) string {
 	}
 	const shown = 16
 	if len(c.Cubes) > shown {
-		return fmt.Sprintf("%s of %d cubes", call("cover", inputs), len(c.Cubes))
+		return fmt.Sprintf("%s of %d cubes", Call("cover", inputs), len(c.Cubes))
 	}
 	var terms []string
 	for _, cube := range c.Cubes {
@@ -270,5 +282,5 @@ func (f *Formula) Describe(inputs []string) string {
 	if len(inputs) == 0 {
 		return strconv.Itoa(f.Eval(nil))
 	}
-	return call("formula", inputs)
+	return Call("formula", inputs)
 }

@@ -3,6 +3,8 @@ package network
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/querylearn/querylearn/internal/fault"
 )
 
 // Depths returns the number of edges on a longest path from each wire to the
@@ -84,6 +86,24 @@ func (n *Network[V]) ShortcutWidth() int {
 		}
 	})
 	return slices.Max(width)
+}
+
+// CheckShape holds edges that a target is known to have against the bounds of a
+// Topology. A bound of zero promises nothing.
+func (n *Network[V]) CheckShape(depth, shortcuts int, reduced bool) error {
+	if found := n.Depth(); depth > 0 && found > depth {
+		return fault.Promise("the circuit has a path of length %d; raise Depth from %d", found, depth)
+	}
+	if !reduced && shortcuts == 0 {
+		return nil
+	}
+	switch width := n.ShortcutWidth(); {
+	case reduced && width > 0:
+		return fault.Promise("the circuit has shortcuts; clear Reduced")
+	case width > shortcuts:
+		return fault.Promise("the circuit has shortcut width %d; raise Shortcuts from %d", width, shortcuts)
+	}
+	return nil
 }
 
 // ReducedEdges is [Network.Edges] without the shortcuts, which are the edges that

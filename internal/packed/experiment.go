@@ -199,6 +199,16 @@ func PackFixed[V Value](a *Arena, wires []int, value func(wire int) V) Experimen
 // NewRow returns a row in which every wire is free.
 func NewRow[V Value](wires int) []V { return slices.Repeat([]V{Free}, wires) }
 
+// CountFixed returns the number of wires that a row fixes.
+func CountFixed[V Value](row []V) (count int) {
+	for _, v := range row {
+		if v != Free {
+			count++
+		}
+	}
+	return count
+}
+
 func (e Experiment[V]) dense() bool { return e != "" && e[0] < sparseForm }
 
 // slots returns the number of dense fields or of sparse entries.

@@ -3,7 +3,6 @@ package paths
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/network"
 	"github.com/querylearn/querylearn/internal/session"
 )
@@ -40,17 +39,7 @@ func (l *learner) checkShape() {
 	}
 	proved, err := network.New(2, l.Output, gates)
 	l.Must(err)
-	if depth := proved.Depth(); l.Depth > 0 && depth > l.Depth {
-		l.Fail(fault.Promise("the circuit has a path of length %d; raise Depth from %d", depth, l.Depth))
-	}
-	if !l.Reduced && l.Shortcuts == 0 {
-		return
-	}
-	if width := proved.ShortcutWidth(); l.Reduced && width > 0 {
-		l.Fail(fault.Promise("the circuit has shortcuts; clear Reduced"))
-	} else if width > l.Shortcuts {
-		l.Fail(fault.Promise("the circuit has shortcut width %d; raise Shortcuts from %d", width, l.Shortcuts))
-	}
+	l.Must(proved.CheckShape(l.Depth, l.Shortcuts, l.Reduced))
 }
 
 // quota returns the most tests that the audit spends on a wire.

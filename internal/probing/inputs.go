@@ -62,16 +62,7 @@ func (l *learner) complete(w *wire, c clue) bool {
 			c.row[id] = l.randomValue()
 		}
 	}
-	return countFixed(c.row) <= l.MaxFixed
-}
-
-func countFixed(row []float64) (count int) {
-	for _, v := range row {
-		if v != packed.Free {
-			count++
-		}
-	}
-	return count
+	return packed.CountFixed(c.row) <= l.MaxFixed
 }
 
 // certain reports whether each of w's inputs is known to be direct.
@@ -113,7 +104,7 @@ func (l *learner) stillMatters(w *wire, old witness) bool {
 	var experiments []experiment
 	for try := range 12 {
 		row := set(old.probe.fill(l.row), w.inputs, l.randomValues(len(w.inputs)))
-		room := l.MaxFixed - countFixed(row)
+		room := l.MaxFixed - packed.CountFixed(row)
 		for id, v := range old.row {
 			if v != packed.Free && try%2 == 0 && (row[id] != packed.Free || room > 0) {
 				if row[id] == packed.Free {
@@ -286,7 +277,7 @@ func (l *learner) bisect(w *wire, a, b []float64, answerA, answerB float64) (wit
 		return witness{}, false
 	}
 	found := witness{clue: clue{row: a}, wire: changed[0], other: b[changed[0]]}
-	if w.id == l.Output || max(countFixed(a), countFixed(b)) >= l.MaxFixed {
+	if w.id == l.Output || max(packed.CountFixed(a), packed.CountFixed(b)) >= l.MaxFixed {
 		return found, true
 	}
 	var pinned [][]float64

@@ -33,13 +33,13 @@ type Run = session.Run[experiment, float64, *network.Network[float64]]
 // time grows with the square of their number.
 const MaxWires = 10_000
 
-// A Problem is what the caller said about the target. A zero FanIn, Depth or
-// Lipschitz promises nothing.
+// A Problem is what the caller said about the target. A bound of zero promises
+// nothing.
 type Problem struct {
-	Wires, Output int
-	FanIn, Depth  int
-	Reduced       bool
-	MaxFixed      int // at least 1
+	Wires, Output           int
+	FanIn, Depth, Shortcuts int
+	Reduced                 bool
+	MaxFixed                int // at least 1
 
 	Lipschitz, Tolerance, Noise float64
 	Votes                       int
@@ -93,9 +93,8 @@ func unknown(inputs []int) *analog.Table {
 	return &analog.Table{In: inputs, Cells: []analog.Cell{{Patch: analog.Flat(len(inputs), 0.5)}}}
 }
 
-// Learn is the engine. It returns the model that passed the tests, and whether
-// its edges are certainly the target's.
-func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
+// Learn is the engine.
+func (p Problem) Learn(r *Run) {
 	l := &learner{Run: r, Problem: p}
 	l.hold(256 * p.Wires)
 	l.wires, l.row, l.values = make([]wire, p.Wires), l.newRow(), l.newRow()
@@ -117,8 +116,11 @@ func (p Problem) Learn(r *Run) (net *network.Network[float64], certain bool) {
 		case found:
 		case p.Lipschitz > 0 && slices.ContainsFunc(l.net.Cone(), func(id int) bool { return !l.wires[id].swept }):
 			l.errors = l.sweep()
+		case slices.ContainsFunc(l.wires, func(w wire) bool { return !w.certain() }):
+			return // an edge may stand for a longer path, so the shape proves nothing
 		default:
-			return l.net, !slices.ContainsFunc(l.wires, func(w wire) bool { return !w.certain() })
+			l.Must(l.net.CheckShape(p.Depth, p.Shortcuts, p.Reduced))
+			return
 		}
 		if round >= maxRounds && l.errors != nil {
 			row := l.errors[0]

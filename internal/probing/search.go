@@ -33,7 +33,7 @@ const climbers = 16
 func (l *learner) thoroughness() float64 { return max(1, min(8, math.Sqrt(0.05/l.Tolerance))) }
 
 // search tests the hypothesis on random experiments, climbs from the worst, and
-// keeps those that are off by half the tolerance. The margin is for what it
+// keeps those that are off by 0.4 of the tolerance. The margin is for what it
 // misses, and shrinks if repairs cannot keep it.
 func (l *learner) search(round int) (experiment, bool) {
 	limit := l.Tolerance*min(0.75, 0.4+0.015*float64(round)) + l.noise
@@ -156,7 +156,7 @@ func (l *learner) trim(row []float64) []float64 {
 
 // shed is like trim but spares some wires. It returns how many too many are fixed.
 func (l *learner) shed(row []float64, spared []bool) (excess int) {
-	if excess = countFixed(row) - l.MaxFixed; excess > 0 {
+	if excess = packed.CountFixed(row) - l.MaxFixed; excess > 0 {
 		for _, id := range l.Rand().Perm(l.Wires) {
 			if excess > 0 && !spared[id] && row[id] != packed.Free {
 				row[id] = packed.Free

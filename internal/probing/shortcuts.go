@@ -130,7 +130,7 @@ func (l *learner) sweepSides(w *wire, below []bool, clues ...clue) (witness, boo
 				for _, id := range held {
 					row[id] = values[id]
 				}
-				if countFixed(row) > l.MaxFixed {
+				if packed.CountFixed(row) > l.MaxFixed {
 					return witness{}, false
 				}
 				moved = append(moved, clue{c.probe.under(row), row})
