@@ -104,7 +104,7 @@ func (b *builder) clues(samples []*sample) (clues []clue) {
 // repaired and this table started again, and reports true.
 func (b *builder) repairReaders(samples []*sample, steps int) bool {
 	const maxRestarts, maxSteps = 8, 1 << 12
-	if b.w.restarts == maxRestarts {
+	if b.w.id == b.Output || b.w.restarts == maxRestarts {
 		return false
 	}
 	steps = min(steps, maxSteps)
@@ -112,7 +112,7 @@ func (b *builder) repairReaders(samples []*sample, steps int) bool {
 	var errors [][]float64
 	for _, s := range samples {
 		for _, o := range s.seen {
-			if !o.curve.gridded || slices.Contains(scanned, o.curve) {
+			if slices.Contains(scanned, o.curve) {
 				continue
 			}
 			scanned = append(scanned, o.curve)
