@@ -147,14 +147,17 @@ func (r *race) payFallback(spent float64) {
 }
 
 // tabulate asks every query and builds the diagram of the answers. It tries two
-// orders: the most significant variable first, and the learned one, completed. That
-// must be clearly smaller, since checking the first stays in the processor's cache.
+// orders: the most significant variable first, and the learned one, completed.
 func (c *core) tabulate(learned []int) {
 	table, descending := c.AllAnswers(), cube.Range(c.vars)
 	slices.Reverse(descending)
 	c.hold(int64(len(table)) * 128 / int64(c.vars+1)) // no diagram has over 2^(n+1)/n nodes
 	best := bdd.FromTable(descending, table, len(table), c.Poll)
-	if d := bdd.FromTable(layered.Interleave(learned, cube.Range(c.vars)), table, best.Size()*9/10, c.Poll); d != nil {
+	limit := best.Size()
+	if limit > maxStates { // checking the first order alone stays in the processor's cache
+		limit -= limit / 10
+	}
+	if d := bdd.FromTable(layered.Interleave(learned, cube.Range(c.vars)), table, limit, c.Poll); d != nil {
 		best = d
 	}
 	c.Refute(layered.FromDiagram(c.field, best), session.Tests[packed.Bits]{})
