@@ -68,9 +68,12 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 }
 
 // WriteCircuit writes a two-valued circuit with one named node for each wire.
-// A wire whose gate is the constant 0 becomes an input, as [Netlist.Circuit]
-// reads it. A gate that one node cannot express, such as a wide XOR, also takes
-// helper nodes.
+// A gate that one node cannot express, such as a wide XOR, also takes helper
+// nodes.
+//
+// A circuit from [Netlist.Circuit] keeps its inputs and its constants. In any
+// other, a wire whose gate is the constant 0 becomes an input: no experiment can
+// tell the two apart.
 func WriteCircuit(w io.Writer, format Format, c Circuit[int], names ...string) error {
 	known, ok := c.(*circuit[int])
 	if !ok {

@@ -66,3 +66,18 @@ func TestGoldenJournalsOpenWhole(t *testing.T) {
 		{}: 0.1, ql.NewExperiment(map[int]float64{1: 0, 4: 0.3}): 1,
 	})
 }
+
+// Random tests are recorded but not cached, so a journal can outgrow MaxMemory.
+func TestARunReopensItsOwnJournal(t *testing.T) {
+	learner := ql.NewFunctionLearner(1024)
+	learner.Journal, learner.Epsilon, learner.MaxMemory = filepath.Join(t.TempDir(), "journal"), 2e-4, 4<<20
+	oracle := ql.Func(func(x ql.Bits) bool { return x.At(1) && x.At(4) })
+	first, err := learner.Learn(t.Context(), oracle)
+	if err != nil {
+		t.Fatal(err)
+	}
+	second, err := learner.Learn(t.Context(), oracle)
+	if err != nil || second.Guarantee != ql.Probable || second.Stats.Queries > 16 {
+		t.Errorf("after %d queries, the second run asked %d and ended %s, %v", first.Stats.Queries, second.Stats.Queries, second.Guarantee, err)
+	}
+}

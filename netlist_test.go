@@ -133,6 +133,7 @@ func TestReadNetlistNamesLineAndCause(t *testing.T) {
 		{ql.BNet, bnetHead + "y, (a", "line 5: expected a closing"},
 		{ql.BNet, bnetHead + "y, a and b", "line 5: expected & or |"},
 		{ql.BNet, bnetHead + "y, a+b", `line 5: "a+b" has no rule`},
+		{ql.BNet, bnetHead + "y, a & 01", `line 5: "01" has no rule and looks like a number`},
 		{ql.BNet, bnetHead + "y, a[-2]", "time delays"},
 		{ql.BNet, bnetHead + "y, a, 0.5", "line 5: a probability"},
 		{ql.BNet, bnetHead + "y; a", "line 5: expected a name, a comma"},
@@ -260,6 +261,26 @@ func TestWriteCircuitRoundTrips(t *testing.T) {
 					t.Fatalf("experiment %v tells\n%v\nfrom\n%s", fixed, c, &text)
 				}
 			}
+		}
+	}
+}
+
+func TestWriteCircuitKeepsAKnockOut(t *testing.T) {
+	c, names, err := mustNetlist(t, ql.BNet, "A, A\nKO, 0\nOut, A | KO").Circuit("Out")
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, err := c.MarshalJSON()
+	if err = errors.Join(err, ql.Unmarshal(saved, &c)); err != nil {
+		t.Fatal(err)
+	}
+	for _, format := range netlistFormats {
+		var text strings.Builder
+		if err := ql.WriteCircuit(&text, format, c, names...); err != nil {
+			t.Fatal(err)
+		}
+		if got := truthTable(mustWire(t, mustNetlist(t, format, text.String()), "Out")); got != "01" {
+			t.Errorf("truth table is %s:\n%s", got, &text)
 		}
 	}
 }

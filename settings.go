@@ -56,9 +56,14 @@ const maxVotes = 9999
 
 func (s Settings) validate() error {
 	switch {
-	case s.MaxRounds < 0, s.MaxMemory < 0, s.Workers < 0, s.BatchSize < 0:
-		return fault.Invalid("MaxRounds (%d), MaxMemory (%d), Workers (%d) and BatchSize (%d) must not be negative",
-			s.MaxRounds, s.MaxMemory, s.Workers, s.BatchSize)
+	case s.MaxRounds < 0:
+		return negative("MaxRounds", s.MaxRounds)
+	case s.MaxMemory < 0:
+		return negative("MaxMemory", s.MaxMemory)
+	case s.Workers < 0:
+		return negative("Workers", s.Workers)
+	case s.BatchSize < 0:
+		return negative("BatchSize", s.BatchSize)
 	case s.Votes < 0, s.Votes > 0 && s.Votes%2 == 0:
 		return fault.Invalid("Votes is %d; it must be odd and positive", s.Votes)
 	case s.Votes > maxVotes:
@@ -69,6 +74,10 @@ func (s Settings) validate() error {
 		return fault.Invalid("Delta is %v; it must be at least 0 and below 1", s.Delta)
 	}
 	return nil
+}
+
+func negative[T int | int64](field string, value T) error {
+	return fault.Invalid("%s is %d; it must not be negative", field, value)
 }
 
 func (s Settings) checks() int { return max(cmp.Or(s.Checks, 64), 0) }

@@ -98,7 +98,7 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 	}
 	for _, hint := range l.Hints {
 		if err := s.domain.admit(hint); err != nil {
-			return s, cfg, &QueryError{Query: hint, Err: fault.Wrap(err, "it is a hint")}
+			return s, cfg, &QueryError{Query: hint, Err: fault.Errorf("in Hints: %w", err)}
 		}
 		cfg.Hints = append(cfg.Hints, s.domain.encode(hint))
 	}
@@ -106,7 +106,7 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 		cfg.Domain.Sample = func(rng *rand.Rand) string {
 			q := sample(rng)
 			if err := d.admit(q); err != nil {
-				session.Fail(&QueryError{Query: q, Err: fault.Wrap(err, "it came from Sample")})
+				session.Fail(&QueryError{Query: q, Err: fault.Errorf("from Sample: %w", err)})
 			}
 			return d.encode(q)
 		}

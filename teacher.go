@@ -112,8 +112,8 @@ func (list examples[Q, A]) Counterexample(ctx context.Context, h Model[Q, A]) (V
 	return Verdict[Q, A]{}, nil
 }
 
-// Simulate returns an oracle for a known target. It answers equivalence
-// queries with [Compare].
+// Simulate returns an oracle for a known target. It is also a [Teacher], which
+// answers with [Compare].
 func Simulate[Q, A comparable](target Hypothesis[Q, A]) Oracle[Q, A] {
 	if target == nil {
 		return nil

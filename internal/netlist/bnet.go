@@ -82,6 +82,9 @@ func resolveBNet(b *builder) {
 		if !b.marks[w].defined {
 			b.line = wire.line
 			b.define(w)
+			if strings.Trim(b.Name(w), "0123456789.") == "" {
+				b.fail("%.80q has no rule and looks like a number; the constants are 0 and 1", b.Name(w))
+			}
 			// Otherwise A+B, ~A and A[-1] would each quietly become an input.
 			if strings.ContainsFunc(b.Name(w), func(r rune) bool { return !plainRune(r) }) {
 				b.fail("%.80q has no rule and is not a plain name; the operators are !, & and |, and time delays are not supported", b.Name(w))

@@ -86,7 +86,7 @@ func (r rule) wide(reads []int) (*network.Wide, bool) {
 }
 
 // WriteCircuit writes a two-valued circuit. A wire whose gate is the constant 0
-// becomes an input.
+// becomes an input, unless the gate is a formula: a netlist's rule said so.
 func WriteCircuit(w io.Writer, format Format, net *network.Network[int], names []string) error {
 	if net.Values() != 2 {
 		return fault.Invalid("a netlist holds only two-valued circuits, and this one has %d values", net.Values())
@@ -100,7 +100,7 @@ func WriteCircuit(w io.Writer, format Format, net *network.Network[int], names [
 		if err != nil {
 			return fault.Wrap(err, "wire %.80q", names[wire])
 		}
-		if g.Inputs() == 0 && out == logic.False {
+		if _, stated := net.Gate(wire).(*network.Formula); g.Inputs() == 0 && out == logic.False && !stated {
 			inputs = append(inputs, wire)
 		} else {
 			forms[wire] = known.of(g, out)

@@ -36,9 +36,6 @@ type ballot[A any] struct {
 	next   int32
 }
 
-// ballotBytes is what a ballot and its share of a queue take at most.
-const ballotBytes = 24
-
 func encodeAnswer[A any](a A) uint64 {
 	switch v := any(&a).(type) {
 	case *bool:
@@ -85,8 +82,10 @@ func (l *line[A]) load(p *replay[A], r journal.Record) error {
 	if !ok || d.Stored != nil && !d.Stored(r.Query) || d.CheckAnswer != nil && d.CheckAnswer(a) != nil {
 		return fault.Invalid("the query or its answer is out of range")
 	}
-	if p.queries.Bytes()+ballotBytes*int64(len(p.ballots)) > l.cfg.MaxMemory || len(p.ballots) == intern.MaxLen {
-		return budgetError{fault.Limit("the answers need more than %d bytes; raise MaxMemory", l.cfg.MaxMemory)}
+	// MaxMemory does not apply, or a run could write a journal that it cannot
+	// read: answers that bypass the cache are recorded too.
+	if len(p.ballots) == intern.MaxLen {
+		return budgetError{fault.Limit("a journal may hold at most %d answers", intern.MaxLen)}
 	}
 	if r.Counterexample {
 		p.counterexamples = append(p.counterexamples, Verdict[A]{Found: true, Query: r.Query, Answer: a})
