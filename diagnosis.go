@@ -24,7 +24,7 @@ import (
 // and that t.Depth holds if it is set. A target that shows otherwise gives
 // [ErrPromise]. With an exact [Teacher] the result is [Proved]. Failing that, the
 // learner tests each gate along the model's paths and ends [Unrefuted]. Those tests
-// can miss a term that needs more than about six wires at a mix of values. One of
+// can miss a term that needs six or more wires at a mix of values. One of
 // [Learner.Hints] on which it matters is enough to find it.
 //
 // A counterexample costs O(t.Wires × values) experiments. Their number is

@@ -17,7 +17,7 @@ import (
 // counterexamples along the paths of its hypothesis, and the model is
 // [Unrefuted]. That takes 20 to 40 experiments a wire on a large circuit of plain
 // AND, OR and parity gates, and a few hundred on a gene network. It can miss a
-// term that needs more than about six wires at a mix of values, or three in a
+// term that needs six or more wires at a mix of values, or three or more in a
 // large plain circuit. One of [Learner.Hints] on which the term matters finds it.
 //
 // With t.FanIn set, the model is [Promised]: if no gate has more inputs, it
