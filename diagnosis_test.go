@@ -208,6 +208,21 @@ func TestDiagnosisUnderACap(t *testing.T) {
 	}
 }
 
+// Wire 2 is 2, which the output cannot tell from 1. Only fixing it to 1 shows that
+// wire 1 has inputs.
+func TestDiagnosisOfValuesThatOnlyAnUnknownReaderTellsApart(t *testing.T) {
+	table := func(outputs []int, inputs ...int) ql.Gate[int] {
+		return &network.Table{In: inputs, Values: 3, Outputs: outputs}
+	}
+	target := circuitOf(t, 3, 0, table([]int{1, 2, 2, 1, 2, 2, 1, 1, 1}, 1, 2), table([]int{0, 0, 1, 2, 0, 0, 1, 2, 0}, 3, 2), table([]int{2}), table([]int{2}))
+	for seed := range 10 {
+		l := ql.NewInjectionLearner(diagnosisTopology(target), 3)
+		l.Seed, l.Checks = uint64(seed), -1
+		res, err := ql.WithoutEnumeration(l).Learn(t.Context(), ql.Func(target.Eval))
+		diagnosisProve(t, seed, target, res, err)
+	}
+}
+
 func TestDiagnosisOfDenseCircuits(t *testing.T) {
 	for seed := range testenv.Trials(25, 2000) {
 		target := circuittest.Dense(diagnosisRand(seed), 30)

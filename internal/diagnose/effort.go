@@ -114,10 +114,12 @@ func (t *tester) direct(quota int) int {
 	switch {
 	case !t.thorough || !t.irregular:
 		return 0
-	case t.Wires < convincing:
+	case t.Wires >= convincing:
+		return quota / 4
+	case t.shares():
 		return quota / 2
 	}
-	return quota / 4
+	return quota
 }
 
 // routes returns how many paths each pattern of the core of w is tried along.

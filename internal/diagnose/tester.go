@@ -211,11 +211,16 @@ func (t *tester) prepare(g goal, tone, must int) bool {
 	for _, v := range p.path {
 		t.row[v] = free
 	}
-	if tone == noTone {
+	if tone == noTone && t.shares() {
 		t.share()
 	}
 	return true
 }
+
+// shares reports whether random tests are shared. With more than two values a gate
+// is known only up to those that its known readers tell apart. A freed wire might
+// then never carry the value that an unknown reader needs.
+func (t *tester) shares() bool { return t.Values == 2 }
 
 // share frees more wires of the random test in row, so that it counts for their
 // gates too. It takes those whose gate gives the value that they were fixed to,
@@ -246,14 +251,11 @@ func (t *tester) varies(v int) bool {
 	return p.value[0][v] != p.value[1][v] || t.Capped() && t.row[v] == free
 }
 
-// sways reports whether some other value of v changes that of a reader.
-func (t *tester) sways(v, reader int, values []int) (sways bool) {
-	old := values[v]
-	for step := 1; step < t.Values && !sways; step++ {
-		values[v] = (old + step) % t.Values
-		sways = t.apply(reader, values) != values[reader]
-	}
-	values[v] = old
+// sways reports whether the other value of v changes that of a reader.
+func (t *tester) sways(v, reader int, values []int) bool {
+	values[v] ^= 1
+	sways := t.apply(reader, values) != values[reader]
+	values[v] ^= 1
 	return sways
 }
 
