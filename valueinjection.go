@@ -26,8 +26,8 @@ import (
 // narrower one about values^FanIn·log(Wires). The time is polynomial if the
 // shortcut width is bounded; if not, it can be exponential (theorem 1) and end in
 // [ErrLimit]. Unless t.Reduced is promised it also grows as Wires^FanIn, so that
-// with two values the promise is out of reach past about 85 wires for a FanIn of
-// 4, 40 for 5 and 27 for 6. The learner then works as if FanIn were zero, but
+// with two values the promise is out of reach past 101 wires for a FanIn of
+// 4, 47 for 5 and 30 for 6. The learner then works as if FanIn were zero, but
 // still holds the target to it. [Learner.Plan] says which guarantee to expect.
 //
 // A broken promise is [ErrPromise]. Looking for one costs up to 32 experiments

@@ -11,7 +11,7 @@ import (
 // that have covering arrays, shortcuts make it list the assignments to each set of
 // FanIn-1 wires, for every narrow gate.
 func (c Config) Feasible() bool {
-	const maxPrefixes = 1 << 26 // they take some seconds
+	const maxPrefixes = 1 << 27 // about ten seconds if every gate is narrow
 	if _, ok := network.TableSize(c.Values, c.FanIn); !ok {
 		return false
 	}
