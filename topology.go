@@ -27,9 +27,14 @@ type Topology struct {
 
 func (t Topology) validate() error {
 	switch {
-	case t.FanIn < 0, t.Depth < 0, t.Shortcuts < 0, t.MaxFixed < 0:
-		return fault.Invalid("FanIn (%d), Depth (%d), Shortcuts (%d) and MaxFixed (%d) must not be negative",
-			t.FanIn, t.Depth, t.Shortcuts, t.MaxFixed)
+	case t.FanIn < 0:
+		return negative("FanIn", t.FanIn)
+	case t.Depth < 0:
+		return negative("Depth", t.Depth)
+	case t.Shortcuts < 0:
+		return negative("Shortcuts", t.Shortcuts)
+	case t.MaxFixed < 0:
+		return negative("MaxFixed", t.MaxFixed)
 	case t.Reduced && t.Shortcuts > 0:
 		return fault.Invalid("a Reduced circuit has no shortcuts, but Shortcuts is %d", t.Shortcuts)
 	}

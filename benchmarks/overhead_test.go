@@ -32,7 +32,7 @@ func inHundreds(count int, ask func([]packed.Bits)) {
 
 // No learner asks without also thinking, so this drives the query layer itself.
 func BenchmarkQueryOverhead(b *testing.B) {
-	t := newTable(b, "overhead", "64-bit queries", "count", "time a query", "bytes a query", "written by hand", "its time")
+	t := newTable(b, "overhead", "64-bit queries", "count", "the library adds", "bytes a query", "written by hand", "that adds")
 	oracle := ql.Func(func(x ql.Bits) bool { return x.Uint64(0)&1 != 0 })
 	x := [2]ql.Bits{ql.NewBits(64), ql.NewBits(64, 0)}
 	query := func(ctx context.Context, q string) (bool, error) {
@@ -52,7 +52,7 @@ func BenchmarkQueryOverhead(b *testing.B) {
 	// Each of these returns what a caller would do with one query.
 	ctx := b.Context()
 	byHand := map[string]func() func(q packed.Bits){
-		"the call alone": func() func(packed.Bits) {
+		"nothing": func() func(packed.Bits) {
 			return func(q packed.Bits) { query(ctx, string(q)) }
 		},
 		"a `map[uint64]bool`": func() func(packed.Bits) {
@@ -73,6 +73,18 @@ func BenchmarkQueryOverhead(b *testing.B) {
 		},
 	}
 
+	timeByHand := func(name string, count int) time.Duration {
+		ask := byHand[name]()
+		return measureUsage(b, func() error {
+			inHundreds(count, func(qs []packed.Bits) {
+				for _, q := range qs {
+					ask(q)
+				}
+			})
+			return nil
+		}).time
+	}
+
 	folder := b.TempDir()
 	for _, c := range []struct {
 		name    string
@@ -87,13 +99,13 @@ func BenchmarkQueryOverhead(b *testing.B) {
 		{"in groups, cached", 100_000, false, grouped, "a `map[uint64]bool`"},
 		{"in groups, cached", 1_000_000, false, grouped, "a `map[uint64]bool`"},
 		{"in groups, cached", 10_000_000, false, grouped, "a `map[uint64]bool`"},
-		{"random tests, not cached", 10_000_000, false, uncached, "the call alone"},
+		{"random tests, not cached", 10_000_000, false, uncached, "nothing"},
 		{"written to a journal", 200_000, true, grouped, "one `Write`"},
 		{"replayed from it", 200_000, true, grouped, "one `Write`"},
 	} {
 		var ours, theirs []time.Duration
 		var peaks []float64
-		for i := range min(max(3_000_000/c.count, 1), 9) {
+		for i := range min(max(5_000_000/c.count, 3), 9) {
 			cfg := session.Config[bool]{Query: query, MaxQueries: math.MaxInt64, MaxMemory: 1 << 30, Workers: 1, Votes: 1, Checks: 64}
 			if c.journal {
 				cfg.Journal = filepath.Join(folder, format(i))
@@ -104,16 +116,13 @@ func BenchmarkQueryOverhead(b *testing.B) {
 				})
 				return err
 			})
-			ours, peaks = append(ours, u.time), append(peaks, float64(u.peak)*1e6)
-			ask := byHand[c.peer]()
-			theirs = append(theirs, measureUsage(b, func() error {
-				inHundreds(c.count, func(qs []packed.Bits) {
-					for _, q := range qs {
-						ask(q)
-					}
-				})
-				return nil
-			}).time)
+			bare := timeByHand("nothing", c.count)
+			ours, peaks = append(ours, u.time-bare), append(peaks, float64(u.peak)*1e6)
+			if c.peer == "nothing" {
+				theirs = append(theirs, 0)
+			} else {
+				theirs = append(theirs, timeByHand(c.peer, c.count)-bare)
+			}
 		}
 		count := time.Duration(c.count)
 		t.row(c.name, c.count, median(ours)/count, math.Round(median(peaks)/float64(count)), c.peer, median(theirs)/count)

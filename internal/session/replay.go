@@ -108,6 +108,7 @@ func (l *line[A]) fetch(queries []string, answers []A) {
 		l.send(queries, answers)
 		return
 	}
+	l.Poll()
 	p := l.replay
 	p.live, p.places = p.live[:0], p.places[:0]
 	for i, q := range queries {

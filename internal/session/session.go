@@ -65,6 +65,7 @@ func (s *Session[Q, A]) AskAll(dst []A, qs []Q) []A {
 			}
 		}
 		s.stats.Reused += int64(len(piece) - len(s.missing))
+		s.Poll()
 		s.fill()
 		for _, number := range s.numbers {
 			dst = append(dst, s.answers[number])
@@ -96,6 +97,7 @@ func (s *Session[Q, A]) appendResolved(dst []A) []A {
 // as long random tests. It bypasses the cache, so it is faster, takes no
 // memory, and sends a repeated query again.
 func (s *Session[Q, A]) AskOnce(dst []A, qs []Q) []A {
+	s.Poll()
 	s.missing = s.missing[:0]
 	for _, q := range qs {
 		s.missing = append(s.missing, string(q))

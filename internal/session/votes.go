@@ -11,7 +11,6 @@ const maxBallots = 1 << 16
 
 // resolve stores the answers to queries, from the journal or the oracle.
 func (l *line[A]) resolve(queries []string, answers []A) {
-	l.Poll()
 	if l.cfg.Votes == 1 {
 		l.fetch(queries, answers)
 	} else {
