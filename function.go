@@ -46,7 +46,8 @@ type supporter interface {
 }
 
 // Support returns the variables on which f depends, in increasing order. It is
-// exact: a variable that the model mentions to no effect is left out.
+// exact: a variable that the model mentions to no effect is left out. Showing that
+// can take a SAT solver, and so be slow.
 func Support(ctx context.Context, f Function) ([]int, error) {
 	if s, ok := f.(supporter); ok && f.self() == f {
 		if vars, ok, err := s.support(ctx); ok || err != nil {
