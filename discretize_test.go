@@ -235,6 +235,7 @@ func TestAnalogLearnerOnBadAnswers(t *testing.T) {
 		"whole tolerance": {oracle: plain, analog: ql.Analog{Tolerance: 1}, want: ql.ErrInvalid, cause: "Tolerance"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			rng = rand.New(rand.NewPCG(1, 2)) // the noise must not depend on the order of the map
 			c.topology.Wires, c.topology.Output = 5, 4
 			if c.analog.Tolerance == 0 {
 				c.analog.Tolerance = 0.05

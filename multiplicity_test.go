@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"slices"
+	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
@@ -439,5 +440,15 @@ func TestMultiplicityRejectsBadArguments(t *testing.T) {
 	}
 	if _, err := ql.LearnFunc(t.Context(), 4, nil); !errors.Is(err, ql.ErrInvalid) {
 		t.Errorf("a nil function: %v", err)
+	}
+}
+
+// On this target a table finishes before the grower does.
+func TestLearnedModelSkipsIdleVariables(t *testing.T) {
+	res, err := ql.LearnFunc(t.Context(), 32, func(x ql.Bits) bool {
+		return netip.AddrFrom4([4]byte(x.AppendBytes(nil))).IsPrivate()
+	})
+	if err != nil || !strings.Contains(res.Model.String(), "on 16 of 32 variables") {
+		t.Errorf("got %v, %v", res.Model, err)
 	}
 }

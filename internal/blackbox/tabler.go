@@ -37,6 +37,7 @@ func (t *tabler) step() (done bool) {
 		errors = t.refute(h, tests, t.patience(tests, states))
 	}
 	if len(errors) == 0 {
+		t.Restate(simplest(h))
 		return true
 	}
 	t.table.Learn(errors[0], t.Ask(errors[0]))
@@ -44,6 +45,19 @@ func (t *tabler) step() (done bool) {
 	t.spend(int(min(t.table.Work, 1<<30)))
 	t.table.Work = 0
 	return false
+}
+
+// simplest returns the diagram of h if that has fewer states. It may, because a
+// table reads even the variables that do not matter.
+func simplest(h *layered.Automaton) *layered.Automaton {
+	if d := h.Diagram(); d != nil {
+		plain := layered.FromDiagram(h.Field, d)
+		before, _ := h.Size()
+		if after, _ := plain.Size(); after < before {
+			return plain
+		}
+	}
+	return h
 }
 
 // testCost is the work of evaluating a dense automaton, whose rows are packed
