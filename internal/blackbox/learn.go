@@ -36,6 +36,9 @@ const (
 	// The tablers get these numbers of queries for each of the others'.
 	fallbackShare = 1.0 / 16
 	lowRankShare  = 8.0
+
+	// Before a run gives up, the fallback gets as many queries again, up to this.
+	maxLastChance = 1_000_000
 )
 
 // A contender is a learner and the queries that it is owed.
@@ -55,8 +58,10 @@ type race struct {
 
 	fallback, favourite contender
 	lowRank             bool
-	rankedAt            int // the grower's size when lowRank was worked out
-	proposedAt          int // a number of queries asked
+	lastChance          bool               // the fallback has been given it
+	rankedAt            int                // the grower's size when lowRank was worked out
+	resting             *layered.Automaton // the grower's hypothesis, if copied since its last turn
+	proposedAt          int                // a number of queries asked
 }
 
 // Learn learns a function of vars variables as an automaton over a prime field.
@@ -83,7 +88,14 @@ func (r *race) turn() (done bool) {
 	// A grower that has got too large leaves the rest of the run to the tablers.
 	retired := float64(r.grower.size()) > (maxStates+8*float64(r.vars))*r.allowance()
 	if retired && !r.lowRank {
-		r.giveUp()
+		// A diagram that is far from right need not show the target's low rank.
+		if !r.lastChance {
+			r.lastChance = true
+			r.fallback.credit += min(float64(r.Asked()), maxLastChance*r.allowance())
+		}
+		if r.fallback.credit <= 0 {
+			r.giveUp()
+		}
 	}
 	before := r.Asked()
 	var c *contender
@@ -109,7 +121,10 @@ func (r *race) turn() (done bool) {
 	if r.lowRank && r.favourite.learner != nil {
 		r.Propose(r.favourite.learner.hypothesis())
 	} else {
-		r.Propose(r.grower.hypothesis())
+		if r.resting == nil {
+			r.resting = r.grower.hypothesis()
+		}
+		r.Propose(r.resting)
 	}
 	return false
 }
@@ -117,6 +132,7 @@ func (r *race) turn() (done bool) {
 // growerTurn also earns the tablers their credit, and changes course if need be.
 func (r *race) growerTurn() (done bool) {
 	l, before := r.grower, r.Asked()
+	r.resting = nil
 	if l.step() {
 		return true
 	}
