@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/logic"
 	"github.com/querylearn/querylearn/internal/miter"
@@ -59,11 +60,11 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 		}
 		outputWires = append(outputWires, wire)
 	}
-	out, err := netlist.NewWriter(w, format.internal(), names, upTo(vars), outputWires)
+	out, err := netlist.NewWriter(w, format.internal(), names, cube.Range(vars), outputWires)
 	if err != nil {
 		return err
 	}
-	out.Gates(computed, g.Cone(lits...), upTo(vars))
+	out.Gates(computed, g.Cone(lits...), cube.Range(vars))
 	return out.Close()
 }
 

@@ -34,12 +34,3 @@ func newNamer(prefix string, count int, names []string) (namer, error) {
 	}
 	return func(i int) string { return cmp.Or(names[i], numbered(prefix)(i)) }, nil
 }
-
-// upTo returns the numbers below n.
-func upTo(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}

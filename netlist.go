@@ -4,6 +4,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/querylearn/querylearn/internal/cube"
 	"github.com/querylearn/querylearn/internal/fault"
 	"github.com/querylearn/querylearn/internal/netlist"
 )
@@ -53,7 +54,7 @@ func (n *Netlist) Inputs() []string { return n.names(n.file.Inputs) }
 func (n *Netlist) Outputs() []string { return n.names(n.file.Outputs) }
 
 // Wires returns the names of all the wires, in order of first mention.
-func (n *Netlist) Wires() []string { return n.names(upTo(n.file.Wires())) }
+func (n *Netlist) Wires() []string { return n.names(cube.Range(n.file.Wires())) }
 
 func (n *Netlist) names(wires []int) []string {
 	return namer(func(i int) string { return n.file.Name(wires[i]) }).first(len(wires))

@@ -35,17 +35,17 @@ func Unsupported(format string, args ...any) error {
 
 // Wrap returns err followed by a formatted cause.
 func Wrap(err error, format string, args ...any) error {
-	return fmt.Errorf("%w: %w", err, Cause(format, args...))
+	return fmt.Errorf("%w: %w", err, cause(format, args...))
 }
 
 const prefix = "querylearn: "
 
 // Errorf is [fmt.Errorf] for a message that starts with the library's name.
-func Errorf(format string, args ...any) error { return Cause(prefix+format, args...) }
+func Errorf(format string, args ...any) error { return cause(prefix+format, args...) }
 
-// Cause is [fmt.Errorf] for the middle of a message, where the errors among the
+// cause is [fmt.Errorf] for the middle of a message, where the errors among the
 // arguments do not repeat the library's name.
-func Cause(format string, args ...any) error {
+func cause(format string, args ...any) error {
 	args = slices.Clone(args)
 	for i, arg := range args {
 		if err, ok := arg.(error); ok {

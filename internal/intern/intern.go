@@ -6,6 +6,7 @@ package intern
 import (
 	"hash/maphash"
 	"math/bits"
+	"slices"
 )
 
 // A Table is a growing set of strings. It keeps copies of them.
@@ -63,9 +64,7 @@ func (t *Table) Add(s string) (number int, added bool) { return t.add(s, t.hash(
 // AddAll adds the strings and appends their numbers to dst. It is faster than
 // Add on each.
 func AddAll[S ~string](t *Table, dst []int, strings []S) []int {
-	for len(strings) > 0 {
-		group := strings[:min(len(strings), maxPending)]
-		strings = strings[len(group):]
+	for group := range slices.Chunk(strings, maxPending) {
 		t.hashes = t.hashes[:0]
 		for _, s := range group {
 			t.hashes = append(t.hashes, t.hash(string(s)))
