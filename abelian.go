@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/abelian"
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/abelian"
 )
 
 // NewAbelianLearner learns a program over an Abelian group from queries alone

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	at "github.com/querylearn/querylearn/internal/abeliantest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	at "github.com/querylearn/querylearn/internal/testing/targets/abeliantest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // abelianTarget draws one of the kinds of target that have misled a learner.

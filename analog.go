@@ -3,8 +3,8 @@ package querylearn
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/analog"
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
 // NewAnalogCircuit is like [NewCircuit] for wires with values in [0, 1]. It checks
@@ -16,7 +16,7 @@ func NewAnalogCircuit(output int, gates ...Gate[float64]) (Circuit[float64], err
 		return nil, err
 	}
 	for wire, gate := range gates {
-		if formula, ok := gate.(*analog.Formula); ok {
+		if formula, ok := gate.(*analoggate.Formula); ok {
 			if err := formula.Check(); err != nil {
 				return nil, fault.Invalid("wire %d: %w", wire, err)
 			}
@@ -28,7 +28,7 @@ func NewAnalogCircuit(output int, gates ...Gate[float64]) (Circuit[float64], err
 			}
 		}
 	}
-	return &circuit[float64]{net: net}, nil
+	return &circuitModel[float64]{net: net}, nil
 }
 
 // WithTolerance returns c with another [Circuit.Tolerance], from 0 to 1.
@@ -39,7 +39,7 @@ func WithTolerance(c Circuit[float64], tolerance float64) (Circuit[float64], err
 	if !(tolerance >= 0 && tolerance <= 1) {
 		return nil, fault.Invalid("the tolerance is %v; it must be from 0 to 1", tolerance)
 	}
-	return &circuit[float64]{c.self().(*circuit[float64]).net, tolerance}, nil
+	return &circuitModel[float64]{c.self().(*circuitModel[float64]).net, tolerance}, nil
 }
 
 // carriable reports whether y is in [0, 1], give or take noise and rounding.
@@ -52,7 +52,7 @@ func carriable(y, noise float64) bool {
 // gates it can be saved with its circuit, and [NewAnalogCircuit] checks its
 // parameters.
 func NewConstantGate(value float64) Gate[float64] {
-	return &analog.Formula{Kind: analog.Constant, Value: value}
+	return &analoggate.Formula{Kind: analoggate.Constant, Value: value}
 }
 
 // NewMeanGate returns the weighted mean of some wires. The weights, one for each
@@ -61,28 +61,28 @@ func NewMeanGate(weights []float64, inputs ...int) Gate[float64] {
 	if weights == nil {
 		weights = slices.Repeat([]float64{1}, len(inputs))
 	}
-	return &analog.Formula{Kind: analog.Mean, In: slices.Clone(inputs), Weights: slices.Clone(weights)}
+	return &analoggate.Formula{Kind: analoggate.Mean, In: slices.Clone(inputs), Weights: slices.Clone(weights)}
 }
 
 // NewProductGate returns the product of one or more wires.
 func NewProductGate(inputs ...int) Gate[float64] {
-	return &analog.Formula{Kind: analog.Product, In: slices.Clone(inputs)}
+	return &analoggate.Formula{Kind: analoggate.Product, In: slices.Clone(inputs)}
 }
 
 // NewMinGate returns the least of one or more wires.
 func NewMinGate(inputs ...int) Gate[float64] {
-	return &analog.Formula{Kind: analog.Min, In: slices.Clone(inputs)}
+	return &analoggate.Formula{Kind: analoggate.Min, In: slices.Clone(inputs)}
 }
 
 // NewMaxGate returns the greatest of one or more wires.
 func NewMaxGate(inputs ...int) Gate[float64] {
-	return &analog.Formula{Kind: analog.Max, In: slices.Clone(inputs)}
+	return &analoggate.Formula{Kind: analoggate.Max, In: slices.Clone(inputs)}
 }
 
 // NewSigmoidGate returns 1/(1+exp(-s)), where s is the bias plus each input times
 // its weight.
 func NewSigmoidGate(bias float64, weights []float64, inputs ...int) Gate[float64] {
-	return &analog.Formula{Kind: analog.Sigmoid, In: slices.Clone(inputs), Weights: slices.Clone(weights), Bias: bias}
+	return &analoggate.Formula{Kind: analoggate.Sigmoid, In: slices.Clone(inputs), Weights: slices.Clone(weights), Bias: bias}
 }
 
 // A Regulator is one input of a Hill gate. At level x it contributes the factor
@@ -95,7 +95,7 @@ type Regulator struct {
 
 // NewHillGate returns the product of the factors of one or more regulators.
 func NewHillGate(regulators ...Regulator) Gate[float64] {
-	f := &analog.Formula{Kind: analog.Hill}
+	f := &analoggate.Formula{Kind: analoggate.Hill}
 	for _, r := range regulators {
 		f.In, f.Halves, f.Exponents = append(f.In, r.Wire), append(f.Halves, r.Half), append(f.Exponents, r.Exponent)
 	}

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/analogtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/targets/analogtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 type analogGate = ql.Gate[float64]

@@ -9,21 +9,21 @@ import (
 	"iter"
 	"strconv"
 
-	"github.com/querylearn/querylearn/internal/dot"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/layered"
-	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/model/automaton"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // A bitAutomaton is an Automaton[Bits, bool].
 type bitAutomaton struct {
 	vars    int
-	machine *layered.Automaton
+	machine *automaton.Automaton
 }
 
 // newBitAutomaton publishes an automaton that reads some of vars variables.
-func newBitAutomaton(vars int, machine *layered.Automaton) Automaton[Bits, bool] {
+func newBitAutomaton(vars int, machine *automaton.Automaton) Automaton[Bits, bool] {
 	return &bitAutomaton{vars, machine}
 }
 
@@ -47,7 +47,7 @@ func (a *bitAutomaton) support(ctx context.Context) ([]int, bool, error) {
 }
 
 func (a *bitAutomaton) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
-	var d layered.Difference
+	var d automaton.Difference
 	switch other := other.(type) {
 	case *gateNetwork:
 		d = a.machine.DifferFromCone(ctx, a.vars, other.cone)
@@ -213,7 +213,7 @@ func loadBitAutomaton(saved savedBitAutomaton) (Automaton[Bits, bool], error) {
 	if states(0) != 1 {
 		return nil, fmt.Errorf("there are %d start states, not one", states(0))
 	}
-	b := layered.NewBuilder(field)
+	b := automaton.NewBuilder(field)
 	read := map[int]bool{}
 	for k, l := range saved.Layers {
 		if l.Var < 0 || l.Var >= saved.Vars || read[l.Var] {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
 // Bits is an immutable assignment to the variables 0 to Len()-1. Equal

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/character"
-	"github.com/querylearn/querylearn/internal/cube"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/character"
+	"github.com/querylearn/querylearn/internal/learn/search"
 )
 
 // NewCharacterLearner learns a 0/1-valued sum of at most terms linear characters
@@ -91,7 +91,7 @@ func characterLearner(validate func() (character.Class, error)) *Learner[Bits, b
 }
 
 // checkedPlan describes a strategy that ends with a check, if it has a bound.
-func checkedPlan(name string, queries float64, bounded bool, check cube.Check) Plan {
+func checkedPlan(name string, queries float64, bounded bool, check search.Check) Plan {
 	plan := Plan{Strategy: name, Guarantee: Promised, Queries: queries}
 	switch {
 	case !bounded:

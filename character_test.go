@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	ct "github.com/querylearn/querylearn/internal/charactertest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	ct "github.com/querylearn/querylearn/internal/testing/targets/charactertest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // characterExact learns f without enumeration. It checks the guarantee, and the

@@ -10,11 +10,11 @@ import (
 
 	"gonum.org/v1/gonum/graph"
 
-	"github.com/querylearn/querylearn/internal/analog"
-	"github.com/querylearn/querylearn/internal/dot"
-	"github.com/querylearn/querylearn/internal/equiv"
-	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/compare/equiv"
+	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/model/analoggate"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
 // A Gate computes one wire from others. Eval receives the values of Inputs, in
@@ -89,8 +89,8 @@ func NewCircuit(values, output int, gates ...Gate[int]) (Circuit[int], error) {
 	}
 	const maxTried = 4096
 	for wire, gate := range gates {
-		if rows, ok := network.TableSize(values, len(net.Inputs(wire))); ok && rows <= maxTried {
-			if _, err := network.Tabulate(gate, values); err != nil {
+		if rows, ok := circuit.TableSize(values, len(net.Inputs(wire))); ok && rows <= maxTried {
+			if _, err := circuit.Tabulate(gate, values); err != nil {
 				return nil, fmt.Errorf("%w (wire %d)", err, wire)
 			}
 		}
@@ -98,58 +98,60 @@ func NewCircuit(values, output int, gates ...Gate[int]) (Circuit[int], error) {
 	return discreteCircuit(net), nil
 }
 
-func newNetwork[V Value](values, output int, gates []Gate[V]) (*network.Network[V], error) {
-	converted := make([]network.Gate[V], len(gates))
+func newNetwork[V Value](values, output int, gates []Gate[V]) (*circuit.Network[V], error) {
+	converted := make([]circuit.Gate[V], len(gates))
 	for wire, gate := range gates {
 		converted[wire] = gate
 	}
-	return network.New(values, output, converted)
+	return circuit.New(values, output, converted)
 }
 
 // circuit is the only Circuit.
-type circuit[V Value] struct {
-	net       *network.Network[V]
+type circuitModel[V Value] struct {
+	net       *circuit.Network[V]
 	tolerance float64
 }
 
-func discreteCircuit(net *network.Network[int]) Circuit[int] { return &circuit[int]{net: net} }
+func discreteCircuit(net *circuit.Network[int]) Circuit[int] { return &circuitModel[int]{net: net} }
 
-func (c *circuit[V]) Eval(e Experiment[V]) V { return c.net.Eval(e.data) }
-func (c *circuit[V]) Vars() int              { return c.net.Wires() }
-func (c *circuit[V]) Output() int            { return c.net.Output() }
-func (c *circuit[V]) Values() int            { return c.net.Values() }
-func (c *circuit[V]) Tolerance() float64     { return c.tolerance }
-func (c *circuit[V]) Depth() int             { return c.net.Depth() }
-func (c *circuit[V]) ShortcutWidth() int     { return c.net.ShortcutWidth() }
-func (c *circuit[V]) Graph() graph.Directed  { return network.View(c.net.Edges()) }
+func (c *circuitModel[V]) Eval(e Experiment[V]) V { return c.net.Eval(e.data) }
+func (c *circuitModel[V]) Vars() int              { return c.net.Wires() }
+func (c *circuitModel[V]) Output() int            { return c.net.Output() }
+func (c *circuitModel[V]) Values() int            { return c.net.Values() }
+func (c *circuitModel[V]) Tolerance() float64     { return c.tolerance }
+func (c *circuitModel[V]) Depth() int             { return c.net.Depth() }
+func (c *circuitModel[V]) ShortcutWidth() int     { return c.net.ShortcutWidth() }
+func (c *circuitModel[V]) Graph() graph.Directed  { return circuit.View(c.net.Edges()) }
 
-func (c *circuit[V]) TransitiveReduction() graph.Directed { return network.View(c.net.ReducedEdges()) }
-func (c *circuit[V]) self() Hypothesis[Experiment[V], V]  { return c }
+func (c *circuitModel[V]) TransitiveReduction() graph.Directed {
+	return circuit.View(c.net.ReducedEdges())
+}
+func (c *circuitModel[V]) self() Hypothesis[Experiment[V], V] { return c }
 
-func (c *circuit[V]) Gate(wire int) Gate[V] {
+func (c *circuitModel[V]) Gate(wire int) Gate[V] {
 	if wire < 0 || wire >= c.Vars() {
 		return nil
 	}
 	return c.net.Gate(wire)
 }
 
-func (c *circuit[V]) domain() domain[Experiment[V], V] {
+func (c *circuitModel[V]) domain() domain[Experiment[V], V] {
 	d := experimentDomain[V](c.Vars(), c.Values(), 0)
 	d.Tolerance = c.tolerance
 	return d
 }
 
-func (c *circuit[V]) compare(ctx context.Context, h Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
-	other, isCircuit := h.(*circuit[V])
+func (c *circuitModel[V]) compare(ctx context.Context, h Hypothesis[Experiment[V], V]) (v Verdict[Experiment[V], V], ok bool, err error) {
+	other, isCircuit := h.(*circuitModel[V])
 	if !isCircuit {
 		return v, false, nil
 	}
-	target, discrete := any(c.net).(*network.Network[int])
+	target, discrete := any(c.net).(*circuit.Network[int])
 	if !discrete {
 		v.Proved = equiv.Identical(other.net, c.net)
 		return v, v.Proved, nil
 	}
-	e, found, err := equiv.Differ(ctx, any(other.net).(*network.Network[int]), target)
+	e, found, err := equiv.Differ(ctx, any(other.net).(*circuit.Network[int]), target)
 	switch {
 	case errors.Is(err, equiv.ErrOpaque):
 		return v, false, nil
@@ -163,16 +165,16 @@ func (c *circuit[V]) compare(ctx context.Context, h Hypothesis[Experiment[V], V]
 }
 
 // describe says what a wire computes.
-func (c *circuit[V]) describe(wire int, name namer) string {
+func (c *circuitModel[V]) describe(wire int, name namer) string {
 	var inputs []string
 	for _, input := range c.net.Inputs(wire) {
 		inputs = append(inputs, name(input))
 	}
-	return network.Describe(c.net.Gate(wire), inputs)
+	return circuit.Describe(c.net.Gate(wire), inputs)
 }
 
 // String lists the gates that the output reads, the output's own first.
-func (c *circuit[V]) String() string {
+func (c *circuitModel[V]) String() string {
 	var b strings.Builder
 	name := numbered("w")
 	if c.Values() == 0 {
@@ -188,7 +190,7 @@ func (c *circuit[V]) String() string {
 }
 
 // WriteDOT draws every wire. Those with no path to the output are dashed.
-func (c *circuit[V]) WriteDOT(w io.Writer, names ...string) error {
+func (c *circuitModel[V]) WriteDOT(w io.Writer, names ...string) error {
 	name, err := newNamer("w", c.Vars(), names)
 	if err != nil {
 		return err
@@ -222,19 +224,19 @@ const (
 
 // savedAnalogCircuit is the JSON form of an analog circuit.
 type savedAnalogCircuit struct {
-	analog.Saved
+	analoggate.Saved
 	Tolerance float64 `json:"tolerance,omitempty"`
 }
 
-func (c *circuit[V]) MarshalJSON() ([]byte, error) {
-	if net, discrete := any(c.net).(*network.Network[int]); discrete {
-		saved, err := network.Save(net)
+func (c *circuitModel[V]) MarshalJSON() ([]byte, error) {
+	if net, discrete := any(c.net).(*circuit.Network[int]); discrete {
+		saved, err := circuit.Save(net)
 		if err != nil {
 			return nil, err
 		}
 		return marshalModel(circuitKind, saved)
 	}
-	saved, err := analog.Save(any(c.net).(*network.Network[float64]))
+	saved, err := analoggate.Save(any(c.net).(*circuit.Network[float64]))
 	if err != nil {
 		return nil, err
 	}
@@ -243,14 +245,14 @@ func (c *circuit[V]) MarshalJSON() ([]byte, error) {
 
 func init() {
 	registerKind(analogCircuitKind, func(saved savedAnalogCircuit) (Circuit[float64], error) {
-		net, err := analog.Load(saved.Saved)
+		net, err := analoggate.Load(saved.Saved)
 		if err != nil {
 			return nil, err
 		}
-		return WithTolerance(&circuit[float64]{net: net}, saved.Tolerance)
+		return WithTolerance(&circuitModel[float64]{net: net}, saved.Tolerance)
 	})
-	registerKind(circuitKind, func(saved network.Saved) (Circuit[int], error) {
-		net, err := network.Load(saved)
+	registerKind(circuitKind, func(saved circuit.Saved) (Circuit[int], error) {
+		net, err := circuit.Load(saved)
 		if err != nil {
 			return nil, err
 		}

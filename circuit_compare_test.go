@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/circuittest"
-	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 func circuitGates(c ql.Circuit[int]) []ql.Gate[int] {
@@ -39,7 +39,7 @@ func circuitMutant(rng *rand.Rand, c ql.Circuit[int]) ql.Circuit[int] {
 		if rng.IntN(2) == 0 {
 			inputs = append(inputs, rng.IntN(c.Vars()))
 		}
-		table, _ := network.Tabulate(ql.NewGate(func(in []int) int { return old.Eval(in[:count]) }, inputs...), c.Values())
+		table, _ := circuit.Tabulate(ql.NewGate(func(in []int) int { return old.Eval(in[:count]) }, inputs...), c.Values())
 		table.Outputs[rng.IntN(len(table.Outputs))] = rng.IntN(c.Values())
 		gates[wire] = table
 		if mutant, err := ql.NewCircuit(c.Values(), c.Output(), gates...); err == nil {
@@ -93,23 +93,23 @@ func TestCompareWideGates(t *testing.T) {
 		inputs = append(inputs, wire)
 	}
 	with := func(gate ql.Gate[int]) ql.Circuit[int] {
-		return circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{network.Constant(2, 0)}, width), gate)...)
+		return circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(2, 0)}, width), gate)...)
 	}
 	negated, cube := make([]bool, width), make([]byte, width)
 	for i := range width {
 		negated[i], cube[i] = i%3 == 0, "011"[i%3]
 	}
-	and := with(&network.Wide{Op: network.And, In: inputs, Negated: negated})
-	if circuitsDiffer(t, with(&network.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
+	and := with(&circuit.Wide{Op: circuit.And, In: inputs, Negated: negated})
+	if circuitsDiffer(t, with(&circuit.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
 		t.Error("an AND gate differs from its cover")
 	}
 	cube[77] = '-'
-	if !circuitsDiffer(t, with(&network.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
+	if !circuitsDiffer(t, with(&circuit.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
 		t.Error("a difference on one row of 2^130 was missed")
 	}
 
 	opaque := func(inputs []int) ql.Circuit[int] { return with(ql.NewGate(slices.Min[[]int], inputs...)) }
-	plain := with(&network.Wide{Op: network.And, In: inputs})
+	plain := with(&circuit.Wide{Op: circuit.And, In: inputs})
 	if !circuitsDiffer(t, opaque(inputs[1:]), plain) {
 		t.Error("a caller's wide gate lacks an input, and that was missed")
 	}

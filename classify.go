@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 )
 
 // A Classification places a monoid among the varieties of GT.
@@ -182,7 +182,7 @@ func Divides(ctx context.Context, a, b Monoid) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return semigroup.Divides(ctx, divisor, dividend)
+	return monoid.Divides(ctx, divisor, dividend)
 }
 
 // WriteEggBox draws the egg-box diagram of m in the Graphviz language. Each
@@ -194,5 +194,5 @@ func WriteEggBox(ctx context.Context, w io.Writer, m Monoid) error {
 	if err != nil {
 		return err
 	}
-	return semigroup.WriteEggBox(ctx, w, checked)
+	return monoid.WriteEggBox(ctx, w, checked)
 }

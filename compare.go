@@ -4,9 +4,9 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/miter"
-	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/compare/sat"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -90,6 +90,6 @@ func difference(ctx context.Context, a, b Function) (x packed.Bits, found bool, 
 	if err != nil {
 		return "", false, err
 	}
-	inputs, found, err := miter.Satisfy(ctx, g, g.Xor(left, right))
+	inputs, found, err := sat.Satisfy(ctx, g, g.Xor(left, right))
 	return packed.Pack(inputs), found, err
 }

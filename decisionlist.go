@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/querylearn/querylearn/internal/dot"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/nested"
-	"github.com/querylearn/querylearn/internal/packed"
-	"github.com/querylearn/querylearn/internal/poly"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/learn/submodule"
+	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // A Term is a coefficient times a product of variables.
@@ -48,42 +48,42 @@ func NewDecisionList(vars, modulus int, rules ...Rule) (DecisionList, error) {
 	if err := checkRing(vars, modulus); err != nil {
 		return nil, err
 	}
-	converted := make([]poly.Rule, len(rules))
+	converted := make([]list.Rule, len(rules))
 	for i, r := range rules {
-		converted[i] = poly.Rule{Terms: make(poly.Polynomial, len(r.Terms)), Value: r.Value}
+		converted[i] = list.Rule{Terms: make(list.Polynomial, len(r.Terms)), Value: r.Value}
 		for j, t := range r.Terms {
 			for _, v := range t.Vars {
 				if v < 0 || v >= vars {
 					return nil, fault.Invalid("term %d of rule %d has variable %d, and the list has %d variables", j, i, v, vars)
 				}
 			}
-			converted[i].Terms[j] = poly.Term(t)
+			converted[i].Terms[j] = list.Term(t)
 		}
 	}
-	return newDecisionList(poly.NewList(vars, modulus, converted...)), nil
+	return newDecisionList(list.NewList(vars, modulus, converted...)), nil
 }
 
 func checkRing(vars, modulus int) error {
 	if modulus < 2 {
 		return fault.Invalid("the modulus is %d; it must be at least 2", modulus)
 	}
-	if modulus > poly.MaxModulus {
-		return fault.Limit("the modulus is %d; it may be at most %d", modulus, poly.MaxModulus)
+	if modulus > list.MaxModulus {
+		return fault.Limit("the modulus is %d; it may be at most %d", modulus, list.MaxModulus)
 	}
 	return checkVars(vars)
 }
 
-type decisionList struct{ source nested.Model }
+type decisionList struct{ source submodule.Model }
 
-func newDecisionList(l *poly.List) DecisionList { return &decisionList{l} }
-func publishList(m nested.Model) DecisionList   { return &decisionList{m} }
+func newDecisionList(l *list.List) DecisionList  { return &decisionList{l} }
+func publishList(m submodule.Model) DecisionList { return &decisionList{m} }
 
 // list returns the rules in the form that engines use.
-func (d *decisionList) list() *poly.List {
-	if h, lazy := d.source.(*nested.Hypothesis); lazy {
+func (d *decisionList) list() *list.List {
+	if h, lazy := d.source.(*submodule.Hypothesis); lazy {
 		return h.List()
 	}
-	return d.source.(*poly.List)
+	return d.source.(*list.List)
 }
 
 func (d *decisionList) Vars() int                  { return d.source.Vars() }
@@ -98,7 +98,7 @@ func (d *decisionList) compare(ctx context.Context, h Function) (Verdict[Bits, b
 
 func (d *decisionList) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
 	twin, isList := other.(*decisionList)
-	if h, lazy := d.source.(*nested.Hypothesis); lazy {
+	if h, lazy := d.source.(*submodule.Hypothesis); lazy {
 		trace := func(x packed.Bits) (bool, int) { return other.Eval(Bits{d.Vars(), x}), 0 }
 		if isList {
 			trace = twin.source.Trace
@@ -110,12 +110,12 @@ func (d *decisionList) differ(ctx context.Context, other Function) (x packed.Bit
 	if !isList || twin.Modulus() != d.Modulus() {
 		return "", false, false, nil
 	}
-	x, found, err = nested.Differ(ctx, d.source, twin.source)
+	x, found, err = submodule.Differ(ctx, d.source, twin.source)
 	return x, found, true, err
 }
 
 func (d *decisionList) searchStart() uint64 {
-	if h, lazy := d.source.(*nested.Hypothesis); lazy {
+	if h, lazy := d.source.(*submodule.Hypothesis); lazy {
 		return h.Seed()
 	}
 	return 0
@@ -149,13 +149,13 @@ const (
 )
 
 func (d *decisionList) checkSize(terms int) error {
-	if h, lazy := d.source.(*nested.Hypothesis); lazy && h.Exceeds(terms) {
+	if h, lazy := d.source.(*submodule.Hypothesis); lazy && h.Exceeds(terms) {
 		return fault.Limit("the rules of this list have more than %d terms; it needs more examples to become short", terms)
 	}
 	return nil
 }
 
-func (d *decisionList) condition(r poly.Rule) string {
+func (d *decisionList) condition(r list.Rule) string {
 	return fmt.Sprintf("%s != 0 (mod %d)", r.Terms.Format(numbered("x")), d.Modulus())
 }
 

@@ -11,8 +11,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/listtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/targets/listtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 func TestDecisionListNormalizes(t *testing.T) {

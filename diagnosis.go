@@ -4,9 +4,9 @@ import (
 	"context"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/diagnose"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/inject/diagnose"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
 // NewDiagnosisLearner learns a discrete circuit of any shortcut width from
@@ -63,7 +63,7 @@ type GateLearner interface {
 // gateLearner adapts a caller's learner to the engine's type of gate.
 type gateLearner struct{ GateLearner }
 
-func (l gateLearner) Gate() network.Gate[int] { return l.GateLearner.Gate() }
+func (l gateLearner) Gate() circuit.Gate[int] { return l.GateLearner.Gate() }
 
 // diagnosisStrategy also serves [NewInjectionLearner] when gates may be wide.
 func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []int) GateLearner) (s discreteStrategy, err error) {
@@ -71,7 +71,7 @@ func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []
 	switch {
 	case values > diagnose.MaxValues:
 		return s, fault.Limit("more than %d values need NewInjectionLearner, and a FanIn whose table has at most %d rows; there are %d values and FanIn is %d",
-			diagnose.MaxValues, network.MaxTable, values, t.FanIn)
+			diagnose.MaxValues, circuit.MaxTable, values, t.FanIn)
 	case newGate != nil && cfg.Capped():
 		return s, fault.Limit("MaxFixed is %d, but a GateLearner's examples fix up to %d wires; raise it, or leave newGate nil", t.MaxFixed, t.Wires-1)
 	case newGate != nil:
@@ -87,6 +87,6 @@ func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []
 		plan: func(float64) Plan {
 			return Plan{Strategy: name, Guarantee: Unrefuted, Queries: math.Inf(1), Fixed: t.fixable()}
 		},
-		run: newRunner(network.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *diagnose.Run) { diagnose.Learn(r, cfg) }),
+		run: newRunner(circuit.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *diagnose.Run) { diagnose.Learn(r, cfg) }),
 	}, nil
 }

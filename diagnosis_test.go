@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/circuittest"
-	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 type (
@@ -212,7 +212,7 @@ func TestDiagnosisUnderACap(t *testing.T) {
 // wire 1 has inputs.
 func TestDiagnosisOfValuesThatOnlyAnUnknownReaderTellsApart(t *testing.T) {
 	table := func(outputs []int, inputs ...int) ql.Gate[int] {
-		return &network.Table{In: inputs, Values: 3, Outputs: outputs}
+		return &circuit.Table{In: inputs, Values: 3, Outputs: outputs}
 	}
 	target := circuitOf(t, 3, 0, table([]int{1, 2, 2, 1, 2, 2, 1, 1, 1}, 1, 2), table([]int{0, 0, 1, 2, 0, 0, 1, 2, 0}, 3, 2), table([]int{2}), table([]int{2}))
 	for seed := range 10 {
@@ -240,15 +240,15 @@ func TestDiagnosisOfWideGates(t *testing.T) {
 		cubes = append(cubes, string(cube))
 	}
 	for name, gate := range map[string]ql.Gate[int]{
-		"nor":    &network.Wide{Op: network.Or, In: inputs(130), Invert: true},
-		"parity": &network.Wide{Op: network.Xor, In: slices.Sorted(slices.Values(inputs(40)))},
-		"cover":  &network.Cover{In: inputs(24), Cubes: cubes},
+		"nor":    &circuit.Wide{Op: circuit.Or, In: inputs(130), Invert: true},
+		"parity": &circuit.Wide{Op: circuit.Xor, In: slices.Sorted(slices.Values(inputs(40)))},
+		"cover":  &circuit.Cover{In: inputs(24), Cubes: cubes},
 		"majority": ql.NewGate(func(in []int) int {
 			return min(len(slices.DeleteFunc(slices.Clone(in), func(v int) bool { return v == 0 }))/4, 1)
 		}, inputs(7)...),
 	} {
 		width := len(gate.Inputs())
-		target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{network.Constant(2, 0)}, width), gate)...)
+		target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(2, 0)}, width), gate)...)
 		res, err := ql.WithoutEnumeration(ql.NewDiagnosisLearner(diagnosisTopology(target), 2, nil)).Learn(t.Context(), ql.Func(target.Eval))
 		diagnosisProve(t, name, target, res, err)
 	}
@@ -272,13 +272,13 @@ func TestDiagnosisOfCorpusWithATeacher(t *testing.T) {
 // An AND of many mixed literals hides from every test, but not from a hint.
 func TestDiagnosisUsesHints(t *testing.T) {
 	const width = 30
-	needle := &network.Wide{Op: network.And}
+	needle := &circuit.Wide{Op: circuit.And}
 	hint := map[int]int{}
 	for wire := range width {
 		needle.In, needle.Negated = append(needle.In, wire), append(needle.Negated, wire%2 == 0)
 		hint[wire] = wire % 2
 	}
-	target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{network.Constant(2, 0)}, width), needle)...)
+	target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(2, 0)}, width), needle)...)
 	l := ql.NewDiagnosisLearner(diagnosisTopology(target), 2, nil)
 	if res, _ := l.Learn(t.Context(), ql.Func(target.Eval)); res.Guarantee != ql.Unrefuted {
 		t.Errorf("a gate that no test can find gave the guarantee %q", res.Guarantee)
@@ -353,8 +353,8 @@ func (l stubLearner) Gate() ql.Gate[int]                                 { retur
 func (l stubLearner) Update(context.Context, []int, []int) (bool, error) { return l.ok, l.err }
 
 func TestDiagnosisVetsItsArguments(t *testing.T) {
-	zero := network.Constant(2, 0)
-	target := circuitOf(t, 2, 3, zero, zero, zero, &network.Wide{Op: network.Or, In: []int{0, 1}})
+	zero := circuit.Constant(2, 0)
+	target := circuitOf(t, 2, 3, zero, zero, zero, &circuit.Wide{Op: circuit.Or, In: []int{0, 1}})
 	top := diagnosisTopology(target)
 	broken := errors.New("broken")
 	for _, c := range []struct {
@@ -371,8 +371,8 @@ func TestDiagnosisVetsItsArguments(t *testing.T) {
 		{"wrong output", ql.Topology{Wires: 4, Output: 2}, 2, stubLearner{gate: zero}, ql.ErrPromise},
 		{"nil learner", top, 2, nil, ql.ErrInvalid},
 		{"nil gate", top, 2, stubLearner{}, ql.ErrInvalid},
-		{"not a candidate", top, 2, stubLearner{gate: &network.Wide{Op: network.Or, In: []int{9}}}, ql.ErrInvalid},
-		{"not a value", top, 2, stubLearner{gate: network.Constant(2, 7)}, ql.ErrInvalid},
+		{"not a candidate", top, 2, stubLearner{gate: &circuit.Wide{Op: circuit.Or, In: []int{9}}}, ql.ErrInvalid},
+		{"not a value", top, 2, stubLearner{gate: circuit.Constant(2, 7)}, ql.ErrInvalid},
 		{"never fits", top, 2, stubLearner{gate: zero}, ql.ErrPromise},
 		{"never learns", top, 2, stubLearner{gate: zero, ok: true}, ql.ErrLimit},
 		{"fails", top, 2, stubLearner{gate: zero, err: broken}, broken},

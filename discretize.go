@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/analog"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/probing"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/inject/analog"
+	"github.com/querylearn/querylearn/internal/model/analoggate"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -66,10 +66,10 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 			if err := a.validate(); err != nil {
 				return s, err
 			}
-			if t.Wires > probing.MaxWires {
-				return s, fault.Limit("an analog circuit of %d wires is past the %d that can be learned", t.Wires, probing.MaxWires)
+			if t.Wires > analog.MaxWires {
+				return s, fault.Limit("an analog circuit of %d wires is past the %d that can be learned", t.Wires, analog.MaxWires)
 			}
-			problem := probing.Problem{
+			problem := analog.Problem{
 				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Shortcuts: t.Shortcuts, Reduced: t.Reduced, MaxFixed: t.fixable(),
 				Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise,
 			}
@@ -87,7 +87,7 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 	}
 }
 
-func analogDomain(t Topology, p probing.Problem) domain[Experiment[float64], float64] {
+func analogDomain(t Topology, p analog.Problem) domain[Experiment[float64], float64] {
 	d := learnerDomain[float64](t, 0, p.Slack())
 	d.Noise, d.Tolerance = p.Noise, p.Tolerance
 	d.CheckAnswer = func(answer float64) error {
@@ -100,10 +100,12 @@ func analogDomain(t Topology, p probing.Problem) domain[Experiment[float64], flo
 }
 
 // analogRunner waits for the settings, since the engine needs to know the votes.
-func analogRunner(problem probing.Problem) runner[float64, Circuit[float64]] {
+func analogRunner(problem analog.Problem) runner[float64, Circuit[float64]] {
 	return func(ctx context.Context, cfg session.Config[float64], teacher session.Teacher[float64, Circuit[float64]]) (Circuit[float64], session.Outcome, error) {
 		problem.Votes = cfg.Votes
-		publish := func(net *network.Network[float64]) Circuit[float64] { return &circuit[float64]{net, problem.Tolerance} }
+		publish := func(net *circuit.Network[float64]) Circuit[float64] {
+			return &circuitModel[float64]{net, problem.Tolerance}
+		}
 		return newRunner(problem.Initial(), publish, problem.Learn)(ctx, cfg, teacher)
 	}
 }
@@ -120,9 +122,9 @@ func Discretize(c Circuit[float64], lipschitz, levels int) (Circuit[float64], er
 	if lipschitz < 1 || levels < 1 {
 		return nil, fault.Invalid("lipschitz is %d and levels is %d; both must be positive", lipschitz, levels)
 	}
-	net, err := analog.Discretize(c.self().(*circuit[float64]).net, lipschitz, levels)
+	net, err := analoggate.Discretize(c.self().(*circuitModel[float64]).net, lipschitz, levels)
 	if err != nil {
 		return nil, err
 	}
-	return &circuit[float64]{net: net}, nil
+	return &circuitModel[float64]{net: net}, nil
 }

@@ -3,7 +3,7 @@ package querylearn
 import (
 	"fmt"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // Errors to test for with [errors.Is]. A strategy that the oracle cannot

@@ -8,11 +8,11 @@ import (
 	"io"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/cube"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/miter"
-	"github.com/querylearn/querylearn/internal/netlist"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/compare/sat"
+	"github.com/querylearn/querylearn/internal/format/netlist"
+	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // WriteFunction writes f as a network with the given inputs and one output.
@@ -55,16 +55,16 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 		if !isInput {
 			wire = len(names)
 			names, computed, lits = append(names, outputs[i]), append(computed, wire), append(lits, out)
-		} else if _, differs, err := miter.Satisfy(ctx, g, g.Xor(out, g.Input(wire))); differs || err != nil {
+		} else if _, differs, err := sat.Satisfy(ctx, g, g.Xor(out, g.Input(wire))); differs || err != nil {
 			return fault.Invalid("output %.80q has the name of an input but another value", outputs[i])
 		}
 		outputWires = append(outputWires, wire)
 	}
-	out, err := netlist.NewWriter(w, format.internal(), names, cube.Range(vars), outputWires)
+	out, err := netlist.NewWriter(w, format.internal(), names, search.Range(vars), outputWires)
 	if err != nil {
 		return err
 	}
-	out.Gates(computed, g.Cone(lits...), cube.Range(vars))
+	out.Gates(computed, g.Cone(lits...), search.Range(vars))
 	return out.Close()
 }
 
@@ -76,7 +76,7 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 // other, a wire whose gate is the constant 0 becomes an input: no experiment can
 // tell the two apart.
 func WriteCircuit(w io.Writer, format Format, c Circuit[int], names ...string) error {
-	known, ok := c.(*circuit[int])
+	known, ok := c.(*circuitModel[int])
 	if !ok {
 		return fault.Invalid("%T is not a circuit of this package", c)
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/querylearn/querylearn/internal/gf"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
 )
 
 // A Field is a finite field with elements 0 to Order()-1. The base-p digits of

@@ -3,9 +3,9 @@ package querylearn
 import (
 	"context"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/miter"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/compare/sat"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // A Function is a Boolean function of a fixed number of bits, such as a
@@ -58,5 +58,5 @@ func Support(ctx context.Context, f Function) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	return miter.Support(ctx, g, out)
+	return sat.Support(ctx, g, out)
 }

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/querylearn/querylearn/internal/dot"
-	"github.com/querylearn/querylearn/internal/logic"
+	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // A gateNetwork is a Function given as AND and XOR gates, such as a wire of a

@@ -7,16 +7,16 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/character"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/polynomial"
-	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/learn/character"
+	"github.com/querylearn/querylearn/internal/learn/polynomial"
 )
 
 // chooseGroup returns the strategy for programs over a group whose commutator
 // subgroup has an order that is a power of prime. A length of zero means unknown.
 func chooseGroup(ctx context.Context, vars int, group Monoid, prime, length int, can abilities) (strategy[Bits, bool, Function], error) {
-	var sylow semigroup.Sylow
+	var sylow monoid.Sylow
 	g, err := checkMonoid(group)
 	if err == nil {
 		sylow, err = g.Sylow(ctx, prime)
@@ -47,7 +47,7 @@ func chooseGroup(ctx context.Context, vars int, group Monoid, prime, length int,
 // is an element of P, made of one factor for each instruction, times one of B. A
 // factor depends on a variable and on the product in B before it, and a function
 // of such a product is a sum of at most |B| characters.
-func programTerms(s semigroup.Sylow, prime, length int) float64 {
+func programTerms(s monoid.Sylow, prime, length int) float64 {
 	index, l := float64(s.Index), float64(length)
 	if s.Elementary {
 		// Along an eigenvector of B, each instruction adds two characters. The

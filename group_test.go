@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	ct "github.com/querylearn/querylearn/internal/charactertest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	ct "github.com/querylearn/querylearn/internal/testing/targets/charactertest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 func TestGroupSmallPrograms(t *testing.T) {

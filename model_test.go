@@ -20,7 +20,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // savedModel is what all the kinds of Hypothesis share.

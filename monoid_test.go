@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	ql "github.com/querylearn/querylearn"
-	mt "github.com/querylearn/querylearn/internal/monoidtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	mt "github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A plainMonoid is a caller's own monoid.

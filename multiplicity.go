@@ -5,11 +5,11 @@ import (
 	"iter"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/bdd"
-	"github.com/querylearn/querylearn/internal/blackbox"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/layered"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/function"
+	"github.com/querylearn/querylearn/internal/model/automaton"
+	"github.com/querylearn/querylearn/internal/model/bdd"
 )
 
 // A Transition is a weighted edge of an [Automaton].
@@ -59,9 +59,9 @@ func NewMultiplicityLearner(vars, prime int) *Learner[Bits, bool, Automaton[Bits
 			plan: func(float64) Plan {
 				return Plan{Strategy: "multiplicity automaton over " + publicField(field).String(), Guarantee: Unrefuted, Queries: math.Inf(1)}
 			},
-			run: newRunner(layered.FromDiagram(field, bdd.Constant(false)),
-				func(m *layered.Automaton) Automaton[Bits, bool] { return newBitAutomaton(vars, m) },
-				func(r *blackbox.Run) { blackbox.Learn(r, vars, field) }),
+			run: newRunner(automaton.FromDiagram(field, bdd.Constant(false)),
+				func(m *automaton.Automaton) Automaton[Bits, bool] { return newBitAutomaton(vars, m) },
+				func(r *function.Run) { function.Learn(r, vars, field) }),
 		}, nil
 	}}
 }

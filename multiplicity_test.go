@@ -18,7 +18,7 @@ import (
 	"unicode/utf8"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // multTable is a function of a few bits, and its own exact teacher.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strconv"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // A namer gives the name of each variable or wire.

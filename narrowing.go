@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/querylearn/querylearn/internal/cube"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/narrow"
-	"github.com/querylearn/querylearn/internal/packed"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/narrowing"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -39,7 +39,7 @@ func NewNarrowingLearner[H Model[Bits, bool]](vars, weight int, candidates iter.
 			return s, err
 		}
 		engine := func(r *session.Run[packed.Bits, bool, candidate[H]]) {
-			narrow.Learn(r, vars, weight, func(yield func(candidate[H]) bool) {
+			narrowing.Learn(r, vars, weight, func(yield func(candidate[H]) bool) {
 				for model := range candidates {
 					c := candidate[H]{vars, model}
 					if r.Must(c.check()); !yield(c) {
@@ -54,7 +54,7 @@ func NewNarrowingLearner[H Model[Bits, bool]](vars, weight int, candidates iter.
 				return Plan{
 					Strategy:  fmt.Sprintf("every assignment with at most %d ones", weight),
 					Guarantee: Promised,
-					Queries:   cube.BallSize(vars, weight),
+					Queries:   search.BallSize(vars, weight),
 				}
 			},
 			run: newRunner(first, func(c candidate[H]) H { return c.model }, engine),

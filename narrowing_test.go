@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A narrowingPair is the parity of two conjunctions of at most two variables.

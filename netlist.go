@@ -4,9 +4,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/querylearn/querylearn/internal/cube"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/netlist"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/format/netlist"
+	"github.com/querylearn/querylearn/internal/learn/search"
 )
 
 // A Format is a text format for Boolean networks. Its value is the usual
@@ -54,7 +54,7 @@ func (n *Netlist) Inputs() []string { return n.names(n.file.Inputs) }
 func (n *Netlist) Outputs() []string { return n.names(n.file.Outputs) }
 
 // Wires returns the names of all the wires, in order of first mention.
-func (n *Netlist) Wires() []string { return n.names(cube.Range(n.file.Wires())) }
+func (n *Netlist) Wires() []string { return n.names(search.Range(n.file.Wires())) }
 
 func (n *Netlist) names(wires []int) []string {
 	return namer(func(i int) string { return n.file.Name(wires[i]) }).first(len(wires))

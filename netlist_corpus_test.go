@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 func netlistFile(path string) (*ql.Netlist, error) {

@@ -17,7 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 var netlistFormats = []ql.Format{ql.BLIF, ql.Bench, ql.BNet}

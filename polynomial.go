@@ -6,11 +6,11 @@ import (
 	"math"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/cube"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/poly"
-	"github.com/querylearn/querylearn/internal/polynomial"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/polynomial"
+	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/list"
 )
 
 // NewPolynomialLearner learns whether a polynomial of at most the given degree,
@@ -70,16 +70,16 @@ func polynomialLearner(validate func() (polynomial.Class, error)) *Learner[Bits,
 		s.plan = func(delta float64) Plan {
 			kind, queries := "sparse", math.Inf(1)
 			if class.Dense(delta) {
-				kind, queries = "dense", class.Check(delta).Size()+cube.SkewedTests
+				kind, queries = "dense", class.Check(delta).Size()+search.SkewedTests
 			}
 			return checkedPlan(fmt.Sprintf("%s interpolation of a polynomial modulo %d", kind, prime), queries, class.Bounded, class.Check(delta))
 		}
 		publish := func(p *polynomial.Polynomial) DecisionList {
-			rule := poly.Rule{Value: true}
+			rule := list.Rule{Value: true}
 			for coeff, vars := range p.Terms {
-				rule.Terms = append(rule.Terms, poly.Term{Coeff: coeff, Vars: slices.Clone(vars)})
+				rule.Terms = append(rule.Terms, list.Term{Coeff: coeff, Vars: slices.Clone(vars)})
 			}
-			return newDecisionList(poly.NewList(class.Vars, prime, rule))
+			return newDecisionList(list.NewList(class.Vars, prime, rule))
 		}
 		s.run = newRunner(polynomial.Zero(class.Field), publish, func(r *polynomial.Run) { polynomial.Learn(r, class) })
 		return s, nil

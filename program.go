@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/querylearn/querylearn/internal/dot"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/logic"
-	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // An Instruction emits the monoid element One if variable Var is true, and
@@ -46,7 +46,7 @@ func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Progr
 		return nil, err
 	}
 	last := checked.Order() - 1
-	copied := make([]semigroup.Instruction, len(code))
+	copied := make([]monoid.Instruction, len(code))
 	for i, in := range code {
 		if in.Var < 0 || in.Var >= vars {
 			return nil, fault.Invalid("instruction %d reads variable %d, which is out of range with %d variables", i, in.Var, vars)
@@ -56,22 +56,22 @@ func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Progr
 				return nil, fault.Invalid("instruction %d emits element %d, which is out of range: the elements are 0 to %d", i, a, last)
 			}
 		}
-		copied[i] = semigroup.Instruction(in)
+		copied[i] = monoid.Instruction(in)
 	}
 	for _, a := range accepting {
 		if !checked.Has(a) {
 			return nil, fault.Invalid("accepting element %d is out of range: the elements are 0 to %d", a, last)
 		}
 	}
-	return publishProgram(semigroup.NewProgram(vars, checked, copied, slices.Clone(accepting))), nil
+	return publishProgram(monoid.NewProgram(vars, checked, copied, slices.Clone(accepting))), nil
 }
 
 type program struct {
-	core     *semigroup.Program
+	core     *monoid.Program
 	automata atomic.Pointer[[]orderedAutomaton] // the latest first
 }
 
-func publishProgram(core *semigroup.Program) Program { return &program{core: core} }
+func publishProgram(core *monoid.Program) Program { return &program{core: core} }
 
 func (p *program) Vars() int                  { return p.core.Vars }
 func (p *program) Monoid() Monoid             { return p.core.Monoid }
@@ -142,10 +142,10 @@ func (p *program) WriteDOT(w io.Writer, names ...string) error {
 const programKind = "program"
 
 type savedProgram struct {
-	Vars      int            `json:"vars"`
-	Monoid    semigroup.Spec `json:"monoid"`
-	Code      [][]int        `json:"code"` // variable, zero, one
-	Accepting []int          `json:"accepting"`
+	Vars      int         `json:"vars"`
+	Monoid    monoid.Spec `json:"monoid"`
+	Code      [][]int     `json:"code"` // variable, zero, one
+	Accepting []int       `json:"accepting"`
 }
 
 func (p *program) MarshalJSON() ([]byte, error) {

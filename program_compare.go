@@ -10,11 +10,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/expand"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/layered"
-	"github.com/querylearn/querylearn/internal/packed"
-	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/compare/expand"
+	"github.com/querylearn/querylearn/internal/model/automaton"
 )
 
 const (
@@ -28,12 +28,12 @@ const (
 type orderedAutomaton struct {
 	prime   int
 	order   []int
-	machine *layered.Automaton
+	machine *automaton.Automaton
 }
 
 func (p *program) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
 	if q, ok := other.(*program); ok {
-		if x, found, ok, err := semigroup.Differ(ctx, p.core, q.core); ok || err != nil {
+		if x, found, ok, err := monoid.Differ(ctx, p.core, q.core); ok || err != nil {
 			return x, found, ok, err
 		}
 	}
@@ -120,7 +120,7 @@ func (p *program) expander(ctx context.Context) *expand.Expander {
 
 func (p *program) differFromAutomaton(ctx context.Context, a *bitAutomaton) (x packed.Bits, found, ok bool, err error) {
 	reads := slices.Sorted(slices.Values(p.core.Reads()))
-	order := slices.DeleteFunc(layered.Interleave(a.machine.Order(), reads), func(v int) bool {
+	order := slices.DeleteFunc(automaton.Interleave(a.machine.Order(), reads), func(v int) bool {
 		_, read := slices.BinarySearch(reads, v)
 		return !read
 	})
@@ -150,9 +150,9 @@ func (p *program) support(ctx context.Context) (vars []int, ok bool, err error) 
 // automaton returns the program's automaton, or nil if that is too much work. It
 // uses the preferred field, which may be nil, unless GT theorem 17 names another.
 // Without a field from either it does not try.
-func (p *program) automaton(ctx context.Context, preferred *gf.Field, order []int) *layered.Automaton {
+func (p *program) automaton(ctx context.Context, preferred *gf.Field, order []int) *automaton.Automaton {
 	field := preferred
-	if v, _ := p.core.Monoid.Varieties(ctx); v.LGpCom != semigroup.None && (v.LGpCom != semigroup.Every || preferred == nil) {
+	if v, _ := p.core.Monoid.Varieties(ctx); v.LGpCom != monoid.None && (v.LGpCom != monoid.Every || preferred == nil) {
 		field = gf.Prime(v.LGpCom.Least())
 	}
 	if field == nil {

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	mt "github.com/querylearn/querylearn/internal/monoidtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	mt "github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // programByDefinition multiplies out the instructions one by one.

@@ -5,7 +5,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // NewProgramLearner learns a program over m with at most length instructions,

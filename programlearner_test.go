@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	mt "github.com/querylearn/querylearn/internal/monoidtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	mt "github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 func programOracle(kind string, p ql.Program) ql.Oracle[ql.Bits, bool] {

@@ -47,6 +47,7 @@ type Stats struct {
 	Queries int64 // sent to the oracle
 	Tests   int64 // the part of Queries spent testing hypotheses
 	Reused  int64 // answered from the cache or the journal
+	Batches int64 // times that the run had to wait for answers
 	Rounds  int   // hypotheses tested
 	Elapsed time.Duration
 }

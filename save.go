@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 const (

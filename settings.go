@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -13,6 +13,18 @@ type Settings struct {
 	MaxQueries int64 // new queries sent in one run, votes included; 0 means ten million, negative no limit
 	MaxRounds  int   // hypotheses tested; 0 means no limit
 	MaxMemory  int64 // bytes of tables and cached answers; 0 means 1 GiB
+
+	// MaxWork is the computing allowed, as a multiple of the default of about half a
+	// minute. It is counted in steps, not by the clock. Zero means 1, or more in
+	// proportion as MaxQueries or MaxMemory is above its default.
+	MaxWork float64
+
+	// Effort is the number of calls spent trying to refute the last model of a run
+	// on bits or words, if it would end [Unrefuted]. A domain no larger is tried
+	// whole, and [Proved]. Zero means 2^17. Make it negative for a costly oracle: the
+	// run then ends by its learner's own short rule. A smaller MaxQueries shortens
+	// these tests and does not fail the run.
+	Effort int64
 
 	Workers   int // oracle calls in progress at once; 0 means 1
 	BatchSize int // most queries per QueryBatch call; 0 means 256
@@ -52,7 +64,12 @@ type Settings struct {
 	Progress func(Stats)
 }
 
-const maxVotes = 9999
+const (
+	defaultQueries = 10_000_000
+	defaultMemory  = 1 << 30
+	defaultEffort  = 1 << 17
+	maxVotes       = 9999
+)
 
 func (s Settings) validate() error {
 	switch {
@@ -60,6 +77,8 @@ func (s Settings) validate() error {
 		return negative("MaxRounds", s.MaxRounds)
 	case s.MaxMemory < 0:
 		return negative("MaxMemory", s.MaxMemory)
+	case !(s.MaxWork >= 0):
+		return fault.Invalid("MaxWork is %v; it must not be negative", s.MaxWork)
 	case s.Workers < 0:
 		return negative("Workers", s.Workers)
 	case s.BatchSize < 0:
@@ -86,9 +105,10 @@ func (s Settings) checks() int { return max(cmp.Or(s.Checks, 64), 0) }
 func (l *Learner[Q, A, H]) config(d session.Domain[A]) session.Config[A] {
 	cfg := session.Config[A]{
 		Domain:        d,
-		MaxQueries:    cmp.Or(l.MaxQueries, 10_000_000),
+		MaxQueries:    cmp.Or(l.MaxQueries, defaultQueries),
 		MaxRounds:     cmp.Or(l.MaxRounds, math.MaxInt),
-		MaxMemory:     cmp.Or(l.MaxMemory, 1<<30),
+		MaxMemory:     cmp.Or(l.MaxMemory, defaultMemory),
+		Effort:        max(cmp.Or(l.Effort, defaultEffort), 0),
 		Workers:       cmp.Or(l.Workers, 1),
 		BatchSize:     cmp.Or(l.BatchSize, 256),
 		Votes:         cmp.Or(l.Votes, 1),
@@ -104,6 +124,7 @@ func (l *Learner[Q, A, H]) config(d session.Domain[A]) session.Config[A] {
 	if l.MaxQueries < 0 {
 		cfg.MaxQueries = math.MaxInt64
 	}
+	cfg.MaxWork = cmp.Or(l.MaxWork, max(1, float64(cfg.MaxQueries)/defaultQueries, float64(cfg.MaxMemory)/defaultMemory))
 	if progress := l.Progress; progress != nil {
 		cfg.Progress = func(s session.Stats) { progress(Stats(s)) }
 	}

@@ -6,7 +6,7 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/session"
 )
 

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/nested"
-	"github.com/querylearn/querylearn/internal/poly"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/submodule"
+	"github.com/querylearn/querylearn/internal/model/list"
 )
 
 // NewSubmoduleLearner learns a decision list whose rules have at most the given
@@ -33,7 +33,7 @@ import (
 // only inputs drawn by Sample, which is PAC learning from random examples.
 // Sampling is uniform.
 func NewSubmoduleLearner(vars, modulus, degree int) *Learner[Bits, bool, DecisionList] {
-	class := nested.Class{Vars: vars, Modulus: modulus, Degree: degree}
+	class := submodule.Class{Vars: vars, Modulus: modulus, Degree: degree}
 	return &Learner[Bits, bool, DecisionList]{
 		choose: func(_ context.Context, can abilities) (s strategy[Bits, bool, DecisionList], err error) {
 			if err := checkListClass(class); err != nil {
@@ -47,21 +47,21 @@ func NewSubmoduleLearner(vars, modulus, degree int) *Learner[Bits, bool, Decisio
 				domain:              bitsDomain(vars),
 				counterexamplesOnly: true,
 				plan:                func(float64) Plan { return plan },
-				run:                 newRunner(nested.Model(poly.NewList(vars, modulus)), publishList, class.Learn),
+				run:                 newRunner(submodule.Model(list.NewList(vars, modulus)), publishList, class.Learn),
 			}, nil
 		},
 	}
 }
 
-func checkListClass(c nested.Class) error {
+func checkListClass(c submodule.Class) error {
 	if err := checkRing(c.Vars, c.Modulus); err != nil {
 		return err
 	}
 	if c.Degree < 0 {
 		return fault.Invalid("the degree is %d; it must be positive, or 0 to find it", c.Degree)
 	}
-	if nested.CountMonomials(c.Vars, c.FirstDegree()) > nested.MaxMonomials {
-		return fault.Limit("%d variables have more than %d monomials up to degree %d", c.Vars, nested.MaxMonomials, c.FirstDegree())
+	if submodule.CountMonomials(c.Vars, c.FirstDegree()) > submodule.MaxMonomials {
+		return fault.Limit("%d variables have more than %d monomials up to degree %d", c.Vars, submodule.MaxMonomials, c.FirstDegree())
 	}
 	return nil
 }

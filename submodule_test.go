@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/listtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/targets/listtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // listTeacher is a teacher made from a function.

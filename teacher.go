@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // A Teacher answers equivalence queries. The model h is always a

@@ -3,8 +3,8 @@ package querylearn
 import (
 	"math"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/network"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -38,7 +38,7 @@ func (t Topology) validate() error {
 	case t.Reduced && t.Shortcuts > 0:
 		return fault.Invalid("a Reduced circuit has no shortcuts, but Shortcuts is %d", t.Shortcuts)
 	}
-	return network.CheckSize(t.Wires, t.Output)
+	return circuit.CheckSize(t.Wires, t.Output)
 }
 
 // Learning takes time and memory that grow with the square of the wires.
@@ -52,7 +52,7 @@ func (t Topology) validateDiscrete(values int) error {
 	if t.Wires > maxLearnedWires {
 		return fault.Limit("a circuit of %d wires is past the %d that can be learned", t.Wires, maxLearnedWires)
 	}
-	return network.CheckValues(values)
+	return circuit.CheckValues(values)
 }
 
 // fixable returns the most wires that one experiment may fix.
@@ -72,7 +72,7 @@ func learnerDomain[V Value](t Topology, values int, slack float64) domain[Experi
 		for _, v := range []V{0, V(max(values-1, 1))} {
 			query := d.encode(NewExperiment(map[int]V{t.Output: v}))
 			if answer := ask(query); math.Abs(float64(answer-v)) > slack {
-				return &session.QueryError{Query: query, Answers: []any{answer}, Err: network.NotOutput[V](t.Output)}
+				return &session.QueryError{Query: query, Answers: []any{answer}, Err: circuit.NotOutput[V](t.Output)}
 			}
 		}
 		return nil

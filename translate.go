@@ -9,13 +9,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/poly"
-	"github.com/querylearn/querylearn/internal/semigroup"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/model/list"
 )
 
-func publishTranslation(core *semigroup.Program, err error) (Program, error) {
+func publishTranslation(core *monoid.Program, err error) (Program, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func publishTranslation(core *semigroup.Program, err error) (Program, error) {
 }
 
 // coreOf unwraps a program, which a caller could have embedded to change Eval.
-func coreOf(p Program) (*semigroup.Program, error) {
+func coreOf(p Program) (*monoid.Program, error) {
 	if own, ok := p.(*program); ok {
 		return own.core, nil
 	}
@@ -76,7 +76,7 @@ func FormulaProgram(ctx context.Context, f Function, m Monoid) (Program, error) 
 	if err != nil {
 		return nil, err
 	}
-	return publishTranslation(semigroup.Barrington(ctx, f.Vars(), g.Cone(out), checked))
+	return publishTranslation(monoid.Barrington(ctx, f.Vars(), g.Cone(out), checked))
 }
 
 // Compose returns the program that feeds inner[i] to variable i of outer (GT
@@ -93,7 +93,7 @@ func Compose(outer Program, inner ...Program) (Program, error) {
 	if len(inner) != top.Vars || len(inner) == 0 {
 		return nil, fault.Invalid("%d inner programs given for %d variables; there must be one for each, and at least one", len(inner), top.Vars)
 	}
-	cores := make([]*semigroup.Program, len(inner))
+	cores := make([]*monoid.Program, len(inner))
 	for i, p := range inner {
 		if cores[i], err = coreOf(p); err != nil {
 			return nil, err
@@ -105,7 +105,7 @@ func Compose(outer Program, inner ...Program) (Program, error) {
 			return nil, fault.Invalid("inner program %d is over %v, which is not a group", i, p.Monoid())
 		}
 	}
-	return publishTranslation(semigroup.Compose(top, cores))
+	return publishTranslation(monoid.Compose(top, cores))
 }
 
 // A Literal is a variable or its negation.
@@ -120,25 +120,25 @@ type DNF [][]Literal
 
 // ProgramOverU returns a program over [U], with an instruction for each literal
 // (GT section 4.2).
-func (d DNF) ProgramOverU(vars int) (Program, error) { return d.translate(vars, semigroup.DNFOverU) }
+func (d DNF) ProgramOverU(vars int) (Program, error) { return d.translate(vars, monoid.DNFOverU) }
 
 // ProgramOverBitVectors returns a program over the [BitVectors] with a bit for
 // each term (GT section 5). There may be up to 22 terms.
 func (d DNF) ProgramOverBitVectors(vars int) (Program, error) {
-	return d.translate(vars, semigroup.DNFOverBitVectors)
+	return d.translate(vars, monoid.DNFOverBitVectors)
 }
 
-func (d DNF) translate(vars int, build func(int, [][]semigroup.Literal) (*semigroup.Program, error)) (Program, error) {
+func (d DNF) translate(vars int, build func(int, [][]monoid.Literal) (*monoid.Program, error)) (Program, error) {
 	if err := checkVars(vars); err != nil {
 		return nil, err
 	}
-	terms := make([][]semigroup.Literal, len(d))
+	terms := make([][]monoid.Literal, len(d))
 	for i, term := range d {
 		for _, l := range term {
 			if err := checkTermVar(i, l.Var, vars); err != nil {
 				return nil, err
 			}
-			terms[i] = append(terms[i], semigroup.Literal(l))
+			terms[i] = append(terms[i], monoid.Literal(l))
 		}
 	}
 	return publishTranslation(build(vars, terms))
@@ -184,23 +184,23 @@ func (t *Tree) DecisionList(vars int) (DecisionList, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newDecisionList(poly.NewList(vars, 2, rules...)), nil
+	return newDecisionList(list.NewList(vars, 2, rules...)), nil
 }
 
-func (t *Tree) check(vars int) (*semigroup.Tree, error) {
+func (t *Tree) check(vars int) (*monoid.Tree, error) {
 	if err := checkVars(vars); err != nil {
 		return nil, err
 	}
 	nodes := 0
-	var convert func(t *Tree) (*semigroup.Tree, error)
-	convert = func(t *Tree) (*semigroup.Tree, error) {
+	var convert func(t *Tree) (*monoid.Tree, error)
+	convert = func(t *Tree) (*monoid.Tree, error) {
 		switch nodes++; {
 		case nodes > maxTreeNodes:
 			return nil, fault.Limit("the tree has a cycle or more than %d nodes", maxTreeNodes)
 		case t == nil:
 			return nil, fault.Invalid("the tree is nil or has a node with only one child")
 		case t.Zero == nil && t.One == nil:
-			return &semigroup.Tree{Value: t.Value}, nil
+			return &monoid.Tree{Value: t.Value}, nil
 		case t.Var < 0 || t.Var >= vars:
 			return nil, fault.Invalid("the tree tests variable %d, which is out of range with %d variables", t.Var, vars)
 		}
@@ -212,7 +212,7 @@ func (t *Tree) check(vars int) (*semigroup.Tree, error) {
 		if err != nil {
 			return nil, err
 		}
-		return semigroup.NewNode(t.Var, zero, one), nil
+		return monoid.NewNode(t.Var, zero, one), nil
 	}
 	return convert(t)
 }
@@ -230,28 +230,28 @@ type Polynomial struct {
 // degree 1 that is the [Cyclic] group. For degree d it is the unitriangular
 // matrices, which number Modulus^(d(d+1)/2), and may be up to 2^22.
 func (p Polynomial) ProgramOverGroup(vars int) (Program, error) {
-	return p.translate(vars, semigroup.PolynomialOverGroup)
+	return p.translate(vars, monoid.PolynomialOverGroup)
 }
 
 // ProgramOverMatrices returns a program over a small monoid of triangular
 // matrices that is the same for every degree. For a prime modulus it is in
 // LGp ⓜ Com (GT theorem 19). The modulus may be up to 256.
 func (p Polynomial) ProgramOverMatrices(vars int) (Program, error) {
-	return p.translate(vars, semigroup.PolynomialOverMatrices)
+	return p.translate(vars, monoid.PolynomialOverMatrices)
 }
 
-func (p Polynomial) translate(vars int, build func(int, int, poly.Polynomial, []int) (*semigroup.Program, error)) (Program, error) {
+func (p Polynomial) translate(vars int, build func(int, int, list.Polynomial, []int) (*monoid.Program, error)) (Program, error) {
 	if err := checkRing(vars, p.Modulus); err != nil {
 		return nil, err
 	}
-	terms := make(poly.Polynomial, len(p.Terms))
+	terms := make(list.Polynomial, len(p.Terms))
 	for i, t := range p.Terms {
 		for _, v := range t.Vars {
 			if err := checkTermVar(i, v, vars); err != nil {
 				return nil, err
 			}
 		}
-		terms[i] = poly.Term(t)
+		terms[i] = list.Term(t)
 	}
 	for _, a := range p.Accepting {
 		if a < 0 || a >= p.Modulus {
@@ -272,5 +272,5 @@ func DecisionListProgram(list DecisionList) (Program, error) {
 	if err := own.checkSize(maxSavedTerms); err != nil {
 		return nil, err
 	}
-	return publishTranslation(semigroup.DecisionList(own.Vars(), own.Modulus(), own.list().Rules()))
+	return publishTranslation(monoid.DecisionList(own.Vars(), own.Modulus(), own.list().Rules()))
 }

@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	mt "github.com/querylearn/querylearn/internal/monoidtest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	mt "github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // halvesProgram says whether the halves of its input differ in 0 mod 3 places.

@@ -3,8 +3,8 @@ package querylearn
 import (
 	"context"
 
-	"github.com/querylearn/querylearn/internal/network"
-	"github.com/querylearn/querylearn/internal/paths"
+	"github.com/querylearn/querylearn/internal/learn/inject/bounded"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
 // NewInjectionLearner learns a discrete circuit of any topology from
@@ -43,7 +43,7 @@ func NewInjectionLearner(t Topology, values int) *Learner[Experiment[int], int, 
 		if err := t.validateDiscrete(values); err != nil {
 			return s, err
 		}
-		cfg := paths.Config{
+		cfg := bounded.Config{
 			Wires: t.Wires, Values: values, Output: t.Output, MaxFixed: t.fixable(),
 			FanIn: min(t.FanIn, t.Wires-1), Depth: t.Depth, Shortcuts: t.Shortcuts, Reduced: t.Reduced,
 		}
@@ -56,7 +56,7 @@ func NewInjectionLearner(t Topology, values int) *Learner[Experiment[int], int, 
 
 type discreteStrategy = strategy[Experiment[int], int, Circuit[int]]
 
-func pathsStrategy(t Topology, cfg paths.Config, checks int) discreteStrategy {
+func pathsStrategy(t Topology, cfg bounded.Config, checks int) discreteStrategy {
 	name := "distinguishing paths with shortcuts"
 	if t.Reduced {
 		name = "distinguishing paths"
@@ -66,6 +66,6 @@ func pathsStrategy(t Topology, cfg paths.Config, checks int) discreteStrategy {
 		plan: func(delta float64) Plan {
 			return Plan{Strategy: name, Guarantee: Promised, Queries: cfg.Bound(checks, delta), Fixed: cfg.MaxFixed}
 		},
-		run: newRunner(network.Constants(t.Wires, cfg.Values, t.Output), discreteCircuit, func(r *paths.Run) { paths.Learn(r, cfg) }),
+		run: newRunner(circuit.Constants(t.Wires, cfg.Values, t.Output), discreteCircuit, func(r *bounded.Run) { bounded.Learn(r, cfg) }),
 	}
 }

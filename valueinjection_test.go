@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/circuittest"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // injectionRun learns a target with no teacher and no enumeration. It checks the

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/querylearn/querylearn/internal/dot"
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/words"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/learn/word"
 )
 
 // NewWordAutomaton returns an automaton over the runes of alphabet, with one state
@@ -22,7 +22,7 @@ import (
 // weights that words lead to. Those are few if each automaton equals a small
 // deterministic one; past 2^18 of them, it returns [ErrLimit].
 func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Transition) (Automaton[string, int], error) {
-	symbols, err := words.NewAlphabet(alphabet)
+	symbols, err := word.NewAlphabet(alphabet)
 	if err != nil {
 		return nil, err
 	}
@@ -32,9 +32,9 @@ func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Tran
 			return nil, fault.Invalid("the final weight of state %d is %d, which is not an element of %v", state, weight, f)
 		}
 	}
-	edges := make([]words.Edge, len(transitions))
+	edges := make([]word.Edge, len(transitions))
 	for i, t := range transitions {
-		edges[i] = words.Edge{From: t.From, Symbol: symbols.Index(t.Symbol), To: t.To, Weight: t.Weight}
+		edges[i] = word.Edge{From: t.From, Symbol: symbols.Index(t.Symbol), To: t.To, Weight: t.Weight}
 		switch {
 		case min(t.From, t.To) < 0 || max(t.From, t.To) >= len(final):
 			return nil, fault.Invalid("transition %d joins states %d and %d, and there are %d final weights", i, t.From, t.To, len(final))
@@ -44,10 +44,10 @@ func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Tran
 			return nil, fault.Invalid("the weight of transition %d is %d, which is not an element of %v", i, t.Weight, f)
 		}
 	}
-	return &wordAutomaton{words.New(field, symbols, final, edges)}, nil
+	return &wordAutomaton{word.New(field, symbols, final, edges)}, nil
 }
 
-type wordAutomaton struct{ machine *words.Automaton }
+type wordAutomaton struct{ machine *word.Automaton }
 
 func (a *wordAutomaton) Eval(word string) int { return a.machine.Eval(word) }
 func (a *wordAutomaton) Vars() int            { return 0 }
@@ -74,7 +74,7 @@ func (a *wordAutomaton) compare(ctx context.Context, h Hypothesis[string, int]) 
 	if !ok {
 		return v, false, nil
 	}
-	word, found, err := words.Differ(ctx, other.machine, a.machine)
+	word, found, err := word.Differ(ctx, other.machine, a.machine)
 	if !found {
 		return Verdict[string, int]{Proved: err == nil}, true, err
 	}

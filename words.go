@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/word"
 	"github.com/querylearn/querylearn/internal/session"
-	"github.com/querylearn/querylearn/internal/words"
 )
 
 // NewWordLearner learns a function from strings over the runes of alphabet to
@@ -29,7 +29,7 @@ import (
 func NewWordLearner(alphabet string, f Field) *Learner[string, int, Automaton[string, int]] {
 	return &Learner[string, int, Automaton[string, int]]{
 		choose: func(context.Context, abilities) (s strategy[string, int, Automaton[string, int]], err error) {
-			symbols, err := words.NewAlphabet(alphabet)
+			symbols, err := word.NewAlphabet(alphabet)
 			if err != nil {
 				return s, err
 			}
@@ -39,16 +39,16 @@ func NewWordLearner(alphabet string, f Field) *Learner[string, int, Automaton[st
 			s.plan = func(float64) Plan {
 				return Plan{Strategy: fmt.Sprintf("multiplicity automaton over %v", f), Guarantee: Unrefuted, Queries: math.Inf(1)}
 			}
-			s.run = newRunner(words.Zero(field, symbols),
-				func(h *words.Hypothesis) Automaton[string, int] { return &wordAutomaton{h.Automaton} },
-				func(r *words.Run) { words.Learn(r, field, symbols) })
+			s.run = newRunner(word.Zero(field, symbols),
+				func(h *word.Hypothesis) Automaton[string, int] { return &wordAutomaton{h.Automaton} },
+				func(r *word.Run) { word.Learn(r, field, symbols) })
 			return s, nil
 		},
 	}
 }
 
 // wordDomain returns the words of an alphabet, with answers in a field.
-func wordDomain(alphabet *words.Alphabet, f Field) domain[string, int] {
+func wordDomain(alphabet *word.Alphabet, f Field) domain[string, int] {
 	same := func(word string) string { return word }
 	return domain[string, int]{
 		Domain: session.Domain[int]{

@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/testenv"
-	"github.com/querylearn/querylearn/internal/wordtest"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/testing/targets/wordtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 var wordOrders = []int{2, 3, 4, 9, 251, 256, 65521, 1<<31 - 1}

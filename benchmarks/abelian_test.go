@@ -11,7 +11,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	at "github.com/querylearn/querylearn/internal/abeliantest"
+	at "github.com/querylearn/querylearn/internal/testing/targets/abeliantest"
 )
 
 const abelianSeeds = 5

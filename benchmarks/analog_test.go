@@ -8,7 +8,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/analogtest"
+	"github.com/querylearn/querylearn/internal/testing/targets/analogtest"
 )
 
 type analogRow struct {

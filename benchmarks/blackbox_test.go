@@ -17,7 +17,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 var coneTimeout = flag.Duration("cone-timeout", 30*time.Second, "limit on each run of BenchmarkCones; raise it on a busy machine")

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	ct "github.com/querylearn/querylearn/internal/charactertest"
+	ct "github.com/querylearn/querylearn/internal/testing/targets/charactertest"
 )
 
 // A characterCase learns one seeded target, and says whether the model is right.

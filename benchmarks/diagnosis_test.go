@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/circuittest"
+	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
 )
 
 func (s *injectionTotal) score() string    { return fmt.Sprintf("%d of %d", s.exact, s.runs) }

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 const netlistWidth = 1000

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/circuittest"
+	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
 )
 
 // An injectionCase is a family of layered random circuits.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // kernelNames are the operations on an n by n matrix, in the order in which

@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	ql "github.com/querylearn/querylearn"
-	ct "github.com/querylearn/querylearn/internal/charactertest"
+	ct "github.com/querylearn/querylearn/internal/testing/targets/charactertest"
 )
 
 // plainLoop returns the time that f takes on some number of random inputs, from a

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	mt "github.com/querylearn/querylearn/internal/monoidtest"
-	"github.com/querylearn/querylearn/internal/semigroup"
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	mt "github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // libsemigroups returns a program that enumerates with that library, or "" if
@@ -99,7 +99,7 @@ func BenchmarkMonoidEnumeration(b *testing.B) {
 // cayleyTime returns how long a plain loop takes to multiply each element by each
 // generator on both sides, which is the input to Green's relations.
 func cayleyTime(m ql.Monoid) time.Duration {
-	gens, start := m.(*semigroup.Monoid).Generators(), time.Now()
+	gens, start := m.(*monoid.Monoid).Generators(), time.Now()
 	for a := range m.Order() {
 		for _, g := range gens {
 			m.Mul(a, g)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/conformance"
+	"github.com/querylearn/querylearn/internal/testing/conformance"
 )
 
 func BenchmarkWorkers(b *testing.B) {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/gf"
-	"github.com/querylearn/querylearn/internal/listtest"
-	"github.com/querylearn/querylearn/internal/nested"
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/learn/submodule"
+	"github.com/querylearn/querylearn/internal/testing/targets/listtest"
 )
 
 // A timedTeacher keeps count of the time that is not the learner's.
@@ -91,7 +91,7 @@ func BenchmarkSubmoduleScale(b *testing.B) {
 			if result.Guarantee != ql.Proved {
 				b.Fatal(result.Guarantee)
 			}
-			monomials := nested.CountMonomials(c.vars, c.degree)
+			monomials := submodule.CountMonomials(c.vars, c.degree)
 			elimination := eliminationTime(c.modulus, monomials) * time.Duration(teacher.given) / time.Duration(monomials)
 			t.row(name, len(target.Rules()[0].Terms), teacher.given, listtest.Bound(c.vars, c.modulus, c.degree, 4),
 				len(result.Model.Rules()), u.time-teacher.spent, u.time, elimination, u.peak)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/wordtest"
+	"github.com/querylearn/querylearn/internal/testing/targets/wordtest"
 )
 
 func BenchmarkWords(b *testing.B) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/querylearn/querylearn/internal/testenv"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 func TestDefaultCircuit(t *testing.T) {

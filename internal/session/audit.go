@@ -8,7 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // An auditor decides what to ask again. It has its own randomness, so that

@@ -1,6 +1,6 @@
 package session
 
-import "github.com/querylearn/querylearn/internal/fault"
+import "github.com/querylearn/querylearn/internal/base/fault"
 
 // checkOracle is the run that [Config.CheckOnly] asks for. It puts the same
 // queries singly, together, and singly again, and vets one counterexample.

@@ -39,6 +39,16 @@ type Domain[A comparable] struct {
 	// CheckAnswer, if not nil, says why an answer is out of range.
 	CheckAnswer func(A) error
 
+	// Marshal and Unmarshal give an answer's bytes in a journal. They are needed
+	// unless an answer is a bool, an int or a float64.
+	Marshal   func(A) string
+	Unmarshal func(string) (a A, ok bool)
+
+	// Tally, if not nil, replaces the majority of whole answers, for those that are
+	// voted on part by part. It returns the leading answer, and how many more ballots
+	// it needs at the least to be sure of a majority of votes. Ballots may be empty.
+	Tally func(ballots []A, votes int) (leader A, lacking int)
+
 	// Distance is set for real-valued answers only. Each is within Noise of the
 	// truth, and a model agrees with the truth if it is within Tolerance.
 	Distance         func(a, b A) float64
@@ -68,6 +78,8 @@ type Config[A comparable] struct {
 	Batch func(ctx context.Context, queries []string, answers []A) (int, error)
 
 	MaxQueries, MaxMemory     int64
+	MaxWork                   float64
+	Effort                    int64 // zero for none
 	MaxRounds                 int
 	Workers, BatchSize, Votes int
 	Checks                    int
@@ -106,6 +118,7 @@ type Stats struct {
 	Queries int64
 	Tests   int64
 	Reused  int64
+	Batches int64
 	Rounds  int
 	Elapsed time.Duration
 }

@@ -3,8 +3,8 @@ package session
 // This file tells an engine how much effort the caller wants, and holds it to that.
 
 import (
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/intern"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/intern"
 )
 
 // A budgetError is a limit that the caller set, so no query may follow it.
@@ -36,6 +36,33 @@ func (l *line[A]) Checks() int { return l.cfg.Checks }
 func (l *line[A]) Affords(queries float64) bool {
 	return 2*queries*float64(l.cfg.Votes) <= float64(l.cfg.MaxQueries)
 }
+
+// DefaultWork is the computing that a run may do when MaxWork is 1, in the units of
+// [Session.Spend]. It is about half a minute.
+const DefaultWork = 1 << 35
+
+// Spend charges computing to the run's one budget, and polls. Work is an estimate
+// in nanoseconds, from a count that does not depend on the machine, so that a
+// resumed run stops where the first did. If the budget is spent the run ends, and
+// the advice says what the caller might do besides raising MaxWork.
+func (l *line[A]) Spend(work int64, advice string) {
+	l.work += work
+	if float64(l.work) > DefaultWork*l.cfg.MaxWork {
+		l.Fail(fault.Limit("the computing that MaxWork allows is spent; raise it, or %s", advice))
+	}
+	l.Poll()
+}
+
+// Work returns the computing charged so far.
+func (l *line[A]) Work() int64 { return l.work }
+
+// MaxWork returns the computing allowed, as a multiple of [DefaultWork]. An engine
+// scales its limits on the size of a hypothesis by it.
+func (l *line[A]) MaxWork() float64 { return l.cfg.MaxWork }
+
+// Effort returns the calls that the caller wants spent on refuting the last
+// hypothesis. It is zero if the oracle is costly.
+func (l *line[A]) Effort() int64 { return l.cfg.Effort }
 
 // workPerByte turns the memory limit into a limit on arithmetic. The default
 // then allows about half a minute.

@@ -18,6 +18,7 @@ type line[A comparable] struct {
 	testing bool  // queries count as tests
 	exempt  bool  // queries do not count toward MaxQueries
 	charged int64 // queries that do
+	work    int64 // computing charged by Spend
 
 	replay   *replay[A] // nil without a journal
 	vetting  bool       // each answer must be checked or recorded

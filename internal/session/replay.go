@@ -1,13 +1,12 @@
 package session
 
 import (
-	"math"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
-	"github.com/querylearn/querylearn/internal/grow"
-	"github.com/querylearn/querylearn/internal/intern"
-	"github.com/querylearn/querylearn/internal/journal"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/grow"
+	"github.com/querylearn/querylearn/internal/base/intern"
+	"github.com/querylearn/querylearn/internal/session/journal"
 )
 
 // A replay holds what earlier runs were told. It lies below the votes and out
@@ -36,32 +35,6 @@ type ballot[A any] struct {
 	next   int32
 }
 
-func encodeAnswer[A any](a A) uint64 {
-	switch v := any(&a).(type) {
-	case *bool:
-		if *v {
-			return 1
-		}
-	case *int:
-		return uint64(*v)
-	case *float64:
-		return math.Float64bits(*v)
-	}
-	return 0
-}
-
-func decodeAnswer[A any](code uint64) (a A, ok bool) {
-	switch v := any(&a).(type) {
-	case *bool:
-		*v = code == 1
-	case *int:
-		*v = int(code)
-	case *float64:
-		*v = math.Float64frombits(code)
-	}
-	return a, encodeAnswer(a) == code
-}
-
 // openJournal loads the journal and checks that the target has not changed.
 func (l *line[A]) openJournal() {
 	p := &replay[A]{queries: intern.New()}
@@ -78,7 +51,7 @@ func (l *line[A]) load(p *replay[A], r journal.Record) error {
 		return err
 	}
 	d := &l.cfg.Domain
-	a, ok := decodeAnswer[A](r.Answer)
+	a, ok := d.decodeAnswer(r.Answer)
 	if !ok || d.Stored != nil && !d.Stored(r.Query) || d.CheckAnswer != nil && d.CheckAnswer(a) != nil {
 		return fault.Invalid("the query or its answer is out of range")
 	}
@@ -163,13 +136,13 @@ func (l *line[A]) record(queries []string, answers []A) error {
 	}
 	records := make([]journal.Record, 0, 1)
 	for i, q := range queries {
-		records = append(records, journal.Record{Query: q, Answer: encodeAnswer(answers[i])})
+		records = append(records, journal.Record{Query: q, Answer: l.cfg.Domain.encodeAnswer(answers[i])})
 	}
 	return l.replay.file.Append(records...)
 }
 
 func (l *line[A]) recordCounterexample(v Verdict[A]) {
 	if l.replay != nil {
-		l.Must(l.replay.file.Append(journal.Record{Counterexample: true, Query: v.Query, Answer: encodeAnswer(v.Answer)}))
+		l.Must(l.replay.file.Append(journal.Record{Counterexample: true, Query: v.Query, Answer: l.cfg.Domain.encodeAnswer(v.Answer)}))
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // A Model is an engine's hypothesis. Once proposed it must never change: a

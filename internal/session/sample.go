@@ -9,7 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/parallel"
+	"github.com/querylearn/querylearn/internal/base/parallel"
 )
 
 // ProbableDelta applies the default for a [Probable] guarantee to delta.

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // send puts queries to the oracle itself, as far as MaxQueries allows.
@@ -22,6 +22,9 @@ func (l *line[A]) send(queries []string, answers []A) {
 	if !l.exempt {
 		allowed = int(min(int64(allowed), l.cfg.MaxQueries-l.charged))
 		l.charged += int64(allowed)
+	}
+	if allowed > 0 {
+		l.stats.Batches++
 	}
 	switch {
 	case l.cfg.Workers > 1 && allowed > 1:

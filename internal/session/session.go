@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/grow"
-	"github.com/querylearn/querylearn/internal/intern"
+	"github.com/querylearn/querylearn/internal/base/grow"
+	"github.com/querylearn/querylearn/internal/base/intern"
 )
 
 // A Session answers an engine's queries, and remembers the answers. Q is the

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 var errStale = fault.Wrap(fault.ErrInvalid, "the journal disagrees with the oracle: the target has changed, or it is noisy and needs Votes: %w", fault.ErrInconsistent)

@@ -1,6 +1,6 @@
 package session
 
-import "github.com/querylearn/querylearn/internal/fault"
+import "github.com/querylearn/querylearn/internal/base/fault"
 
 // consult gets a verdict on h from the journal or the teacher, and caches its
 // counterexample.

@@ -3,7 +3,7 @@ package session
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/fault"
+	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
 // maxBallots bounds the votes that are gathered at once.
@@ -69,6 +69,9 @@ func (l *line[A]) vote(queries []string, answers []A) {
 // tally returns the leading answer and how many more ballots it needs. Real
 // answers need every vote, and their median wins.
 func (l *line[A]) tally(ballots []A) (leader A, lacking int) {
+	if tally := l.cfg.Domain.Tally; tally != nil {
+		return tally(ballots, l.cfg.Votes)
+	}
 	if reals, ok := any(ballots).([]float64); ok && len(ballots) > 0 {
 		middle := slices.Sorted(slices.Values(reals))[len(reals)/2]
 		return any(middle).(A), max(l.cfg.Votes-len(ballots), 0)

@@ -1,0 +1,126 @@
+package monoid
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/model/logic"
+)
+
+// Up to this order, a wire for each element makes the better network.
+const maxOneHot = 8
+
+// Lower adds the program to g, where inputs[i] is variable i.
+func (p *Program) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	if digits := p.Monoid.digits(); digits != nil && p.Monoid.order > maxOneHot {
+		return p.lowerDigits(g, inputs, digits)
+	}
+	return p.lowerOneHot(g, inputs)
+}
+
+// lowerOneHot has a wire for each state, true for the current one.
+func (p *Program) lowerOneHot(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	b := p.branching(g.Context(), p.steps)
+	if b.start == rejected {
+		return logic.False
+	}
+	states, wires := []int{b.start}, []logic.Lit{logic.True}
+	index := map[int]int{}
+	for step, in := range p.steps {
+		var next []int
+		var sources [][2]logic.Lit
+		clear(index)
+		for i, a := range states {
+			if g.Err() != nil {
+				return logic.False
+			}
+			if wires[i] == logic.False {
+				continue
+			}
+			for bit := range 2 {
+				to := b.next(step, a, bit)
+				if to == rejected {
+					continue
+				}
+				k, known := index[to]
+				if !known {
+					k, index[to] = len(next), len(next)
+					next, sources = append(next, to), append(sources, [2]logic.Lit{})
+				}
+				sources[k][bit] = g.Or(sources[k][bit], wires[i])
+			}
+		}
+		states, wires = next, wires[:0]
+		for _, from := range sources {
+			wires = append(wires, g.Mux(inputs[in.Var], from[0], from[1]))
+		}
+	}
+	var accepted []logic.Lit
+	for i, a := range states {
+		if b.accepts(a) {
+			accepted = append(accepted, wires[i])
+		}
+	}
+	return g.OrAll(accepted...)
+}
+
+// A digit of an element's number is a factor that multiplies by itself: by
+// addition modulo its base, or by AND.
+type digit struct {
+	base int
+	and  bool
+}
+
+// digits returns the digits of m, least significant first, or nil if it is not
+// built as such a product.
+func (m *Monoid) digits() []digit {
+	switch l := m.law.(type) {
+	case cyclic:
+		return []digit{{base: m.order}}
+	case bitVectors:
+		return slices.Repeat([]digit{{base: 2, and: true}}, int(l))
+	case product:
+		if high, low := l.a.digits(), l.b.digits(); high != nil && low != nil {
+			return append(low, high...)
+		}
+	}
+	return nil
+}
+
+// lowerDigits computes each digit of the product in binary.
+func (p *Program) lowerDigits(g *logic.Graph, inputs []logic.Lit, digits []digit) logic.Lit {
+	values := make([]logic.Residue, len(digits))
+	place := 1
+	for i, d := range digits {
+		constant := func(a int) logic.Residue { return logic.ResidueIf(logic.True, a/place%d.base, d.base) }
+		values[i] = constant(p.start)
+		for _, in := range p.steps {
+			if g.Err() != nil {
+				return logic.False
+			}
+			if emitted := g.Select(inputs[in.Var], constant(in.Zero), constant(in.One)); d.and {
+				values[i][0] = g.And(values[i][0], emitted[0])
+			} else {
+				values[i] = g.AddMod(values[i], emitted, d.base)
+			}
+		}
+		place *= d.base
+	}
+
+	// Splitting the set digit by digit lets full ranges cost nothing.
+	var among func(accepting []int, top, size int) logic.Lit
+	among = func(accepting []int, top, size int) logic.Lit {
+		if len(accepting) == size || g.Err() != nil {
+			return logic.True
+		}
+		size /= digits[top].base
+		var cases []logic.Lit
+		for len(accepting) > 0 {
+			prefix := accepting[0] / size
+			end, _ := slices.BinarySearch(accepting, (prefix+1)*size)
+			cases = append(cases, g.And(g.Equals(values[top], prefix%digits[top].base), among(accepting[:end], top-1, size)))
+			accepting = accepting[end:]
+		}
+		return g.OrAll(cases...)
+	}
+	return among(p.Accepting, len(digits)-1, p.Monoid.order)
+}

@@ -1,0 +1,143 @@
+// Package abelian learns a program over an Abelian group from queries alone.
+//
+// Such a program adds up a coefficient for each true variable and accepts some
+// of the sums. The learner fits a small core of variables by search, until the
+// core's subsets reach every sum. Each other variable is then classified by the
+// answers that it gives together with a few of those subsets, its contexts. A
+// wrong prediction is bisected down to one variable, which is classified or, if
+// that explains nothing, joins the core.
+package abelian
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A Run is a session about Boolean functions whose hypotheses are programs.
+type Run = session.Run[packed.Bits, bool, *monoid.Program]
+
+// Constant returns a program over g that always gives one answer.
+func (g *Group) Constant(vars int, answer bool) *monoid.Program {
+	var accepting []int
+	if answer {
+		accepting = []int{g.monoid.Identity()}
+	}
+	return monoid.NewProgram(vars, g.monoid, nil, accepting)
+}
+
+type learner struct {
+	*core
+	fitter  *fitter
+	chart   *chart
+	guesser *guesser // for this chart, or nil
+
+	// coefficients are what flipping each variable from the origin adds, or
+	// none if it has not been classified. The model takes those as zero.
+	coefficients []element
+	settled      []*cohort
+	unseen       pool
+	others       []int // scratch space for split
+
+	explorer
+	checks *checks
+
+	// certain says that, if the target is in the class, the chart is right up to
+	// an automorphism. So then is the coefficient of every classified variable.
+	certain    bool
+	proposedAt int
+}
+
+// Learn is the engine for programs over g.
+func Learn(r *Run, g *Group, vars int) {
+	checks := &checks{Run: r, group: g, vars: vars}
+	origin, lead, found := checks.findOrigin()
+	if !found {
+		return
+	}
+	c := newCore(r, g, vars, origin.Vector(vars))
+	l := &learner{
+		core: c, fitter: &fitter{searcher: newSearcher(c)}, checks: checks,
+		coefficients: slices.Repeat([]element{none}, vars), unseen: newPool(vars),
+		explorer: newExplorer(vars, lead),
+	}
+	l.refit(nil)
+	l.checkDensity()
+	for {
+		l.explore()
+		q, found := l.verify()
+		if !found {
+			return
+		}
+		l.leads = append(l.leads, q)
+	}
+}
+
+// advice ends the message of a broken promise.
+const advice = "try another group, or raise Votes if the oracle is noisy"
+
+// bytes estimates the memory in use beside the cache.
+func (l *learner) bytes() int64 {
+	return 128*int64(l.vars) + 80*int64(len(l.samples)) + int64(l.group.order)*int64(128+8*len(l.variables))
+}
+
+// sumOf returns the sum that the model gives some variables.
+func (l *learner) sumOf(variables []int) (sum element) {
+	for _, v := range variables {
+		sum = l.group.add(sum, max(l.coefficients[v], 0))
+	}
+	return sum
+}
+
+// steer returns the query that flips the given variables outside the core, and
+// sets the core so that the model's sum is total.
+func (l *learner) steer(total element, rest []int) packed.Bits {
+	return l.query(l.chart.contexts[l.group.subtract(total, l.sumOf(rest))], rest...)
+}
+
+// Eval makes the learner's changing state a model to test.
+func (l *learner) Eval(q packed.Bits) bool {
+	var sum element
+	for v := range l.flipsOf(q).Ones() {
+		sum = l.group.add(sum, max(l.coefficients[v], 0))
+	}
+	return l.chart.labels[sum] == accepted
+}
+
+// wrong asks a query and reports whether the model is wrong there.
+func (l *learner) wrong(q packed.Bits) bool { return l.Ask(q) != l.Eval(q) }
+
+// program returns the model.
+func (l *learner) program() *monoid.Program {
+	g := l.group
+	code := make([]monoid.Instruction, 0, l.vars-len(l.unseen.list))
+	for v, a := range l.coefficients {
+		if a > 0 {
+			code = append(code, monoid.Instruction{Var: v, Zero: g.public[0], One: g.public[l.signed(v, a)]})
+		}
+	}
+	var accepting []int
+	atZero := l.sumOf(l.originOnes)
+	for _, sum := range l.chart.reach.list {
+		if l.chart.labels[sum] == accepted {
+			accepting = append(accepting, g.public[g.subtract(sum, atZero)])
+		}
+	}
+	return monoid.NewProgram(l.vars, g.monoid, code, accepting)
+}
+
+// progress proposes the model, unless that would take much longer than the
+// queries since the last time did. A long one waits until their number doubles.
+func (l *learner) progress() {
+	const scannedPerQuery, shortProgram = 8192, 256
+	wait := (l.vars + 8*l.group.order) / scannedPerQuery
+	if l.vars-len(l.unseen.list) > shortProgram {
+		wait += l.proposedAt
+	}
+	if l.Asked()-l.proposedAt >= wait {
+		l.proposedAt = l.Asked()
+		l.Propose(l.program())
+	}
+}

@@ -1,0 +1,266 @@
+package character
+
+import (
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A Run is a run of [Learn].
+type Run = session.Run[packed.Bits, bool, *Model]
+
+// A learner learns the restriction of the target in which all variables but the
+// relevant ones are false. A counterexample may show that more are relevant.
+type learner struct {
+	*Run
+	class Class
+	field *gf.Field // the prime field, where the answers lie
+	judge search.Judge[*Model]
+	arena packed.Arena
+
+	relevant   []int // in order of discovery
+	isRelevant packed.Vector
+	witnesses  []packed.Vector // the counterexamples, restricted
+
+	asked, limit float64 // queries, repeats included
+	work         float64
+}
+
+// Learn learns a member of the class.
+func Learn(r *Run, class Class) {
+	l := &learner{
+		Run:        r,
+		class:      class,
+		field:      gf.Prime(class.Prime),
+		judge:      search.Judge[*Model]{Run: r, Vars: class.Vars, Certain: class.Certain},
+		isRelevant: packed.NewVector(class.Vars),
+		limit:      math.Inf(1),
+	}
+	if done, _ := l.within(class.allowance(), l.interpolate); !done {
+		l.learnLayers()
+	}
+}
+
+// interpolate reports whether it learned the target as a sum.
+func (l *learner) interpolate() bool {
+	l.findRelevant()
+	m := l.class.Roots
+	roots := newUnity(l.class.Prime, m)
+	byWalsh := func() bool { return l.refine(newUnity(l.class.Prime, 2), l.fitWalsh) }
+	byPencil := func() bool { return l.refine(roots, l.newPencil(roots)) }
+	switch {
+	case roots == nil:
+		return false
+	case m == 2:
+		return byWalsh()
+	case m%2 == 1:
+		return byPencil()
+	}
+	// The target may use only ±1, which is far cheaper, so the two take turns.
+	pencilMayWork := true
+	for budget := 1 << 13; budget <= 1<<22; budget *= 8 {
+		if done, _ := l.within(float64(budget)/2, byWalsh); done {
+			return true
+		}
+		if pencilMayWork {
+			done, spent := l.within(float64(budget), byPencil)
+			if pencilMayWork = spent; done {
+				return true
+			}
+		} else if budget > 1<<16 {
+			break
+		}
+	}
+	return false
+}
+
+// A fit returns a sum for the restricted target, given the last one or nil. It
+// reports false if it cannot.
+type fit func(last *sum) (terms []term, ok bool)
+
+// refine fits sums until one passes its tests, and reports whether one did.
+func (l *learner) refine(u *unity, fit fit) bool {
+	var s *sum
+	for {
+		terms, ok := fit(s)
+		if !ok || len(terms) > maxTerms {
+			return false
+		}
+		s = l.newSum(u, terms)
+		size := s.characters()
+		tooLong := float64(size) > l.class.Terms
+		if tooLong && l.class.Certain {
+			return false
+		}
+		l.charge(roundCost)
+		h := l.sumModel(s)
+		var x packed.Bits
+		var found bool
+		if l.mayPromise() {
+			x, found = l.judge.Verify(h, l.class.weight(l.class.Terms+float64(size)), false)
+		} else {
+			x, found = l.try(h, size)
+		}
+		if !found {
+			if tooLong && l.class.Roots == 2 { // only then is the sum unique
+				l.refuse(size)
+			}
+			return true
+		}
+		l.admit(x)
+	}
+}
+
+// mayPromise reports whether the caller's bound allows a check that is affordable.
+func (l *learner) mayPromise() bool {
+	return l.class.Bounded() && l.class.Check(l.PromiseDelta()).Affordable()
+}
+
+// try tests h, which has about the given number of terms, as if the target were a
+// few times larger. The tests are never a negligible part of the run.
+func (l *learner) try(h *Model, size int) (packed.Bits, bool) {
+	return l.judge.Try(h, bits.Len(uint(max(size, int(l.asked/256))))+2)
+}
+
+// refuse ends a run that has shown the target to need more terms than promised.
+func (l *learner) refuse(terms int) {
+	l.Fail(fault.Promise("modulo %d the target needs at least %d characters, %s", l.class.Prime, terms, l.class.Advice))
+}
+
+// overBudget is the panic that abandons a call to within.
+type overBudget struct{}
+
+// within runs f, and abandons it as spent if it would exceed a budget of queries.
+func (l *learner) within(budget float64, f func() bool) (done, spent bool) {
+	outer := l.limit
+	l.limit = min(outer, l.asked+budget)
+	defer func() {
+		l.limit = outer
+		if p := recover(); p != nil {
+			if _, spent = p.(overBudget); !spent {
+				panic(p)
+			}
+		}
+	}()
+	return f(), false
+}
+
+func (l *learner) charge(queries int) {
+	if l.asked+float64(queries) > l.limit {
+		panic(overBudget{})
+	}
+	l.asked += float64(queries)
+}
+
+// These limits end a run on a target that is no short sum. A unit of work takes
+// about a nanosecond.
+const (
+	maxTerms     = 1 << 17
+	workPerQuery = 3000 // of the budget
+)
+
+// spend accounts for computation.
+func (l *learner) spend(work float64) {
+	l.Poll()
+	if l.work += work; l.work > workPerQuery*float64(max(l.MaxQueries(), 1e7)) {
+		l.Fail(fault.Limit("the sum of characters has grown too large to find; check the order of the field, raise MaxQueries, or choose a learner that suits the target"))
+	}
+}
+
+// spendOnRows accounts for adding count rows of the given length over a field.
+func (l *learner) spendOnRows(f *gf.Field, count, length int) {
+	l.spend(float64(count) * rowWork(f, length))
+}
+
+func rowWork(f *gf.Field, length int) float64 { return 8 + float64(f.Bytes(1, length))/4 }
+
+// A recall says whether answers are cached.
+type recall bool
+
+const (
+	cached   recall = true
+	uncached recall = false
+)
+
+// fresh is for random points, which repeat only if there are few variables.
+func (l *learner) fresh() recall { return len(l.relevant) <= 24 }
+
+// ask asks count queries and passes on each answer, as 0 or 1. It calls point
+// for each index in turn, and copies the result.
+func (l *learner) ask(count int, mode recall, point func(i int) packed.Vector, answer func(i int, x packed.Bits, value int)) {
+	l.charge(count)
+	send := l.AskOnce
+	if mode == cached {
+		send = l.AskAll
+	}
+	chunk := min(max(1<<18/(len(l.isRelevant)+1), 64), 1<<12)
+	queries := make([]packed.Bits, 0, min(count, chunk))
+	var answers []bool
+	for from := 0; from < count; from += chunk {
+		queries = queries[:0]
+		for i := from; i < min(from+chunk, count); i++ {
+			queries = append(queries, l.arena.Pack(point(i)))
+		}
+		l.spend(float64(len(queries)) * 100)
+		answers = send(answers[:0], queries)
+		for i, a := range answers {
+			value := 0
+			if a {
+				value = 1
+			}
+			answer(from+i, queries[i], value)
+		}
+	}
+}
+
+// hankel returns the answers on the union of each row with each column, which
+// have no variable in common, as a matrix over f.
+func (l *learner) hankel(f *gf.Field, mode recall, rows, columns []packed.Vector) gf.Matrix {
+	m, x := f.NewMatrix(len(rows), len(columns)), l.newPoint()
+	l.ask(len(rows)*len(columns), mode, func(i int) packed.Vector {
+		copy(x, rows[i/len(columns)])
+		x.Xor(columns[i%len(columns)])
+		return x
+	}, func(i int, _ packed.Bits, value int) { m[i/len(columns)].Set(i%len(columns), value) })
+	return m
+}
+
+// newPoint returns the point where the given variables are true.
+func (l *learner) newPoint(ones ...int) packed.Vector {
+	x := packed.NewVector(l.class.Vars)
+	for _, variable := range ones {
+		x.Flip(variable)
+	}
+	return x
+}
+
+// randomPoint returns a random subset of mask.
+func (l *learner) randomPoint(mask packed.Vector) packed.Vector {
+	x := l.newPoint()
+	for w := range x {
+		x[w] = l.Rand().Uint64() & mask[w]
+	}
+	return x
+}
+
+// intersect returns the variables that are true in both points.
+func intersect(x, y packed.Vector) packed.Vector {
+	both := make(packed.Vector, len(x))
+	for w := range both {
+		both[w] = x[w] & y[w]
+	}
+	return both
+}
+
+// flipped returns a copy of x with one variable inverted.
+func flipped(x packed.Vector, variable int) packed.Vector {
+	y := slices.Clone(x)
+	y.Flip(variable)
+	return y
+}

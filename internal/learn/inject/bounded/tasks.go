@@ -1,0 +1,132 @@
+package bounded
+
+import (
+	"iter"
+
+	"github.com/querylearn/querylearn/internal/base/fault"
+)
+
+// An asker returns the answers to some experiments. They last until its next call.
+type asker func([]experiment) []int
+
+// maxTasks is how many wires are worked on at once. More would fill larger
+// batches, but a wire that starts later profits from the inputs found before it.
+const maxTasks = 48
+
+// A task is a coroutine that pauses whenever it has experiments to ask, or with
+// none to let the session poll.
+type task struct {
+	resume  func() ([]experiment, bool)
+	stop    func()
+	asked   int
+	answers []int
+}
+
+// abandoned is the panic that unwinds a paused task when the run ends.
+type abandoned struct{}
+
+// together runs some jobs in lock step, so that each reads like a sequential
+// algorithm and yet their experiments go out in shared batches. Only one runs at
+// a time, in a fixed order.
+func (l *learner) together(jobs int, job func(i int, ask asker)) {
+	var tasks []*task
+	defer func() {
+		l.pause = nil
+		for _, t := range tasks {
+			t.stop()
+		}
+	}()
+	var batch []experiment
+	var answers []int
+	for started := 0; started < jobs || len(tasks) > 0; {
+		batch = batch[:0]
+		for i := 0; i < len(tasks) || started < jobs && i < maxTasks; {
+			if i == len(tasks) {
+				tasks = append(tasks, l.newTask(started, job))
+				started++
+			}
+			if experiments := l.step(tasks[i]); experiments != nil {
+				batch = append(batch, experiments...)
+				i++
+			} else {
+				tasks = append(tasks[:i], tasks[i+1:]...)
+			}
+		}
+		answers = l.AskAll(answers[:0], batch)
+		rest := answers
+		for _, t := range tasks {
+			t.answers, rest = rest[:t.asked], rest[t.asked:]
+		}
+	}
+}
+
+func (l *learner) newTask(i int, job func(int, asker)) *task {
+	t := new(task)
+	t.resume, t.stop = iter.Pull(func(yield func([]experiment) bool) {
+		defer func() {
+			if p := recover(); p != nil && p != (abandoned{}) {
+				panic(p)
+			}
+		}()
+		var ask asker
+		ask = func(experiments []experiment) []int {
+			if !yield(experiments) {
+				panic(abandoned{})
+			}
+			l.pause = ask
+			return t.answers
+		}
+		l.pause = ask
+		job(i, ask)
+	})
+	return t
+}
+
+// step runs a task until it has experiments to ask, or returns nil if it ends.
+func (l *learner) step(t *task) []experiment {
+	for {
+		experiments, more := t.resume()
+		l.pause = nil
+		l.Poll()
+		if t.asked = len(experiments); t.asked > 0 {
+			return experiments
+		} else if !more {
+			return nil
+		}
+	}
+}
+
+// effort counts computation in units of about a nanosecond.
+type effort struct {
+	spent, nextPoll int64
+
+	// pause belongs to the running task, if any. Progress must be reported on the
+	// caller's goroutine, so a task pauses instead of polling.
+	pause asker
+}
+
+// The search for contexts is exponential on some targets (AACR theorem 1), so a
+// run may compute only this much, and more for each experiment that it has asked.
+const (
+	baseEffort     = 1 << 34
+	effortPerQuery = 1 << 18
+	pollEffort     = 1 << 19
+)
+
+func (l *learner) spend(units int) {
+	if l.spent += int64(units); l.spent >= l.nextPoll {
+		l.checkEffort()
+	}
+}
+
+func (l *learner) checkEffort() {
+	l.nextPoll = l.spent + pollEffort
+	if l.spent > baseEffort+effortPerQuery*int64(l.Asked()) {
+		l.Fail(fault.Limit("the search for further experiments is too long; lower FanIn from %d, promise Reduced if that is true, or set FanIn to zero", l.FanIn))
+	}
+	if l.pause != nil {
+		l.pause(nil)
+	} else {
+		l.Poll()
+	}
+}

@@ -1,0 +1,111 @@
+// Package search lists and samples points of the Boolean cube, and tests
+// hypotheses for classes in which two functions differ near every point.
+package search
+
+import (
+	"iter"
+	"math/rand/v2"
+
+	"github.com/querylearn/querylearn/internal/base/packed"
+)
+
+// Range returns the variables from 0 to n-1.
+func Range(n int) []int {
+	vars := make([]int, n)
+	for i := range vars {
+		vars[i] = i
+	}
+	return vars
+}
+
+// Ball yields the subsets of vars with at most weight members, smallest first.
+// Each keeps the order of vars, and is overwritten by the next.
+func Ball(vars []int, weight int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		var subset []int
+		var extend func(from, missing int) bool
+		extend = func(from, missing int) bool {
+			if missing == 0 {
+				return yield(subset)
+			}
+			for i := from; i+missing <= len(vars); i++ {
+				subset = append(subset, vars[i])
+				if !extend(i+1, missing-1) {
+					return false
+				}
+				subset = subset[:len(subset)-1]
+			}
+			return true
+		}
+		for size := 0; size <= min(weight, len(vars)) && extend(0, size); size++ {
+		}
+	}
+}
+
+// BallSize returns the number of subsets of n variables with at most weight
+// members, which may be +Inf.
+func BallSize(n, weight int) float64 {
+	total, binomial := 1.0, 1.0
+	for k := range min(weight, n) {
+		binomial = binomial * float64(n-k) / float64(k+1)
+		total += binomial
+	}
+	return total
+}
+
+// BallPoints yields the points of n variables with at most weight ones.
+func BallPoints(n, weight int) iter.Seq[packed.Bits] {
+	return func(yield func(packed.Bits) bool) {
+		var arena packed.Arena
+		for ones := range Ball(Range(n), weight) {
+			if !yield(arena.PackOnes(ones)) {
+				return
+			}
+		}
+	}
+}
+
+// Uniform yields count random points of n variables.
+func Uniform(n, count int, rng *rand.Rand) iter.Seq[packed.Bits] {
+	return func(yield func(packed.Bits) bool) {
+		var arena packed.Arena
+		x := packed.NewVector(n)
+		for range count {
+			if x.Randomize(n, rng); !yield(arena.Pack(x)) {
+				return
+			}
+		}
+	}
+}
+
+// SparseWord returns bits that are each true with chance 2^-halvings.
+func SparseWord(rng *rand.Rand, halvings int) uint64 {
+	word := ^uint64(0)
+	for range halvings {
+		word &= rng.Uint64()
+	}
+	return word
+}
+
+// Skewed yields count points of n variables that are mostly ones or mostly
+// zeros, where a wide AND or OR shows itself. The first two are the extremes.
+func Skewed(n, count int, rng *rand.Rand) iter.Seq[packed.Bits] {
+	return func(yield func(packed.Bits) bool) {
+		var arena packed.Arena
+		x := packed.NewVector(n)
+		for i := range count {
+			for w := range x {
+				var rare uint64
+				if i >= 2 {
+					rare = SparseWord(rng, 2+i/2%4)
+				}
+				if x[w] = rare; i%2 == 0 {
+					x[w] = ^rare
+				}
+			}
+			if x.Trim(n); !yield(arena.Pack(x)) {
+				return
+			}
+		}
+	}
+}

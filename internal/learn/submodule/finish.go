@@ -1,0 +1,132 @@
+package submodule
+
+// This file turns an accepted hypothesis into the result.
+
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+const (
+	maxGroupTerms = 1 << 18 // a larger group is worked out only on demand
+	readableTests = 8
+	maxGuesses    = 64
+)
+
+// finish leaves a short list as the result. It may come upon a counterexample to
+// the hypothesis instead.
+func (l *learner) finish() (x packed.Bits, value, found bool) {
+	groups := l.h.groups(maxGroupTerms, l.r.Poll)
+	anyThin := false
+	for depth, g := range groups {
+		anyThin = anyThin || l.thin(depth, g)
+	}
+	if anyThin && !l.r.Proved() && l.mayGuess() {
+		x, value, found, accepted := l.generalize(groups)
+		if found || accepted {
+			return x, value, found
+		}
+		l.guesses = maxGuesses
+		if x, value, found = l.r.Refute(l.h, session.Tests[packed.Bits]{}); found {
+			return x, value, true
+		}
+	}
+	if !slices.ContainsFunc(groups, func(g group) bool { return g.cut }) {
+		l.r.Restate(l.h.readable(groups, l.r.Poll))
+	}
+	return "", false, false
+}
+
+// thin reports whether a level merely memorizes its examples, because there were
+// too few of them: its equations are longer than their number.
+//
+// Guided tests leave no such level. A teacher never shows the inputs that miss
+// the first level, so nothing says which of its equations matter.
+func (l *learner) thin(depth int, g group) bool {
+	sampled := l.r.Epsilon() > 0
+	if l.r.HasTeacher() {
+		sampled = depth > 0
+	}
+	return sampled && len(g.tests) > readableTests && g.terms > len(l.examples[depth])
+}
+
+// mayGuess reports whether two more equivalence queries, a guess and a return to
+// the hypothesis, are well within the bound for learning.
+func (l *learner) mayGuess() bool {
+	full := int64(l.h.space.zero.MaxLength())
+	bound := min(int64(len(l.h.levels))*full, full*(full+1)/2)
+	return int64(l.guesses+2) <= min((bound-int64(l.h.length()))/2, maxGuesses)
+}
+
+// generalize keeps only as many tests of each thin level as the answers call for.
+// That is another function, so it must be accepted in its turn. If it is not, the
+// counterexample is returned only when the hypothesis too is wrong on it.
+func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accepted bool) {
+	guess := slices.Clone(groups)
+	for depth, g := range groups {
+		if l.thin(depth, g) {
+			guess[depth] = group{}
+		} else if g.cut {
+			return "", false, false, false
+		}
+	}
+	for covered := 0; l.mayGuess(); {
+		byDepth := make([][]packed.Bits, len(groups)+1)
+		for ; covered < l.r.Asked(); covered++ {
+			l.r.Poll()
+			x, value := l.r.Answer(covered)
+			depth := l.h.depth(x)
+			if valueAt(depth) != value {
+				return x, value, true, false
+			}
+			byDepth[depth] = append(byDepth[depth], x)
+		}
+		for depth, g := range groups {
+			if l.thin(depth, g) && !l.cover(&guess[depth], g.tests, byDepth[depth]) {
+				return "", false, false, false
+			}
+		}
+		l.guesses++
+		list := l.h.assemble(l.h.shorten(guess, effort{shortTest, l.r.Poll}))
+		if x, value, found = l.r.Refute(list, session.Tests[packed.Bits]{}); !found || l.h.Eval(x) != value {
+			return x, value, found, !found
+		}
+	}
+	return "", false, false, false
+}
+
+// cover adds candidates to g, greedily, until one fires on each of the inputs.
+func (l *learner) cover(g *group, candidates []list.Polynomial, inputs []packed.Bits) bool {
+	remove := func(t list.Polynomial) {
+		value := t.Evaluator(l.Modulus)
+		inputs = slices.DeleteFunc(inputs, func(x packed.Bits) bool {
+			l.r.Poll()
+			return value(x) != 0
+		})
+	}
+	for _, t := range g.tests {
+		remove(t)
+	}
+	for len(inputs) > 0 {
+		var sample []packed.Bits
+		for i := 0; i < len(inputs); i += 1 + len(inputs)/samplesForCoverage {
+			sample = append(sample, inputs[i])
+		}
+		best, most := list.Polynomial{}, 0
+		for _, t := range candidates {
+			l.r.Poll()
+			if count := countFiring(t, l.Modulus, sample); count > most {
+				best, most = t, count
+			}
+		}
+		if most == 0 {
+			return false
+		}
+		g.tests = append(g.tests, best)
+		remove(best)
+	}
+	return true
+}

@@ -1,0 +1,133 @@
+package submodule
+
+import (
+	"github.com/querylearn/querylearn/internal/algebra/zmod"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/session"
+)
+
+// A Run is the session of a learner.
+type Run = session.Run[packed.Bits, bool, Model]
+
+// A Class says which lists the target is among.
+type Class struct {
+	Vars, Modulus int
+	Degree        int // zero to find it
+}
+
+// FirstDegree returns the degree at which learning starts.
+func (c Class) FirstDegree() int { return min(max(c.Degree, 1), c.Vars) }
+
+type learner struct {
+	Class
+	r        *Run
+	h        *Hypothesis
+	examples [][]packed.Bits // those that span each level
+	work     int64
+
+	// Old answers that a later hypothesis gets wrong are free counterexamples.
+	seen   int  // cached answers that have been tried
+	stale  bool // there is reason to try them all again
+	credit int  // bounds those tries, in proportion to the answers
+
+	longestWait int // the most tests that passed before an error
+	guesses     int // equivalence queries spent on generalizations
+}
+
+// replaysPerAnswer is the credit that each new answer earns.
+const replaysPerAnswer = 16
+
+// Learn is the engine.
+func (c Class) Learn(r *Run) {
+	l := &learner{Class: c, r: r}
+	l.start(c.FirstDegree())
+	for {
+		l.absorb()
+		x, value, found := r.Refute(l.h, l.tests())
+		if !found {
+			if x, value, found = l.finish(); !found {
+				return
+			}
+		}
+		before := l.h
+		if l.absorb(); l.h == before { // x is an old answer, so others may be wrong too
+			l.learn(x, value)
+			l.stale = true
+		}
+	}
+}
+
+func (l *learner) start(degree int) {
+	l.h = &Hypothesis{space: newSpace(l.Vars, l.Modulus, degree)}
+	l.examples, l.seen, l.stale = nil, 0, false
+}
+
+// absorb learns from the answers that are new, and from all if that is due.
+func (l *learner) absorb() {
+	l.credit += replaysPerAnswer * (l.r.Asked() - l.seen)
+	for {
+		for l.seen < l.r.Asked() {
+			l.seen++
+			l.learn(l.r.Answer(l.seen - 1))
+		}
+		if !l.stale || l.credit < l.seen {
+			return
+		}
+		l.credit -= l.seen
+		l.seen, l.stale = 0, false
+	}
+}
+
+// learn corrects the hypothesis if it is wrong on x.
+func (l *learner) learn(x packed.Bits, value bool) {
+	l.r.Poll()
+	next, level := l.h.corrected(x, value)
+	if next == nil {
+		return
+	}
+	grown := next.levels[level]
+	if level > 0 && grown.Length() == next.levels[level-1].Length() {
+		// True and false examples span the same submodule. The first rule that
+		// fires anywhere on it would have to take both values.
+		l.raiseDegree()
+		return
+	}
+	if level == len(l.examples) {
+		// Only a level that is nearly complete holds an example by chance. So the
+		// old examples can now reach the new level.
+		l.examples, l.stale = append(l.examples, nil), true
+	}
+	l.h, l.examples[level] = next, append(l.examples[level], x)
+	l.r.Propose(next)
+	l.r.Hold(next.bytes() + grown.Bytes()) // a level is sometimes copied
+	l.work += reductionWork(grown.Bytes(), l.Modulus)
+	l.r.LimitWork(l.work, "use fewer variables or a lower degree")
+}
+
+// reductionWork estimates the nanoseconds of one correction. Modulo 2 it skips
+// half the rows.
+func reductionWork(bytes int64, modulus int) int64 {
+	if modulus == 2 {
+		return bytes / 48
+	}
+	return bytes / 16
+}
+
+// maxFoundBytes bounds a full level of a degree that the caller did not ask for.
+// A target outside every class fills two levels of each degree in turn.
+const maxFoundBytes = 64 << 20
+
+func (l *learner) raiseDegree() {
+	degree := l.h.space.degree
+	if l.Degree > 0 {
+		l.r.Fail(fault.Promise("no decision list of degree %d modulo %d fits the examples; raise the degree, set it to 0 to find it, or try another modulus",
+			degree, l.Modulus))
+	}
+	count := CountMonomials(l.Vars, degree+1)
+	if count > MaxMonomials || zmod.Zero(l.Modulus, count).MaxBytes() > maxFoundBytes {
+		l.r.Fail(fault.Limit("no decision list of degree %d modulo %d fits the examples, and degree %d is too large to try unasked; give that degree to NewSubmoduleLearner, or try another modulus",
+			degree, l.Modulus, degree+1))
+	}
+	l.start(degree + 1)
+}

@@ -1,0 +1,92 @@
+package circuit
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/model/logic"
+)
+
+// Lower adds a two-valued gate to g, where in[i] is the gate's input i. A gate
+// from outside this package is tabulated first, which may fail.
+func Lower(g *logic.Graph, gate Gate[int], in []logic.Lit) (logic.Lit, error) {
+	switch gate := gate.(type) {
+	case *Wide:
+		lits := make([]logic.Lit, 0, 8)
+		for i, l := range in {
+			lits = append(lits, l.NotIf(gate.negates(i)))
+		}
+		if gate.Op == Xor {
+			return g.XorAll(lits...).NotIf(gate.Invert), g.Err()
+		}
+		slices.Sort(lits) // so that the order of the inputs does not keep equal gates apart
+		if gate.Op == And {
+			return g.AndAll(lits...).NotIf(gate.Invert), g.Err()
+		}
+		return g.OrAll(lits...).NotIf(gate.Invert), g.Err()
+	case *Cover:
+		var products, lits []logic.Lit
+		for _, cube := range gate.Cubes {
+			lits = lits[:0]
+			for i, l := range in {
+				if cube[i] != '-' {
+					lits = append(lits, l.NotIf(cube[i] == '0'))
+				}
+			}
+			products = append(products, g.AndAll(lits...))
+		}
+		return g.OrAll(products...).NotIf(gate.Invert), g.Err()
+	case *Formula:
+		return g.Import(gate.Cone, in)[0], g.Err()
+	}
+	table, err := Tabulate(gate, 2)
+	if err != nil {
+		return logic.False, err
+	}
+	return table.Lower(g, in)[0], g.Err()
+}
+
+// Width returns the number of bits that hold a value.
+func Width(values int) int { return bits.Len(uint(values - 1)) }
+
+// Lower adds t to g. Each value is [Width] literals, the most significant first,
+// and in holds those of the inputs end to end. What a number outside the alphabet
+// gives is unspecified.
+func (t *Table) Lower(g *logic.Graph, in []logic.Lit) []logic.Lit {
+	width := Width(t.Values)
+	out := make([]logic.Lit, width)
+	for place := range out {
+		level := make([]logic.Lit, len(t.Outputs))
+		for row, v := range t.Outputs {
+			level[row] = logic.Const(v>>(width-1-place)&1 != 0)
+		}
+		for i := len(t.In) - 1; i >= 0 && g.Err() == nil; i-- {
+			for group := range len(level) / t.Values {
+				level[group] = choose(g, in[i*width:][:width], level[group*t.Values:][:t.Values])
+			}
+			level = level[:len(level)/t.Values]
+		}
+		out[place] = level[0]
+	}
+	return out
+}
+
+// choose returns the option that a number selects. It overwrites the options.
+func choose(g *logic.Graph, number, options []logic.Lit) logic.Lit {
+	for _, selector := range slices.Backward(number) {
+		for i := 0; i < len(options); i += 2 {
+			options[i/2] = g.Mux(selector, options[i], options[min(i+1, len(options)-1)])
+		}
+		options = options[:(len(options)+1)/2]
+	}
+	return options[0]
+}
+
+// Symbolic reports whether [Lower] takes the gate without tabulating it.
+func Symbolic(gate Gate[int]) bool {
+	switch gate.(type) {
+	case *Wide, *Cover, *Formula:
+		return true
+	}
+	return false
+}
