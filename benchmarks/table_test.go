@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,11 +13,11 @@ import (
 	"time"
 )
 
-var update = flag.Bool("update", false, "rewrite the tables in "+page)
+var update = flag.Bool("update", false, "rewrite the tables in "+pages)
 
-const page = "../docs/benchmarks.md"
+const pages = "../docs/benchmarks/*.md"
 
-// A table is one table of the page, where it stands between the comments
+// A table is one table of a page, where it stands between the comments
 // <!-- NAME --> and <!-- end -->.
 type table struct{ lines []string }
 
@@ -77,17 +78,22 @@ func format(cell any) string {
 }
 
 func rewrite(name, text string) error {
-	old, err := os.ReadFile(page)
+	files, err := filepath.Glob(pages)
 	if err != nil {
 		return err
 	}
 	start, end := "<!-- "+name+" -->\n", "<!-- end -->"
-	before, rest, _ := strings.Cut(string(old), start)
-	_, after, ok := strings.Cut(rest, end)
-	if !ok {
-		return fmt.Errorf("%s has no table %q", page, name)
+	for _, page := range files {
+		old, err := os.ReadFile(page)
+		if err != nil {
+			return err
+		}
+		before, rest, _ := strings.Cut(string(old), start)
+		if _, after, ok := strings.Cut(rest, end); ok {
+			return os.WriteFile(page, []byte(before+start+text+end+after), 0o666)
+		}
 	}
-	return os.WriteFile(page, []byte(before+start+text+end+after), 0o666)
+	return fmt.Errorf("none of %s has a table %q", pages, name)
 }
 
 func median[T int | int64 | float64 | time.Duration](values []T) T {
