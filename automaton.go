@@ -176,6 +176,10 @@ type savedLayer struct {
 }
 
 func (a *bitAutomaton) MarshalJSON() ([]byte, error) {
+	return marshalModel(bitAutomatonKind, a.saved())
+}
+
+func (a *bitAutomaton) saved() savedBitAutomaton {
 	layers, final := a.machine.Layers()
 	saved := savedBitAutomaton{a.vars, a.machine.Field.Order(), make([]savedLayer, len(layers)), final}
 	for k, l := range layers {
@@ -191,7 +195,7 @@ func (a *bitAutomaton) MarshalJSON() ([]byte, error) {
 		}
 		saved.Layers[k] = savedLayer{l.Var, rows(0), rows(1)}
 	}
-	return marshalModel(bitAutomatonKind, saved)
+	return saved
 }
 
 func init() { registerKind(bitAutomatonKind, loadBitAutomaton) }

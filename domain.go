@@ -38,12 +38,15 @@ func checkVars(vars int) error {
 	return nil
 }
 
-// bitsDomain returns the assignments to the given number of variables.
-func bitsDomain(vars int) domain[Bits, bool] {
+// bitsDomain is the domain of a [Function].
+func bitsDomain(vars int) domain[Bits, bool] { return assignments[bool](vars) }
+
+// assignments returns the assignments to the given number of variables.
+func assignments[A comparable](vars int) domain[Bits, A] {
 	var arena packed.Arena
 	var scratch packed.Vector
-	return domain[Bits, bool]{
-		Domain: session.Domain[bool]{
+	return domain[Bits, A]{
+		Domain: session.Domain[A]{
 			Name: "bits " + strconv.Itoa(vars),
 			Size: math.Ldexp(1, vars),
 			Nth:  func(i int) string { return string(arena.PackWord(uint64(i))) },

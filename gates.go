@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/format/dot"
 	"github.com/querylearn/querylearn/internal/model/logic"
@@ -38,6 +39,11 @@ func (n *gateNetwork) WriteDOT(w io.Writer, names ...string) error {
 	if err != nil {
 		return err
 	}
+	return drawGates(w, n.cone, name, []string{"output"})
+}
+
+// drawGates draws a cone, given the names of its inputs and outputs.
+func drawGates(w io.Writer, cone *logic.Cone, name namer, outputs []string) error {
 	d := dot.NewWriter(w, "rankdir=LR;")
 	wire := func(from logic.Lit, to int) {
 		if from.Negated() {
@@ -46,11 +52,11 @@ func (n *gateNetwork) WriteDOT(w io.Writer, names ...string) error {
 			d.Edge(from.Node(), to, "")
 		}
 	}
-	for k, i := range n.cone.Inputs {
+	for k, i := range cone.Inputs {
 		d.Node(1+k, name(i), "shape=plaintext")
 	}
-	for i, gate := range n.cone.Gates {
-		node, label := n.cone.FirstGate()+i, "AND"
+	for i, gate := range cone.Gates {
+		node, label := cone.FirstGate()+i, "AND"
 		if gate.IsXor() {
 			label = "XOR"
 		}
@@ -58,17 +64,26 @@ func (n *gateNetwork) WriteDOT(w io.Writer, names ...string) error {
 		wire(gate.A, node)
 		wire(gate.B, node)
 	}
-	if n.cone.Outputs[0].Node() == 0 {
+	if slices.ContainsFunc(cone.Outputs, func(l logic.Lit) bool { return l.Node() == 0 }) {
 		d.Node(0, "false", "shape=plaintext")
 	}
-	d.Node(n.cone.Nodes(), "output", "shape=doublecircle")
-	wire(n.cone.Outputs[0], n.cone.Nodes())
+	for i, l := range cone.Outputs {
+		d.Node(cone.Nodes()+i, outputs[i], "shape=doublecircle")
+		wire(l, cone.Nodes()+i)
+	}
 	return d.Close()
 }
 
 const gateNetworkKind = "gates"
 
-// savedGates follows the numbering of a [logic.Cone].
+// A savedCone follows the numbering of a [logic.Cone].
+type savedCone struct {
+	Inputs  []int          `json:"inputs"`
+	Gates   [][2]logic.Lit `json:"gates"`
+	Outputs []logic.Lit    `json:"outputs"`
+}
+
+// savedGates is a [savedCone] with one output.
 type savedGates struct {
 	Vars   int            `json:"vars"`
 	Inputs []int          `json:"inputs"`
@@ -76,13 +91,17 @@ type savedGates struct {
 	Output logic.Lit      `json:"output"`
 }
 
-func (n *gateNetwork) MarshalJSON() ([]byte, error) {
-	saved := savedGates{Vars: n.vars, Inputs: n.cone.Inputs, Output: n.cone.Outputs[0]}
-	saved.Gates = make([][2]logic.Lit, len(n.cone.Gates))
-	for i, gate := range n.cone.Gates {
+func saveCone(cone *logic.Cone) savedCone {
+	saved := savedCone{cone.Inputs, make([][2]logic.Lit, len(cone.Gates)), cone.Outputs}
+	for i, gate := range cone.Gates {
 		saved.Gates[i] = [2]logic.Lit{gate.A, gate.B}
 	}
-	return marshalModel(gateNetworkKind, saved)
+	return saved
+}
+
+func (n *gateNetwork) MarshalJSON() ([]byte, error) {
+	saved := saveCone(n.cone)
+	return marshalModel(gateNetworkKind, savedGates{n.vars, saved.Inputs, saved.Gates, saved.Outputs[0]})
 }
 
 func init() { registerKind(gateNetworkKind, loadGates) }
@@ -91,20 +110,30 @@ func loadGates(saved savedGates) (*gateNetwork, error) {
 	if err := checkVars(saved.Vars); err != nil {
 		return nil, err
 	}
+	cone, err := savedCone{saved.Inputs, saved.Gates, []logic.Lit{saved.Output}}.load(saved.Vars)
+	if err != nil {
+		return nil, err
+	}
+	return &gateNetwork{saved.Vars, cone}, nil
+}
+
+func (saved savedCone) load(vars int) (*logic.Cone, error) {
 	for k, i := range saved.Inputs {
-		if i < 0 || i >= saved.Vars || k > 0 && i <= saved.Inputs[k-1] {
+		if i < 0 || i >= vars || k > 0 && i <= saved.Inputs[k-1] {
 			return nil, fmt.Errorf("input %d is out of range or out of order", i)
 		}
 	}
-	cone := &logic.Cone{Inputs: saved.Inputs, Gates: make([]logic.Gate, 0, len(saved.Gates)), Outputs: []logic.Lit{saved.Output}}
+	cone := &logic.Cone{Inputs: saved.Inputs, Gates: make([]logic.Gate, 0, len(saved.Gates)), Outputs: saved.Outputs}
 	for i, operands := range saved.Gates {
 		if max(operands[0], operands[1]).Node() >= cone.Nodes() {
 			return nil, fmt.Errorf("gate %d reads a later node", i)
 		}
 		cone.Gates = append(cone.Gates, logic.Gate{A: operands[0], B: operands[1]})
 	}
-	if saved.Output.Node() >= cone.Nodes() {
-		return nil, fmt.Errorf("output %d is not a node", saved.Output)
+	for _, output := range saved.Outputs {
+		if output.Node() >= cone.Nodes() {
+			return nil, fmt.Errorf("output %d is not a node", output)
+		}
 	}
-	return &gateNetwork{saved.Vars, cone}, nil
+	return cone, nil
 }

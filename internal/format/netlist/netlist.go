@@ -63,14 +63,22 @@ func (n *Netlist) Find(name string) (int, error) {
 	return 0, fault.Invalid("the network has no wire named %.80q", name)
 }
 
-// cone returns root and the wires that it depends on, each after those it reads.
-func (n *Netlist) cone(root int) ([]int32, error) {
+// cone returns the roots and the wires that they depend on, each after those it reads.
+func (n *Netlist) cone(roots ...int) ([]int32, error) {
 	const unseen, open, closed = 0, 1, 2
 	type visit struct{ wire, next int32 }
 	state := make([]uint8, len(n.wires))
-	state[root] = open
 	var order []int32
-	for path := []visit{{wire: int32(root)}}; len(path) > 0; {
+	var path []visit
+	for len(path) > 0 || len(roots) > 0 {
+		if len(path) == 0 {
+			if state[roots[0]] == unseen {
+				state[roots[0]] = open
+				path = append(path, visit{wire: int32(roots[0])})
+			}
+			roots = roots[1:]
+			continue
+		}
 		top := &path[len(path)-1]
 		reads := n.readsOf(int(top.wire))
 		if int(top.next) == len(reads) {
@@ -107,9 +115,9 @@ func (n *Netlist) cycleError(cycle []int) error {
 	return lineError(n.wires[cycle[0]].line, "the network has the cycle %s; Unroll makes it acyclic", strings.Join(names, " → "))
 }
 
-// Function returns a wire as gates on all the inputs.
-func (n *Netlist) Function(root int) (*logic.Cone, error) {
-	order, err := n.cone(root)
+// Function returns some wires as gates on all the inputs.
+func (n *Netlist) Function(roots ...int) (*logic.Cone, error) {
+	order, err := n.cone(roots...)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +139,11 @@ func (n *Netlist) Function(root int) (*logic.Cone, error) {
 	if err := g.Err(); err != nil {
 		return nil, err
 	}
-	return g.Cone(lits[root]), nil
+	outputs := make([]logic.Lit, len(roots))
+	for i, w := range roots {
+		outputs[i] = lits[w]
+	}
+	return g.Cone(outputs...), nil
 }
 
 // Unroll returns the network that runs n for some synchronous steps. Its inputs

@@ -124,6 +124,15 @@ var scratches = sync.Pool{New: func() any { return new([]uint8) }}
 
 // Eval returns the first output on one assignment.
 func (c *Cone) Eval(x packed.Bits) bool {
+	var first [1]uint64
+	c.eval(x, c.Outputs[:1], first[:])
+	return first[0] != 0
+}
+
+// EvalOutputs stores all the outputs on one assignment in y, which is zero.
+func (c *Cone) EvalOutputs(x packed.Bits, y packed.Vector) { c.eval(x, c.Outputs, y) }
+
+func (c *Cone) eval(x packed.Bits, outputs []Lit, y packed.Vector) {
 	scratch := scratches.Get().(*[]uint8)
 	defer scratches.Put(scratch)
 	values := slices.Grow((*scratch)[:0], c.Nodes())[:c.Nodes()]
@@ -136,5 +145,7 @@ func (c *Cone) Eval(x packed.Bits) bool {
 		values[1+k] = uint8(word >> (i & 63))
 	}
 	simulate(c, values)
-	return valueOf(c.Outputs[0], values)&1 != 0
+	for i, l := range outputs {
+		y[i>>6] |= valueOf(l, values) & 1 << (i & 63)
+	}
 }
