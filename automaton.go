@@ -46,28 +46,6 @@ func (a *bitAutomaton) support(ctx context.Context) ([]int, bool, error) {
 	return vars, ok, ctx.Err()
 }
 
-func (a *bitAutomaton) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
-	var d automaton.Difference
-	switch other := other.(type) {
-	case *gateNetwork:
-		d = a.machine.DifferFromCone(ctx, a.vars, other.cone)
-		return d.Input, d.Found, d.Decided, ctx.Err()
-	case *program: // it builds its own automaton, far faster than its gates give one
-		return "", false, false, nil
-	case *bitAutomaton:
-		d = a.machine.Differ(ctx, a.vars, other.machine)
-	}
-	if !d.Decided {
-		g := logic.New(ctx, a.vars)
-		out, err := lower(g, other)
-		if err != nil {
-			return "", false, false, err
-		}
-		d = a.machine.DifferFromCone(ctx, a.vars, g.Cone(out))
-	}
-	return d.Input, d.Found, d.Decided, ctx.Err()
-}
-
 // VarOrder lists the variables that the automaton ignores last.
 func (a *bitAutomaton) VarOrder() []int {
 	order := append(make([]int, 0, a.vars), a.machine.Order()...)

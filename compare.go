@@ -6,7 +6,8 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
-	"github.com/querylearn/querylearn/internal/compare/sat"
+	"github.com/querylearn/querylearn/internal/compare"
+	"github.com/querylearn/querylearn/internal/model/logic"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -56,14 +57,6 @@ func Compare[Q, A comparable](ctx context.Context, h Model[Q, A], target Hypothe
 	return Verdict[Q, A]{Proved: exhaustive}, nil
 }
 
-// A differ is a Function with a faster way than SAT to compare itself with some
-// others, such as linear algebra.
-type differ interface {
-	// differ looks for an input on which the two functions differ. It reports
-	// ok as false if it has no method for the other one, or gave up.
-	differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error)
-}
-
 // compareFunctions is the compare method of every Function.
 func compareFunctions(ctx context.Context, h, target Function) (v Verdict[Bits, bool], ok bool, err error) {
 	x, found, err := difference(ctx, h, target)
@@ -74,22 +67,31 @@ func compareFunctions(ctx context.Context, h, target Function) (v Verdict[Bits, 
 	return Verdict[Bits, bool]{Found: true, Query: q, Answer: target.Eval(q)}, true, nil
 }
 
+// difference looks for an input on which two models of this package differ.
 func difference(ctx context.Context, a, b Function) (x packed.Bits, found bool, err error) {
-	for _, pair := range [][2]Function{{a, b}, {b, a}} {
-		if d, ok := pair[0].(differ); ok {
-			if x, found, ok, err := d.differ(ctx, pair[1]); ok || err != nil {
-				return x, found, err
-			}
-		}
+	return compare.Differ(ctx, a.Vars(), kindOf(a), kindOf(b))
+}
+
+// kindOf returns the model inside f, by whose type a method is chosen. A kind that
+// has no method of its own need not be listed.
+func kindOf(f Function) compare.Function {
+	switch f := f.(type) {
+	case *programModel:
+		return f.core
+	case *decisionList:
+		return f.source
+	case *bitAutomaton:
+		return f.machine
+	case *gateNetwork:
+		return compare.Gates{Cone: f.cone}
 	}
-	g, left, err := gatesOf(ctx, a)
-	if err != nil {
-		return "", false, err
-	}
-	right, err := lower(g, b)
-	if err != nil {
-		return "", false, err
-	}
-	inputs, found, err := sat.Satisfy(ctx, g, g.Xor(left, right))
-	return packed.Pack(inputs), found, err
+	return otherKind{f}
+}
+
+type otherKind struct{ f Function }
+
+func (o otherKind) Eval(x packed.Bits) bool { return o.f.Eval(Bits{o.f.Vars(), x}) }
+
+func (o otherKind) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	return o.f.(lowerable).lower(g, inputs)
 }

@@ -10,9 +10,7 @@ import (
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
-	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/format/dot"
-	"github.com/querylearn/querylearn/internal/learn/submodule"
 	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
@@ -73,18 +71,9 @@ func checkRing(vars, modulus int) error {
 	return checkVars(vars)
 }
 
-type decisionList struct{ source submodule.Model }
+type decisionList struct{ source list.Model }
 
-func newDecisionList(l *list.List) DecisionList  { return &decisionList{l} }
-func publishList(m submodule.Model) DecisionList { return &decisionList{m} }
-
-// list returns the rules in the form that engines use.
-func (d *decisionList) list() *list.List {
-	if h, lazy := d.source.(*submodule.Hypothesis); lazy {
-		return h.List()
-	}
-	return d.source.(*list.List)
-}
+func newDecisionList(l list.Model) DecisionList { return &decisionList{l} }
 
 func (d *decisionList) Vars() int                  { return d.source.Vars() }
 func (d *decisionList) Modulus() int               { return d.source.Modulus() }
@@ -96,42 +85,20 @@ func (d *decisionList) compare(ctx context.Context, h Function) (Verdict[Bits, b
 	return compareFunctions(ctx, h, d)
 }
 
-func (d *decisionList) differ(ctx context.Context, other Function) (x packed.Bits, found, ok bool, err error) {
-	twin, isList := other.(*decisionList)
-	if h, lazy := d.source.(*submodule.Hypothesis); lazy {
-		trace := func(x packed.Bits) (bool, int) { return other.Eval(Bits{d.Vars(), x}), 0 }
-		if isList {
-			trace = twin.source.Trace
-		}
-		if x, found, err = h.Probe(ctx, trace); found || err != nil {
-			return x, found, true, err
-		}
-	}
-	if !isList || twin.Modulus() != d.Modulus() {
-		return "", false, false, nil
-	}
-	x, found, err = submodule.Differ(ctx, d.source, twin.source)
-	return x, found, true, err
-}
-
 func (d *decisionList) searchStart() uint64 {
-	if h, lazy := d.source.(*submodule.Hypothesis); lazy {
+	if h, lazy := d.source.(*list.Chain); lazy {
 		return h.Seed()
 	}
 	return 0
 }
 
 func (d *decisionList) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
-	if err := d.checkSize(maxSavedTerms); err != nil {
-		g.Stop(err)
-		return logic.False
-	}
-	return d.list().Lower(g, inputs)
+	return d.source.Lower(g, inputs)
 }
 
 func (d *decisionList) Rules() []Rule {
 	var rules []Rule
-	for _, r := range d.list().Rules() {
+	for _, r := range d.source.List().Rules() {
 		rule := Rule{Value: r.Value}
 		for _, t := range r.Terms {
 			rule.Terms = append(rule.Terms, Term{t.Coeff, slices.Clone(t.Vars)})
@@ -149,7 +116,7 @@ const (
 )
 
 func (d *decisionList) checkSize(terms int) error {
-	if h, lazy := d.source.(*submodule.Hypothesis); lazy && h.Exceeds(terms) {
+	if d.source.Exceeds(terms) {
 		return fault.Limit("the rules of this list have more than %d terms; it needs more examples to become short", terms)
 	}
 	return nil
@@ -163,7 +130,7 @@ func (d *decisionList) String() string {
 	if d.checkSize(maxShownTerms) != nil {
 		return fmt.Sprintf("decision list modulo %d on %d variables, with more than %d terms", d.Modulus(), d.Vars(), maxShownTerms)
 	}
-	rules, otherwise := d.list().Branches()
+	rules, otherwise := d.source.List().Branches()
 	if len(rules) == 1 && rules[0].Value && !otherwise {
 		return d.condition(rules[0])
 	}
@@ -179,7 +146,7 @@ func (d *decisionList) WriteDOT(w io.Writer, names ...string) error {
 	if err := cmp.Or(err, d.checkSize(maxSavedTerms)); err != nil {
 		return err
 	}
-	rules, otherwise := d.list().Branches()
+	rules, otherwise := d.source.List().Branches()
 	out := dot.NewWriter(w)
 	for i, r := range rules {
 		// A line break after every few terms keeps a long rule narrow enough to draw.
@@ -222,7 +189,7 @@ func (d *decisionList) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	saved := savedDecisionList{d.Vars(), d.Modulus(), []savedRule{}}
-	for _, r := range d.list().Rules() {
+	for _, r := range d.source.List().Rules() {
 		terms := make([]savedTerm, len(r.Terms))
 		for i, t := range r.Terms {
 			terms[i] = savedTerm(t)

@@ -6,12 +6,12 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/format/dot"
 	"github.com/querylearn/querylearn/internal/model/logic"
+	"github.com/querylearn/querylearn/internal/model/program"
 )
 
 // An Instruction emits the monoid element One if variable Var is true, and
@@ -46,7 +46,7 @@ func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Progr
 		return nil, err
 	}
 	last := checked.Order() - 1
-	copied := make([]monoid.Instruction, len(code))
+	copied := make([]program.Instruction, len(code))
 	for i, in := range code {
 		if in.Var < 0 || in.Var >= vars {
 			return nil, fault.Invalid("instruction %d reads variable %d, which is out of range with %d variables", i, in.Var, vars)
@@ -56,31 +56,28 @@ func NewProgram(vars int, m Monoid, code []Instruction, accepting ...int) (Progr
 				return nil, fault.Invalid("instruction %d emits element %d, which is out of range: the elements are 0 to %d", i, a, last)
 			}
 		}
-		copied[i] = monoid.Instruction(in)
+		copied[i] = program.Instruction(in)
 	}
 	for _, a := range accepting {
 		if !checked.Has(a) {
 			return nil, fault.Invalid("accepting element %d is out of range: the elements are 0 to %d", a, last)
 		}
 	}
-	return publishProgram(monoid.NewProgram(vars, checked, copied, slices.Clone(accepting))), nil
+	return publishProgram(program.New(vars, checked, copied, slices.Clone(accepting))), nil
 }
 
-type program struct {
-	core     *monoid.Program
-	automata atomic.Pointer[[]orderedAutomaton] // the latest first
-}
+type programModel struct{ core *program.Program }
 
-func publishProgram(core *monoid.Program) Program { return &program{core: core} }
+func publishProgram(core *program.Program) Program { return &programModel{core: core} }
 
-func (p *program) Vars() int                  { return p.core.Vars }
-func (p *program) Monoid() Monoid             { return p.core.Monoid }
-func (p *program) Accepting() []int           { return slices.Clone(p.core.Accepting) }
-func (p *program) Eval(x Bits) bool           { return p.core.Eval(x.input(p.core.Vars)) }
-func (p *program) domain() domain[Bits, bool] { return bitsDomain(p.core.Vars) }
-func (p *program) self() Function             { return p }
+func (p *programModel) Vars() int                  { return p.core.Vars }
+func (p *programModel) Monoid() Monoid             { return p.core.Monoid }
+func (p *programModel) Accepting() []int           { return slices.Clone(p.core.Accepting) }
+func (p *programModel) Eval(x Bits) bool           { return p.core.Eval(x.input(p.core.Vars)) }
+func (p *programModel) domain() domain[Bits, bool] { return bitsDomain(p.core.Vars) }
+func (p *programModel) self() Function             { return p }
 
-func (p *program) Instructions() []Instruction {
+func (p *programModel) Instructions() []Instruction {
 	code := make([]Instruction, len(p.core.Code))
 	for i, in := range p.core.Code {
 		code[i] = Instruction(in)
@@ -88,18 +85,20 @@ func (p *program) Instructions() []Instruction {
 	return code
 }
 
-func (p *program) compare(ctx context.Context, h Function) (Verdict[Bits, bool], bool, error) {
+func (p *programModel) compare(ctx context.Context, h Function) (Verdict[Bits, bool], bool, error) {
 	return compareFunctions(ctx, h, p)
 }
 
-func (p *program) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+func (p *programModel) lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	return p.core.Lower(g, inputs)
 }
+
+func (p *programModel) support(ctx context.Context) ([]int, bool, error) { return p.core.Support(ctx) }
 
 // String and WriteDOT list at most this many accepting elements.
 const maxListed = 64
 
-func (p *program) acceptingText() string {
+func (p *programModel) acceptingText() string {
 	var names []string
 	for i, a := range p.core.Accepting {
 		if i == maxListed {
@@ -111,7 +110,7 @@ func (p *program) acceptingText() string {
 	return "accept {" + strings.Join(names, ", ") + "}"
 }
 
-func (p *program) String() string {
+func (p *programModel) String() string {
 	var text strings.Builder
 	m := p.core.Monoid
 	fmt.Fprintf(&text, "program over %v on %d variables\n", m, p.core.Vars)
@@ -123,7 +122,7 @@ func (p *program) String() string {
 
 // WriteDOT draws a chain of instructions. Each has a solid edge for true and a
 // dashed one for false, labelled with the element emitted.
-func (p *program) WriteDOT(w io.Writer, names ...string) error {
+func (p *programModel) WriteDOT(w io.Writer, names ...string) error {
 	name, err := newNamer("x", p.core.Vars, names)
 	if err != nil {
 		return err
@@ -148,7 +147,7 @@ type savedProgram struct {
 	Accepting []int       `json:"accepting"`
 }
 
-func (p *program) MarshalJSON() ([]byte, error) {
+func (p *programModel) MarshalJSON() ([]byte, error) {
 	saved := savedProgram{p.core.Vars, p.core.Monoid.Spec(), make([][]int, len(p.core.Code)), append([]int{}, p.core.Accepting...)}
 	if err := saved.Monoid.CheckSize(); err != nil {
 		return nil, err

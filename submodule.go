@@ -47,7 +47,7 @@ func NewSubmoduleLearner(vars, modulus, degree int) *Learner[Bits, bool, Decisio
 				domain:              bitsDomain(vars),
 				counterexamplesOnly: true,
 				plan:                func(float64) Plan { return plan },
-				run:                 newRunner(submodule.Model(list.NewList(vars, modulus)), publishList, class.Learn),
+				run:                 newRunner(list.Model(list.NewList(vars, modulus)), newDecisionList, class.Learn),
 			}, nil
 		},
 	}
@@ -60,8 +60,8 @@ func checkListClass(c submodule.Class) error {
 	if c.Degree < 0 {
 		return fault.Invalid("the degree is %d; it must be positive, or 0 to find it", c.Degree)
 	}
-	if submodule.CountMonomials(c.Vars, c.FirstDegree()) > submodule.MaxMonomials {
-		return fault.Limit("%d variables have more than %d monomials up to degree %d", c.Vars, submodule.MaxMonomials, c.FirstDegree())
+	if list.CountMonomials(c.Vars, c.FirstDegree()) > list.MaxMonomials {
+		return fault.Limit("%d variables have more than %d monomials up to degree %d", c.Vars, list.MaxMonomials, c.FirstDegree())
 	}
 	return nil
 }

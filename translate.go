@@ -10,12 +10,12 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
-	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/model/program"
 )
 
-func publishTranslation(core *monoid.Program, err error) (Program, error) {
+func publishTranslation(core *program.Program, err error) (Program, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -23,8 +23,8 @@ func publishTranslation(core *monoid.Program, err error) (Program, error) {
 }
 
 // coreOf unwraps a program, which a caller could have embedded to change Eval.
-func coreOf(p Program) (*monoid.Program, error) {
-	if own, ok := p.(*program); ok {
+func coreOf(p Program) (*program.Program, error) {
+	if own, ok := p.(*programModel); ok {
 		return own.core, nil
 	}
 	return nil, fault.Invalid("%T is not a program of this package", p)
@@ -76,7 +76,7 @@ func FormulaProgram(ctx context.Context, f Function, m Monoid) (Program, error) 
 	if err != nil {
 		return nil, err
 	}
-	return publishTranslation(monoid.Barrington(ctx, f.Vars(), g.Cone(out), checked))
+	return publishTranslation(program.Barrington(ctx, f.Vars(), g.Cone(out), checked))
 }
 
 // Compose returns the program that feeds inner[i] to variable i of outer (GT
@@ -93,7 +93,7 @@ func Compose(outer Program, inner ...Program) (Program, error) {
 	if len(inner) != top.Vars || len(inner) == 0 {
 		return nil, fault.Invalid("%d inner programs given for %d variables; there must be one for each, and at least one", len(inner), top.Vars)
 	}
-	cores := make([]*monoid.Program, len(inner))
+	cores := make([]*program.Program, len(inner))
 	for i, p := range inner {
 		if cores[i], err = coreOf(p); err != nil {
 			return nil, err
@@ -105,7 +105,7 @@ func Compose(outer Program, inner ...Program) (Program, error) {
 			return nil, fault.Invalid("inner program %d is over %v, which is not a group", i, p.Monoid())
 		}
 	}
-	return publishTranslation(monoid.Compose(top, cores))
+	return publishTranslation(program.Compose(top, cores))
 }
 
 // A Literal is a variable or its negation.
@@ -120,25 +120,25 @@ type DNF [][]Literal
 
 // ProgramOverU returns a program over [U], with an instruction for each literal
 // (GT section 4.2).
-func (d DNF) ProgramOverU(vars int) (Program, error) { return d.translate(vars, monoid.DNFOverU) }
+func (d DNF) ProgramOverU(vars int) (Program, error) { return d.translate(vars, program.DNFOverU) }
 
 // ProgramOverBitVectors returns a program over the [BitVectors] with a bit for
 // each term (GT section 5). There may be up to 22 terms.
 func (d DNF) ProgramOverBitVectors(vars int) (Program, error) {
-	return d.translate(vars, monoid.DNFOverBitVectors)
+	return d.translate(vars, program.DNFOverBitVectors)
 }
 
-func (d DNF) translate(vars int, build func(int, [][]monoid.Literal) (*monoid.Program, error)) (Program, error) {
+func (d DNF) translate(vars int, build func(int, [][]program.Literal) (*program.Program, error)) (Program, error) {
 	if err := checkVars(vars); err != nil {
 		return nil, err
 	}
-	terms := make([][]monoid.Literal, len(d))
+	terms := make([][]program.Literal, len(d))
 	for i, term := range d {
 		for _, l := range term {
 			if err := checkTermVar(i, l.Var, vars); err != nil {
 				return nil, err
 			}
-			terms[i] = append(terms[i], monoid.Literal(l))
+			terms[i] = append(terms[i], program.Literal(l))
 		}
 	}
 	return publishTranslation(build(vars, terms))
@@ -187,20 +187,20 @@ func (t *Tree) DecisionList(vars int) (DecisionList, error) {
 	return newDecisionList(list.NewList(vars, 2, rules...)), nil
 }
 
-func (t *Tree) check(vars int) (*monoid.Tree, error) {
+func (t *Tree) check(vars int) (*program.Tree, error) {
 	if err := checkVars(vars); err != nil {
 		return nil, err
 	}
 	nodes := 0
-	var convert func(t *Tree) (*monoid.Tree, error)
-	convert = func(t *Tree) (*monoid.Tree, error) {
+	var convert func(t *Tree) (*program.Tree, error)
+	convert = func(t *Tree) (*program.Tree, error) {
 		switch nodes++; {
 		case nodes > maxTreeNodes:
 			return nil, fault.Limit("the tree has a cycle or more than %d nodes", maxTreeNodes)
 		case t == nil:
 			return nil, fault.Invalid("the tree is nil or has a node with only one child")
 		case t.Zero == nil && t.One == nil:
-			return &monoid.Tree{Value: t.Value}, nil
+			return &program.Tree{Value: t.Value}, nil
 		case t.Var < 0 || t.Var >= vars:
 			return nil, fault.Invalid("the tree tests variable %d, which is out of range with %d variables", t.Var, vars)
 		}
@@ -212,7 +212,7 @@ func (t *Tree) check(vars int) (*monoid.Tree, error) {
 		if err != nil {
 			return nil, err
 		}
-		return monoid.NewNode(t.Var, zero, one), nil
+		return program.NewNode(t.Var, zero, one), nil
 	}
 	return convert(t)
 }
@@ -230,17 +230,17 @@ type Polynomial struct {
 // degree 1 that is the [Cyclic] group. For degree d it is the unitriangular
 // matrices, which number Modulus^(d(d+1)/2), and may be up to 2^22.
 func (p Polynomial) ProgramOverGroup(vars int) (Program, error) {
-	return p.translate(vars, monoid.PolynomialOverGroup)
+	return p.translate(vars, program.PolynomialOverGroup)
 }
 
 // ProgramOverMatrices returns a program over a small monoid of triangular
 // matrices that is the same for every degree. For a prime modulus it is in
 // LGp ⓜ Com (GT theorem 19). The modulus may be up to 256.
 func (p Polynomial) ProgramOverMatrices(vars int) (Program, error) {
-	return p.translate(vars, monoid.PolynomialOverMatrices)
+	return p.translate(vars, program.PolynomialOverMatrices)
 }
 
-func (p Polynomial) translate(vars int, build func(int, int, list.Polynomial, []int) (*monoid.Program, error)) (Program, error) {
+func (p Polynomial) translate(vars int, build func(int, int, list.Polynomial, []int) (*program.Program, error)) (Program, error) {
 	if err := checkRing(vars, p.Modulus); err != nil {
 		return nil, err
 	}
@@ -264,13 +264,13 @@ func (p Polynomial) translate(vars int, build func(int, int, list.Polynomial, []
 // DecisionListProgram returns a program for a list of MOD gates. If the modulus
 // is a power of the prime p, the monoid is in DA ⋆ Gp (GT theorem 15). It depends
 // only on the modulus and the degree d, and Modulus^d may be up to 400.
-func DecisionListProgram(list DecisionList) (Program, error) {
-	own, ok := list.(*decisionList)
+func DecisionListProgram(l DecisionList) (Program, error) {
+	own, ok := l.(*decisionList)
 	if !ok {
-		return nil, fault.Invalid("%T is not a decision list of this package", list)
+		return nil, fault.Invalid("%T is not a decision list of this package", l)
 	}
 	if err := own.checkSize(maxSavedTerms); err != nil {
 		return nil, err
 	}
-	return publishTranslation(monoid.DecisionList(own.Vars(), own.Modulus(), own.list().Rules()))
+	return publishTranslation(program.DecisionList(own.Vars(), own.Modulus(), own.source.List().Rules()))
 }

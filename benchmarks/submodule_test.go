@@ -10,7 +10,7 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/algebra/gf"
-	"github.com/querylearn/querylearn/internal/learn/submodule"
+	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/testing/targets/listtest"
 )
 
@@ -91,7 +91,7 @@ func BenchmarkSubmoduleScale(b *testing.B) {
 			if result.Guarantee != ql.Proved {
 				b.Fatal(result.Guarantee)
 			}
-			monomials := submodule.CountMonomials(c.vars, c.degree)
+			monomials := list.CountMonomials(c.vars, c.degree)
 			elimination := eliminationTime(c.modulus, monomials) * time.Duration(teacher.given) / time.Duration(monomials)
 			t.row(name, len(target.Rules()[0].Terms), teacher.given, listtest.Bound(c.vars, c.modulus, c.degree, 4),
 				len(result.Model.Rules()), u.time-teacher.spent, u.time, elimination, u.peak)

@@ -14,7 +14,7 @@ import (
 func times(a, b int) (int, bool) { return a * b, a <= math.MaxInt/b }
 
 // power is like times for base to the given exponent.
-func power(base, exponent int) (int, bool) {
+func IntPower(base, exponent int) (int, bool) {
 	result, ok := 1, true
 	for i := 0; i < exponent && ok && base > 1; i++ {
 		result, ok = times(result, base)

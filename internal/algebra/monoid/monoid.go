@@ -1,5 +1,4 @@
-// Package monoid builds finite monoids, decides which varieties they belong
-// to, and runs programs over them.
+// Package monoid builds finite monoids and decides which varieties they belong to.
 package monoid
 
 import (
@@ -79,6 +78,23 @@ func (m *Monoid) mul(a, b int) int {
 	return m.law.mul(a, b)
 }
 
+// MulAll returns start times the factors, which must be in range.
+func (m *Monoid) MulAll(start int, factors []int) int {
+	if m.table != nil {
+		for _, a := range factors {
+			start = int(m.table[start*m.order+a])
+		}
+		return start
+	}
+	if maps, ok := m.law.(pointLaw); ok {
+		return maps.product(start, slices.Clone(factors)) // the copy keeps the caller's on its stack
+	}
+	for _, a := range factors {
+		start = m.law.mul(start, a)
+	}
+	return start
+}
+
 // Has reports whether a is an element.
 func (m *Monoid) Has(a int) bool { return uint(a) < uint(m.order) }
 
@@ -101,8 +117,8 @@ func (m *Monoid) IsGroup() bool { return m.group() }
 // IsAbelian reports whether m is a commutative group.
 func (m *Monoid) IsAbelian() bool { return m.IsGroup() && m.IsCommutative() }
 
-// same reports whether two monoids have one table, or were built in one way.
-func (m *Monoid) same(other *Monoid) bool {
+// Same reports whether two monoids have one table, or were built in one way.
+func (m *Monoid) Same(other *Monoid) bool {
 	if m.table != nil || m.order != other.order {
 		return m.order == other.order && slices.Equal(m.table, other.table)
 	}

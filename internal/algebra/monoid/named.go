@@ -10,12 +10,12 @@ import (
 
 // The elements of U and BA2.
 const (
-	uOne = iota
-	uA
-	uB
-	uAB
-	uBA
-	uZero
+	UOne = iota
+	UA
+	UB
+	UAB
+	UBA
+	UZero
 )
 
 // U returns the syntactic monoid of the words over a and b that contain aa.
@@ -27,23 +27,23 @@ func BA2() *Monoid { return twoLetters("BA2", false) }
 // twoLetters returns a monoid in which a word is known by its first and last
 // letters, unless it is zero because it holds aa or, if not allowed, bb.
 func twoLetters(title string, allowBB bool) *Monoid {
-	names := []string{uOne: "1", uA: "a", uB: "b", uAB: "ab", uBA: "ba", uZero: "0"}
-	byEnds := map[string]int{"aa": uA, "bb": uB, "ab": uAB, "ba": uBA}
-	t := &table{order: len(names), gens: []int{uA, uB}, names: names}
+	names := []string{UOne: "1", UA: "a", UB: "b", UAB: "ab", UBA: "ba", UZero: "0"}
+	byEnds := map[string]int{"aa": UA, "bb": UB, "ab": UAB, "ba": UBA}
+	t := &table{order: len(names), gens: []int{UA, UB}, names: names}
 	for x, left := range names {
 		for y, right := range names {
 			word := left + right
 			product := byEnds[word[:1]+word[len(word)-1:]]
 			switch seam := word[len(left)-1 : len(left)+1]; {
-			case x == uOne || y == uOne:
+			case x == UOne || y == UOne:
 				product = max(x, y)
-			case x == uZero || y == uZero || seam == "aa" || seam == "bb" && !allowBB:
-				product = uZero
+			case x == UZero || y == UZero || seam == "aa" || seam == "bb" && !allowBB:
+				product = UZero
 			}
 			t.cells = append(t.cells, uint16(product))
 		}
 	}
-	return newMonoid(title, t.order, uOne, t)
+	return newMonoid(title, t.order, UOne, t)
 }
 
 // bitVectors is bitwise AND on its value's number of bits.

@@ -2,6 +2,7 @@ package monoid
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -91,7 +92,7 @@ func Wreath(a, b *Monoid) (*Monoid, error) {
 		return m, nil
 	}
 	title := a.operand() + " ⋆ " + b.operand()
-	order, ok := power(a.order, b.order)
+	order, ok := IntPower(a.order, b.order)
 	if ok {
 		order, ok = times(order, b.order)
 	}
@@ -159,3 +160,29 @@ func (w wreath) name(a int) string {
 }
 
 func (w wreath) spec() Spec { return Spec{Kind: "wreath", Factors: []Spec{w.a.Spec(), w.b.Spec()}} }
+
+// A Digit of an element's number is a factor that multiplies by itself: by
+// addition modulo its base, or by AND.
+type Digit struct {
+	Base int
+	And  bool
+}
+
+// Digits returns the digits of m, least significant first, or nil if it is not
+// built as such a product.
+func (m *Monoid) Digits() []Digit {
+	switch l := m.law.(type) {
+	case cyclic:
+		return []Digit{{Base: m.order}}
+	case bitVectors:
+		return slices.Repeat([]Digit{{Base: 2, And: true}}, int(l))
+	case product:
+		if high, low := l.a.Digits(), l.b.Digits(); high != nil && low != nil {
+			return append(low, high...)
+		}
+	}
+	return nil
+}
+
+// WreathElement returns the element (f, y) of the wreath product of a and b.
+func WreathElement(a, b *Monoid, f func(i int) int, y int) int { return wreath{a, b}.pair(f, y) }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
-	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
 const (
@@ -39,7 +38,7 @@ type transformations[P point] struct {
 type pointLaw interface {
 	law
 	apply(a, point int) int
-	product(start int, steps []Instruction, x packed.Bits) int
+	product(start int, factors []int) int
 }
 
 // Transformations returns the monoid that the maps generate, if it has at most
@@ -205,12 +204,12 @@ func (t *transformations[P]) mul(a, b int) int  { return t.lookup(t.image(a), t.
 func (t *transformations[P]) generators() []int { return t.gens }
 func (t *transformations[P]) name(a int) string { return fmt.Sprint(t.image(a)) }
 
-// product composes the maps, and looks up only the last.
-func (t *transformations[P]) product(start int, steps []Instruction, x packed.Bits) int {
+// product composes the maps, and so looks up only the result.
+func (t *transformations[P]) product(start int, factors []int) int {
 	var space [32]P
 	f := append(space[:0], t.image(start)...)
-	for _, in := range steps {
-		g := t.image(in.emitted(x.Word(in.Var >> 6)))
+	for _, a := range factors {
+		g := t.image(a)
 		for i, via := range f {
 			f[i] = g[via]
 		}
@@ -233,3 +232,32 @@ func (t *transformations[P]) spec() Spec {
 }
 
 func (t *transformations[P]) apply(a, point int) int { return int(t.image(a)[point]) }
+
+// Generated returns a named monoid of transformations and its generators. The
+// maps must be few and valid, so that only a limit can be at fault.
+func Generated(title string, points int, maps ...func(point int) int) (*Monoid, []int, error) {
+	generators := make([][]int, len(maps))
+	for i, f := range maps {
+		generators[i] = make([]int, points)
+		for point := range points {
+			generators[i][point] = f(point)
+		}
+	}
+	m, elements, err := Transformations(generators, MaxEnumerated)
+	if err != nil {
+		return nil, nil, fault.Errorf("%w (the %s)", err, title)
+	}
+	m.title = title
+	return m, elements, nil
+}
+
+// ElementsSending lists the elements of a monoid of transformations that map a
+// point to one that is accepted.
+func (m *Monoid) ElementsSending(point int, accepted func(point int) bool) (elements []int) {
+	for a := range m.order {
+		if accepted(m.law.(pointLaw).apply(a, point)) {
+			elements = append(elements, a)
+		}
+	}
+	return elements
+}

@@ -30,7 +30,7 @@ func Triangular(size int, f *gf.Field) (*Monoid, error) {
 	if size > maxMatrix {
 		return nil, tooLarge(title)
 	}
-	order, ok := power(f.Order(), size*(size+1)/2)
+	order, ok := IntPower(f.Order(), size*(size+1)/2)
 	if !ok {
 		return nil, tooLarge(title)
 	}

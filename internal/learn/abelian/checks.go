@@ -6,9 +6,9 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/program"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -54,7 +54,7 @@ func (g *Group) errorRate(vars int, model []factor) float64 {
 // refute is the equivalence query for a model with no certificate. It runs
 // enough uniform tests for a promise if they are affordable, and otherwise about
 // as many as the run has asked queries.
-func (c *checks) refute(h *monoid.Program, model []factor) (packed.Bits, bool) {
+func (c *checks) refute(h *program.Program, model []factor) (packed.Bits, bool) {
 	var tests session.Tests[packed.Bits]
 	count := c.testsFor(c.group.errorRate(c.vars, model))
 	if c.affords(count) || c.affords(math.Ldexp(1, c.vars)) {

@@ -11,21 +11,21 @@ package abelian
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/model/program"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
 // A Run is a session about Boolean functions whose hypotheses are programs.
-type Run = session.Run[packed.Bits, bool, *monoid.Program]
+type Run = session.Run[packed.Bits, bool, *program.Program]
 
 // Constant returns a program over g that always gives one answer.
-func (g *Group) Constant(vars int, answer bool) *monoid.Program {
+func (g *Group) Constant(vars int, answer bool) *program.Program {
 	var accepting []int
 	if answer {
 		accepting = []int{g.monoid.Identity()}
 	}
-	return monoid.NewProgram(vars, g.monoid, nil, accepting)
+	return program.New(vars, g.monoid, nil, accepting)
 }
 
 type learner struct {
@@ -110,12 +110,12 @@ func (l *learner) Eval(q packed.Bits) bool {
 func (l *learner) wrong(q packed.Bits) bool { return l.Ask(q) != l.Eval(q) }
 
 // program returns the model.
-func (l *learner) program() *monoid.Program {
+func (l *learner) program() *program.Program {
 	g := l.group
-	code := make([]monoid.Instruction, 0, l.vars-len(l.unseen.list))
+	code := make([]program.Instruction, 0, l.vars-len(l.unseen.list))
 	for v, a := range l.coefficients {
 		if a > 0 {
-			code = append(code, monoid.Instruction{Var: v, Zero: g.public[0], One: g.public[l.signed(v, a)]})
+			code = append(code, program.Instruction{Var: v, Zero: g.public[0], One: g.public[l.signed(v, a)]})
 		}
 	}
 	var accepting []int
@@ -125,7 +125,7 @@ func (l *learner) program() *monoid.Program {
 			accepting = append(accepting, g.public[g.subtract(sum, atZero)])
 		}
 	}
-	return monoid.NewProgram(l.vars, g.monoid, code, accepting)
+	return program.New(l.vars, g.monoid, code, accepting)
 }
 
 // progress proposes the model, unless that would take much longer than the

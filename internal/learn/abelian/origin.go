@@ -3,9 +3,9 @@ package abelian
 import (
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/program"
 )
 
 // findOrigin returns two inputs with different answers, or ends the run if it
@@ -44,7 +44,7 @@ func (c *checks) findOrigin() (origin, other packed.Bits, found bool) {
 
 // lighten looks for an input with fewer ones on which h is still wrong. That costs
 // queries, so it tries only as hard as the input is long.
-func (c *checks) lighten(h *monoid.Program, x packed.Bits) packed.Bits {
+func (c *checks) lighten(h *program.Program, x packed.Bits) packed.Bits {
 	const long, veryLong = 256, 2048 // bytes
 	rng := c.Rand()
 	var ones []int

@@ -19,7 +19,7 @@ const (
 // finish leaves a short list as the result. It may come upon a counterexample to
 // the hypothesis instead.
 func (l *learner) finish() (x packed.Bits, value, found bool) {
-	groups := l.h.groups(maxGroupTerms, l.r.Poll)
+	groups := l.h.Groups(maxGroupTerms, l.r.Poll)
 	anyThin := false
 	for depth, g := range groups {
 		anyThin = anyThin || l.thin(depth, g)
@@ -34,8 +34,8 @@ func (l *learner) finish() (x packed.Bits, value, found bool) {
 			return x, value, true
 		}
 	}
-	if !slices.ContainsFunc(groups, func(g group) bool { return g.cut }) {
-		l.r.Restate(l.h.readable(groups, l.r.Poll))
+	if !slices.ContainsFunc(groups, func(g list.Group) bool { return g.Cut }) {
+		l.r.Restate(l.h.Readable(groups, l.r.Poll))
 	}
 	return "", false, false
 }
@@ -45,31 +45,31 @@ func (l *learner) finish() (x packed.Bits, value, found bool) {
 //
 // Guided tests leave no such level. A teacher never shows the inputs that miss
 // the first level, so nothing says which of its equations matter.
-func (l *learner) thin(depth int, g group) bool {
+func (l *learner) thin(depth int, g list.Group) bool {
 	sampled := l.r.Epsilon() > 0
 	if l.r.HasTeacher() {
 		sampled = depth > 0
 	}
-	return sampled && len(g.tests) > readableTests && g.terms > len(l.examples[depth])
+	return sampled && len(g.Tests) > readableTests && g.Terms > len(l.examples[depth])
 }
 
 // mayGuess reports whether two more equivalence queries, a guess and a return to
 // the hypothesis, are well within the bound for learning.
 func (l *learner) mayGuess() bool {
-	full := int64(l.h.space.zero.MaxLength())
-	bound := min(int64(len(l.h.levels))*full, full*(full+1)/2)
-	return int64(l.guesses+2) <= min((bound-int64(l.h.length()))/2, maxGuesses)
+	full := int64(l.h.Levels()[0].MaxLength())
+	bound := min(int64(len(l.h.Levels()))*full, full*(full+1)/2)
+	return int64(l.guesses+2) <= min((bound-int64(l.h.Length()))/2, maxGuesses)
 }
 
 // generalize keeps only as many tests of each thin level as the answers call for.
 // That is another function, so it must be accepted in its turn. If it is not, the
 // counterexample is returned only when the hypothesis too is wrong on it.
-func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accepted bool) {
+func (l *learner) generalize(groups []list.Group) (x packed.Bits, value, found, accepted bool) {
 	guess := slices.Clone(groups)
 	for depth, g := range groups {
 		if l.thin(depth, g) {
-			guess[depth] = group{}
-		} else if g.cut {
+			guess[depth] = list.Group{}
+		} else if g.Cut {
 			return "", false, false, false
 		}
 	}
@@ -78,20 +78,20 @@ func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accep
 		for ; covered < l.r.Asked(); covered++ {
 			l.r.Poll()
 			x, value := l.r.Answer(covered)
-			depth := l.h.depth(x)
-			if valueAt(depth) != value {
+			depth := l.h.Depth(x)
+			if list.ValueAt(depth) != value {
 				return x, value, true, false
 			}
 			byDepth[depth] = append(byDepth[depth], x)
 		}
 		for depth, g := range groups {
-			if l.thin(depth, g) && !l.cover(&guess[depth], g.tests, byDepth[depth]) {
+			if l.thin(depth, g) && !l.cover(&guess[depth], g.Tests, byDepth[depth]) {
 				return "", false, false, false
 			}
 		}
 		l.guesses++
-		list := l.h.assemble(l.h.shorten(guess, effort{shortTest, l.r.Poll}))
-		if x, value, found = l.r.Refute(list, session.Tests[packed.Bits]{}); !found || l.h.Eval(x) != value {
+		x, value, found = l.r.Refute(l.h.Shortened(guess, l.r.Poll), session.Tests[packed.Bits]{})
+		if !found || l.h.Eval(x) != value {
 			return x, value, found, !found
 		}
 	}
@@ -99,7 +99,7 @@ func (l *learner) generalize(groups []group) (x packed.Bits, value, found, accep
 }
 
 // cover adds candidates to g, greedily, until one fires on each of the inputs.
-func (l *learner) cover(g *group, candidates []list.Polynomial, inputs []packed.Bits) bool {
+func (l *learner) cover(g *list.Group, candidates []list.Polynomial, inputs []packed.Bits) bool {
 	remove := func(t list.Polynomial) {
 		value := t.Evaluator(l.Modulus)
 		inputs = slices.DeleteFunc(inputs, func(x packed.Bits) bool {
@@ -107,25 +107,25 @@ func (l *learner) cover(g *group, candidates []list.Polynomial, inputs []packed.
 			return value(x) != 0
 		})
 	}
-	for _, t := range g.tests {
+	for _, t := range g.Tests {
 		remove(t)
 	}
 	for len(inputs) > 0 {
 		var sample []packed.Bits
-		for i := 0; i < len(inputs); i += 1 + len(inputs)/samplesForCoverage {
+		for i := 0; i < len(inputs); i += 1 + len(inputs)/list.SamplesForCoverage {
 			sample = append(sample, inputs[i])
 		}
 		best, most := list.Polynomial{}, 0
 		for _, t := range candidates {
 			l.r.Poll()
-			if count := countFiring(t, l.Modulus, sample); count > most {
+			if count := list.CountFiring(t, l.Modulus, sample); count > most {
 				best, most = t, count
 			}
 		}
 		if most == 0 {
 			return false
 		}
-		g.tests = append(g.tests, best)
+		g.Tests = append(g.Tests, best)
 		remove(best)
 	}
 	return true

@@ -4,11 +4,12 @@ import (
 	"github.com/querylearn/querylearn/internal/algebra/zmod"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
 // A Run is the session of a learner.
-type Run = session.Run[packed.Bits, bool, Model]
+type Run = session.Run[packed.Bits, bool, list.Model]
 
 // A Class says which lists the target is among.
 type Class struct {
@@ -22,7 +23,7 @@ func (c Class) FirstDegree() int { return min(max(c.Degree, 1), c.Vars) }
 type learner struct {
 	Class
 	r        *Run
-	h        *Hypothesis
+	h        *list.Chain
 	examples [][]packed.Bits // those that span each level
 	work     int64
 
@@ -59,7 +60,7 @@ func (c Class) Learn(r *Run) {
 }
 
 func (l *learner) start(degree int) {
-	l.h = &Hypothesis{space: newSpace(l.Vars, l.Modulus, degree)}
+	l.h = list.NewChain(l.Vars, l.Modulus, degree)
 	l.examples, l.seen, l.stale = nil, 0, false
 }
 
@@ -82,12 +83,12 @@ func (l *learner) absorb() {
 // learn corrects the hypothesis if it is wrong on x.
 func (l *learner) learn(x packed.Bits, value bool) {
 	l.r.Poll()
-	next, level := l.h.corrected(x, value)
+	next, level := l.h.Corrected(x, value)
 	if next == nil {
 		return
 	}
-	grown := next.levels[level]
-	if level > 0 && grown.Length() == next.levels[level-1].Length() {
+	grown := next.Levels()[level]
+	if level > 0 && grown.Length() == next.Levels()[level-1].Length() {
 		// True and false examples span the same submodule. The first rule that
 		// fires anywhere on it would have to take both values.
 		l.raiseDegree()
@@ -100,7 +101,7 @@ func (l *learner) learn(x packed.Bits, value bool) {
 	}
 	l.h, l.examples[level] = next, append(l.examples[level], x)
 	l.r.Propose(next)
-	l.r.Hold(next.bytes() + grown.Bytes()) // a level is sometimes copied
+	l.r.Hold(next.Bytes() + grown.Bytes()) // a level is sometimes copied
 	l.work += reductionWork(grown.Bytes(), l.Modulus)
 	l.r.LimitWork(l.work, "use fewer variables or a lower degree")
 }
@@ -119,13 +120,13 @@ func reductionWork(bytes int64, modulus int) int64 {
 const maxFoundBytes = 64 << 20
 
 func (l *learner) raiseDegree() {
-	degree := l.h.space.degree
+	degree := l.h.Degree()
 	if l.Degree > 0 {
 		l.r.Fail(fault.Promise("no decision list of degree %d modulo %d fits the examples; raise the degree, set it to 0 to find it, or try another modulus",
 			degree, l.Modulus))
 	}
-	count := CountMonomials(l.Vars, degree+1)
-	if count > MaxMonomials || zmod.Zero(l.Modulus, count).MaxBytes() > maxFoundBytes {
+	count := list.CountMonomials(l.Vars, degree+1)
+	if count > list.MaxMonomials || zmod.Zero(l.Modulus, count).MaxBytes() > maxFoundBytes {
 		l.r.Fail(fault.Limit("no decision list of degree %d modulo %d fits the examples, and degree %d is too large to try unasked; give that degree to NewSubmoduleLearner, or try another modulus",
 			degree, l.Modulus, degree+1))
 	}

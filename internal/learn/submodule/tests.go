@@ -4,10 +4,10 @@ package submodule
 
 import (
 	"math"
-	"math/bits"
 	"math/rand/v2"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -21,7 +21,7 @@ func (l *learner) tests() session.Tests[packed.Bits] {
 	if l.r.HasTeacher() {
 		return session.Tests[packed.Bits]{}
 	}
-	patience := max(minPatience+2*l.h.space.count(), 4*l.longestWait)
+	patience := max(minPatience+2*list.CountMonomials(l.Vars, l.h.Degree()), 4*l.longestWait)
 	if len(l.examples) == 0 {
 		patience = max(patience, constantPatience)
 	}
@@ -85,19 +85,9 @@ func (l *learner) guidedTest() packed.Bits {
 		}
 	}
 	if kind > 3 || rng.IntN(2) == 0 {
-		mutate(x, l.Vars, rng)
+		list.Mutate(x, l.Vars, rng)
 	}
 	return packed.Pack(x)
-}
-
-// mutate flips some variables. Every order of magnitude is about equally likely.
-func mutate(x packed.Vector, vars int, rng *rand.Rand) {
-	if vars == 0 {
-		return
-	}
-	for range 1 + rng.IntN(1<<rng.IntN(bits.Len(uint(vars)))) {
-		x.Flip(rng.IntN(vars))
-	}
 }
 
 // lopsided returns an input that is mostly false or mostly true.
@@ -110,7 +100,7 @@ func lopsided(vars int, rng *rand.Rand) packed.Vector {
 		x.Trim(vars)
 	}
 	if rng.IntN(16) > 0 {
-		mutate(x, vars, rng)
+		list.Mutate(x, vars, rng)
 	}
 	return x
 }

@@ -81,3 +81,9 @@ func (l *List) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	}
 	return value
 }
+
+// List returns l.
+func (l *List) List() *List { return l }
+
+// Exceeds reports false: the rules exist already, so none are too many to write.
+func (l *List) Exceeds(int) bool { return false }

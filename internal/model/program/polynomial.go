@@ -1,9 +1,10 @@
-package monoid
+package program
 
 import (
 	"fmt"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/list"
 )
@@ -18,17 +19,17 @@ type registers struct {
 }
 
 func newRegisters(modulus, degree int) (registers, error) {
-	if order, ok := power(modulus, degree*(degree+1)/2); degree > maxDigits || !ok || order > MaxEnumerated {
-		return registers{}, fault.Limit("degree %d modulo %d needs a group of more than %d elements", degree, modulus, MaxEnumerated)
+	if order, ok := monoid.IntPower(modulus, degree*(degree+1)/2); !ok || order > monoid.MaxEnumerated {
+		return registers{}, fault.Limit("degree %d modulo %d needs a group of more than %d elements", degree, modulus, monoid.MaxEnumerated)
 	}
-	points, _ := power(modulus, degree)
+	points, _ := monoid.IntPower(modulus, degree)
 	return registers{modulus, degree, points}, nil
 }
 
 // letters fix any points past the registers.
 func (r registers) letters() (maps []func(int) int) {
 	for i := range r.degree {
-		place, _ := power(r.modulus, i)
+		place, _ := monoid.IntPower(r.modulus, i)
 		maps = append(maps, func(p int) int {
 			if p >= r.points {
 				return p
@@ -70,7 +71,7 @@ func (r registers) add(s *assembler, letters []int, terms list.Polynomial) {
 func PolynomialOverGroup(vars, modulus int, terms list.Polynomial, accepting []int) (*Program, error) {
 	r := registers{modulus: modulus, degree: 1}
 	if terms.Degree() <= 1 {
-		m, err := Cyclic(modulus)
+		m, err := monoid.Cyclic(modulus)
 		if err != nil {
 			return nil, err
 		}
@@ -82,13 +83,13 @@ func PolynomialOverGroup(vars, modulus int, terms list.Polynomial, accepting []i
 	if err != nil {
 		return nil, err
 	}
-	m, letters, err := generated(fmt.Sprintf("unitriangular group UT%d(Z%d)", r.degree+1, modulus), r.points, r.letters()...)
+	m, letters, err := monoid.Generated(fmt.Sprintf("unitriangular group UT%d(Z%d)", r.degree+1, modulus), r.points, r.letters()...)
 	if err != nil {
 		return nil, err
 	}
 	s := newAssembler(m)
 	r.add(s, letters, terms)
-	return s.finish(vars, m.elementsSending(0, func(p int) bool { return slices.Contains(accepting, p/(r.points/modulus)) })...)
+	return s.finish(vars, m.ElementsSending(0, func(p int) bool { return slices.Contains(accepting, p/(r.points/modulus)) })...)
 }
 
 // DecisionList returns a program for the first of the rules that fires, or false.
@@ -117,7 +118,7 @@ func DecisionList(vars, modulus int, rules []list.Rule) (*Program, error) {
 	if r.points > maxListPoints {
 		return nil, fault.Limit("degree %d modulo %d needs maps on more than %d points", degree, modulus, maxListPoints)
 	}
-	m, letters, err := generated(fmt.Sprintf("monoid of decision lists of degree %d modulo %d", degree, modulus), r.points+2, maps...)
+	m, letters, err := monoid.Generated(fmt.Sprintf("monoid of decision lists of degree %d modulo %d", degree, modulus), r.points+2, maps...)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +131,7 @@ func DecisionList(vars, modulus int, rules []list.Rule) (*Program, error) {
 			s.always(letters[degree+1])
 		}
 	}
-	return s.finish(vars, m.elementsSending(0, func(p int) bool { return p == yes })...)
+	return s.finish(vars, m.ElementsSending(0, func(p int) bool { return p == yes })...)
 }
 
 // The monoid of a decision list has about twice the square of its points as
@@ -147,7 +148,7 @@ func PolynomialOverMatrices(vars, modulus int, terms list.Polynomial, accepting 
 	if modulus > maxMatrixModulus {
 		return nil, fault.Limit("the modulus is %d, more than the %d allowed", modulus, maxMatrixModulus)
 	}
-	m, letters, err := generated(fmt.Sprintf("monoid of polynomials modulo %d", modulus), 2*modulus,
+	m, letters, err := monoid.Generated(fmt.Sprintf("monoid of polynomials modulo %d", modulus), 2*modulus,
 		func(p int) int { return p | 1 },
 		func(p int) int { return p &^ 1 },
 		func(p int) int { return (p + 2*(p&1)) % (2 * modulus) })
@@ -163,5 +164,5 @@ func PolynomialOverMatrices(vars, modulus int, terms list.Polynomial, accepting 
 		}
 		s.always(m.Power(add, t.Coeff))
 	}
-	return s.finish(vars, m.elementsSending(0, func(p int) bool { return slices.Contains(accepting, p/2) })...)
+	return s.finish(vars, m.ElementsSending(0, func(p int) bool { return slices.Contains(accepting, p/2) })...)
 }

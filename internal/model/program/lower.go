@@ -1,8 +1,9 @@
-package monoid
+package program
 
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -11,7 +12,7 @@ const maxOneHot = 8
 
 // Lower adds the program to g, where inputs[i] is variable i.
 func (p *Program) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
-	if digits := p.Monoid.digits(); digits != nil && p.Monoid.order > maxOneHot {
+	if digits := p.Monoid.Digits(); digits != nil && p.Monoid.Order() > maxOneHot {
 		return p.lowerDigits(g, inputs, digits)
 	}
 	return p.lowerOneHot(g, inputs)
@@ -63,47 +64,24 @@ func (p *Program) lowerOneHot(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	return g.OrAll(accepted...)
 }
 
-// A digit of an element's number is a factor that multiplies by itself: by
-// addition modulo its base, or by AND.
-type digit struct {
-	base int
-	and  bool
-}
-
-// digits returns the digits of m, least significant first, or nil if it is not
-// built as such a product.
-func (m *Monoid) digits() []digit {
-	switch l := m.law.(type) {
-	case cyclic:
-		return []digit{{base: m.order}}
-	case bitVectors:
-		return slices.Repeat([]digit{{base: 2, and: true}}, int(l))
-	case product:
-		if high, low := l.a.digits(), l.b.digits(); high != nil && low != nil {
-			return append(low, high...)
-		}
-	}
-	return nil
-}
-
 // lowerDigits computes each digit of the product in binary.
-func (p *Program) lowerDigits(g *logic.Graph, inputs []logic.Lit, digits []digit) logic.Lit {
+func (p *Program) lowerDigits(g *logic.Graph, inputs []logic.Lit, digits []monoid.Digit) logic.Lit {
 	values := make([]logic.Residue, len(digits))
 	place := 1
 	for i, d := range digits {
-		constant := func(a int) logic.Residue { return logic.ResidueIf(logic.True, a/place%d.base, d.base) }
+		constant := func(a int) logic.Residue { return logic.ResidueIf(logic.True, a/place%d.Base, d.Base) }
 		values[i] = constant(p.start)
 		for _, in := range p.steps {
 			if g.Err() != nil {
 				return logic.False
 			}
-			if emitted := g.Select(inputs[in.Var], constant(in.Zero), constant(in.One)); d.and {
+			if emitted := g.Select(inputs[in.Var], constant(in.Zero), constant(in.One)); d.And {
 				values[i][0] = g.And(values[i][0], emitted[0])
 			} else {
-				values[i] = g.AddMod(values[i], emitted, d.base)
+				values[i] = g.AddMod(values[i], emitted, d.Base)
 			}
 		}
-		place *= d.base
+		place *= d.Base
 	}
 
 	// Splitting the set digit by digit lets full ranges cost nothing.
@@ -112,15 +90,15 @@ func (p *Program) lowerDigits(g *logic.Graph, inputs []logic.Lit, digits []digit
 		if len(accepting) == size || g.Err() != nil {
 			return logic.True
 		}
-		size /= digits[top].base
+		size /= digits[top].Base
 		var cases []logic.Lit
 		for len(accepting) > 0 {
 			prefix := accepting[0] / size
 			end, _ := slices.BinarySearch(accepting, (prefix+1)*size)
-			cases = append(cases, g.And(g.Equals(values[top], prefix%digits[top].base), among(accepting[:end], top-1, size)))
+			cases = append(cases, g.And(g.Equals(values[top], prefix%digits[top].Base), among(accepting[:end], top-1, size)))
 			accepting = accepting[end:]
 		}
 		return g.OrAll(cases...)
 	}
-	return among(p.Accepting, len(digits)-1, p.Monoid.order)
+	return among(p.Accepting, len(digits)-1, p.Monoid.Order())
 }

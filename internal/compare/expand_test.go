@@ -1,4 +1,4 @@
-package expand
+package compare
 
 import (
 	"math/bits"
@@ -10,12 +10,13 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/model/program"
 )
 
 const vars = 6
 
 // check compares a sum with a function on every input.
-func check(t *testing.T, e *Expander, sum Sum, want func(packed.Bits) int) {
+func check(t *testing.T, e *expander, sum expansion, want func(packed.Bits) int) {
 	t.Helper()
 	for x := range uint64(1) << vars {
 		var ones uint64
@@ -43,12 +44,12 @@ func TestExpansionsKeepTheirValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	for trial := range 40 {
-		e := New(t.Context(), f, trial%2 == 0)
-		var code []monoid.Instruction
+		e := newExpander(t.Context(), f, trial%2 == 0)
+		var code []program.Instruction
 		for range 12 {
-			code = append(code, monoid.Instruction{Var: rng.IntN(vars), Zero: rng.IntN(10), One: rng.IntN(10)})
+			code = append(code, program.Instruction{Var: rng.IntN(vars), Zero: rng.IntN(10), One: rng.IntN(10)})
 		}
-		p := monoid.NewProgram(vars, g, code, rng.Perm(10)[:4])
+		p := program.New(vars, g, code, rng.Perm(10)[:4])
 		check(t, e, e.Program(p), func(x packed.Bits) int {
 			if p.Eval(x) {
 				return 1
@@ -68,7 +69,7 @@ func TestExpansionsKeepTheirValues(t *testing.T) {
 		check(t, e, e.Automaton(a), a.Value)
 	}
 
-	e := New(t.Context(), f, false)
+	e := newExpander(t.Context(), f, false)
 	list := list.NewList(vars, 5, list.Rule{Terms: list.Polynomial{{Coeff: 2}, {Coeff: 1, Vars: []int{4, 1}}}, Value: true})
 	check(t, e, e.List(list), func(x packed.Bits) int { return 2 + int(x.Word(0)>>4&(x.Word(0)>>1)&1) })
 }

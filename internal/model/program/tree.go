@@ -1,9 +1,10 @@
-package monoid
+package program
 
 import (
 	"fmt"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/list"
 )
@@ -91,7 +92,7 @@ func (t *Tree) Program(vars int) (*Program, error) {
 			})
 		}
 	}
-	m, letters, err := generated(fmt.Sprintf("monoid of decision trees of rank %d", top-yes), top+1, maps...)
+	m, letters, err := monoid.Generated(fmt.Sprintf("monoid of decision trees of rank %d", top-yes), top+1, maps...)
 	if err != nil {
 		return nil, err
 	}
@@ -114,5 +115,5 @@ func (t *Tree) Program(vars int) (*Program, error) {
 		s.always(letters[first[from]+point(t)])
 	}
 	descend(top, t)
-	return s.finish(vars, m.elementsSending(top, func(p int) bool { return p == yes })...)
+	return s.finish(vars, m.ElementsSending(top, func(p int) bool { return p == yes })...)
 }

@@ -1,4 +1,4 @@
-package submodule
+package list
 
 // This file finds a second list for the same function. A level catches all that
 // its degree allows, which can smear one late rule over many early products of
@@ -10,7 +10,6 @@ import (
 	"github.com/querylearn/querylearn/internal/algebra/zmod"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/bdd"
-	"github.com/querylearn/querylearn/internal/model/list"
 )
 
 const (
@@ -19,15 +18,15 @@ const (
 	maxRebuiltRules     = 24
 	maxRebuiltColumns   = 1024
 	samplesToSaturate   = 16
-	samplesForCoverage  = 128
+	SamplesForCoverage  = 128
 )
 
-// readable returns a short list of the function of the groups. It reasons about
+// Readable returns a short list of the function of the groups. It reasons about
 // long tests, which is slow, only if short ones leave many rules.
-func (h *Hypothesis) readable(groups []group, poll func()) *list.List {
+func (h *Chain) Readable(groups []Group, poll func()) *List {
 	best := h.shorter(groups, effort{shortTest, poll})
-	hasLong := func(g group) bool {
-		return slices.ContainsFunc(g.tests, func(t list.Polynomial) bool { return len(t) > shortTest && len(t) <= longTest })
+	hasLong := func(g Group) bool {
+		return slices.ContainsFunc(g.Tests, func(t Polynomial) bool { return len(t) > shortTest && len(t) <= longTest })
 	}
 	if len(best.Rules()) > shortEnough+1 && slices.ContainsFunc(groups, hasLong) {
 		if other := h.shorter(groups, effort{longTest, poll}); len(other.Rules()) < len(best.Rules()) {
@@ -37,18 +36,23 @@ func (h *Hypothesis) readable(groups []group, poll func()) *list.List {
 	return best
 }
 
+// Shortened is a quicker and rougher [Chain.Readable].
+func (h *Chain) Shortened(groups []Group, poll func()) *List {
+	return h.assemble(h.shorten(groups, effort{shortTest, poll}))
+}
+
 // shorter returns the shorter of the groups shortened and the groups rebuilt.
-func (h *Hypothesis) shorter(groups []group, e effort) *list.List {
+func (h *Chain) shorter(groups []Group, e effort) *List {
 	groups = h.shorten(groups, e)
-	list := h.assemble(groups)
-	if rules := len(list.Rules()); rules <= shortEnough || rules > maxRebuiltRules {
-		return list
+	shortened := h.assemble(groups)
+	if rules := len(shortened.Rules()); rules <= shortEnough || rules > maxRebuiltRules {
+		return shortened
 	}
 	var vars []int
 	for _, g := range groups {
-		for _, t := range g.tests {
+		for _, t := range g.Tests {
 			if !e.small(t) {
-				return list
+				return shortened
 			}
 			vars = append(vars, variables(t)...)
 		}
@@ -57,22 +61,22 @@ func (h *Hypothesis) shorter(groups []group, e effort) *list.List {
 	vars = slices.Compact(vars)
 	degree := min(h.space.degree, len(vars))
 	if CountMonomials(len(vars), degree) > maxRebuiltColumns {
-		return list
+		return shortened
 	}
-	compact := &Hypothesis{space: newSpace(len(vars), h.Modulus(), degree)}
+	compact := NewChain(len(vars), h.Modulus(), degree)
 	if rebuilt, ok := compact.rebuild(rename(groups, func(v int) int { return slices.Index(vars, v) }), e); ok {
-		if other := h.assemble(rename(rebuilt, func(v int) int { return vars[v] })); len(other.Rules()) < len(list.Rules()) {
+		if other := h.assemble(rename(rebuilt, func(v int) int { return vars[v] })); len(other.Rules()) < len(shortened.Rules()) {
 			return other
 		}
 	}
-	return list
+	return shortened
 }
 
 // rename takes a map of variables that keeps their order.
-func rename(groups []group, to func(int) int) []group {
-	renamed := make([]group, len(groups))
+func rename(groups []Group, to func(int) int) []Group {
+	renamed := make([]Group, len(groups))
 	for depth, g := range groups {
-		for _, t := range g.tests {
+		for _, t := range g.Tests {
 			t = slices.Clone(t)
 			for i := range t {
 				t[i].Vars = slices.Clone(t[i].Vars)
@@ -80,18 +84,18 @@ func rename(groups []group, to func(int) int) []group {
 					t[i].Vars[k] = to(v)
 				}
 			}
-			renamed[depth].tests = append(renamed[depth].tests, t)
+			renamed[depth].Tests = append(renamed[depth].Tests, t)
 		}
 	}
 	return renamed
 }
 
 // function returns the inputs on which groups of small tests give true.
-func (s *shortener) function(groups []group) bdd.Ref {
-	f := bdd.Leaf(valueAt(len(groups)))
+func (s *shortener) function(groups []Group) bdd.Ref {
+	f := bdd.Leaf(ValueAt(len(groups)))
 	for depth, g := range slices.Backward(groups) {
-		value := bdd.Leaf(valueAt(depth))
-		for _, t := range g.tests {
+		value := bdd.Leaf(ValueAt(depth))
+		for _, t := range g.Tests {
 			f = s.Xor(value, s.passing(s.Xor(f, value), s.clause(t)))
 		}
 	}
@@ -99,7 +103,7 @@ func (s *shortener) function(groups []group) bdd.Ref {
 }
 
 // rebuild gives h, which has no levels yet, one for each run of chosen rules.
-func (h *Hypothesis) rebuild(old []group, e effort) (groups []group, ok bool) {
+func (h *Chain) rebuild(old []Group, e effort) (groups []Group, ok bool) {
 	s := newShortener(h, old, e)
 	if s == nil {
 		return nil, false
@@ -122,9 +126,9 @@ func (h *Hypothesis) rebuild(old []group, e effort) (groups []group, ok bool) {
 			return nil, false
 		}
 		for len(groups) == 0 || (len(groups)-1)%2 != value {
-			h.levels, groups = append(h.levels, levels[len(groups)%2]), append(groups, group{})
+			h.levels, groups = append(h.levels, levels[len(groups)%2]), append(groups, Group{})
 		}
-		groups[len(groups)-1].tests = append(groups[len(groups)-1].tests, best.test)
+		groups[len(groups)-1].Tests = append(groups[len(groups)-1].Tests, best.test)
 		left[value], last = s.passing(left[value], best), value
 	}
 	groups = h.shorten(groups, e)
@@ -147,7 +151,7 @@ func (s *shortener) sparing(set bdd.Ref) (span zmod.Span, clauses []clause) {
 			space.images.Put(im)
 		}
 		clauses = nil
-		(&Hypothesis{space: space, levels: []zmod.Span{span}}).generators(func(_ int, t list.Polynomial) bool {
+		(&Chain{space: space, levels: []zmod.Span{span}}).generators(func(_ int, t Polynomial) bool {
 			if s.small(t) {
 				clauses = append(clauses, s.clause(t))
 			}
@@ -165,7 +169,7 @@ func (s *shortener) widest(left [2]bdd.Ref, options [2][]clause) (value int, bes
 		return -1, best
 	}
 	diagram := s.Diagram(s.Xor(left[0], left[1]))
-	samples := make([]packed.Bits, samplesForCoverage)
+	samples := make([]packed.Bits, SamplesForCoverage)
 	for i := range samples {
 		samples[i] = s.sample(diagram)
 	}
@@ -176,7 +180,7 @@ func (s *shortener) widest(left [2]bdd.Ref, options [2][]clause) (value int, bes
 			if v == 1 && rest == bdd.False {
 				return v, c
 			}
-			if count := countFiring(c.test, s.h.Modulus(), samples); rest != left[v] && count > most {
+			if count := CountFiring(c.test, s.h.Modulus(), samples); rest != left[v] && count > most {
 				value, best, most = v, c, count
 			}
 		}
@@ -184,8 +188,8 @@ func (s *shortener) widest(left [2]bdd.Ref, options [2][]clause) (value int, bes
 	return value, best
 }
 
-// countFiring counts the inputs at which a test is not zero.
-func countFiring(test list.Polynomial, m int, inputs []packed.Bits) (count int) {
+// CountFiring counts the inputs at which a test is not zero.
+func CountFiring(test Polynomial, m int, inputs []packed.Bits) (count int) {
 	value := test.Evaluator(m)
 	for _, x := range inputs {
 		if value(x) != 0 {

@@ -1,4 +1,4 @@
-package monoid
+package program
 
 import (
 	"math/bits"
@@ -34,7 +34,7 @@ func newSumIndex(p *Program) *sumIndex {
 		}
 		s.blocks[len(s.blocks)-1].read |= 1 << (in.Var & 63)
 	}
-	if p.Monoid.order <= maxSliced && len(p.steps) >= 4*bits.Len(uint(p.Monoid.order))*(len(s.blocks)+8) {
+	if p.Monoid.Order() <= maxSliced && len(p.steps) >= 4*bits.Len(uint(p.Monoid.Order()))*(len(s.blocks)+8) {
 		s.slice()
 	}
 	return s
@@ -47,15 +47,15 @@ const maxSliced = 1 << 16
 // then costs one population count for each word and element of the basis.
 func (s *sumIndex) slice() {
 	m := s.Monoid
-	subsets := map[int]uint64{m.identity: 0}
-	reached := []int{m.identity}
+	subsets := map[int]uint64{m.Identity(): 0}
+	reached := []int{m.Identity()}
 	for _, in := range s.steps {
-		for g := in.One; ; g = m.mul(g, g) {
+		for g := in.One; ; g = m.Mul(g, g) {
 			if _, known := subsets[g]; known {
 				break
 			}
 			for _, a := range reached {
-				b := m.mul(a, g)
+				b := m.Mul(a, g)
 				if _, known := subsets[b]; !known {
 					subsets[b], reached = subsets[a]|1<<len(s.basis), append(reached, b)
 				}
@@ -94,7 +94,7 @@ func (s *sumIndex) sum(x packed.Bits) int {
 				k, found = slices.BinarySearch(s.words, k)
 			}
 			if bit := uint64(1) << (v & 63); found && s.blocks[k].read&bit != 0 {
-				sum = m.mul(sum, s.emitted(s.blocks[k], bit))
+				sum = m.Mul(sum, s.emitted(s.blocks[k], bit))
 			}
 		}
 		return sum
@@ -109,13 +109,13 @@ func (s *sumIndex) sum(x packed.Bits) int {
 			}
 		}
 		for j, g := range s.basis {
-			sum = m.mul(sum, m.Power(g, counts[j]%m.order))
+			sum = m.Mul(sum, m.Power(g, counts[j]%m.Order()))
 		}
 		return sum
 	}
 	for k, b := range s.blocks[:used] {
 		for ones := x.Word(s.words[k]) & b.read; ones != 0; ones &= ones - 1 {
-			sum = m.mul(sum, s.emitted(b, ones&-ones))
+			sum = m.Mul(sum, s.emitted(b, ones&-ones))
 		}
 	}
 	return sum

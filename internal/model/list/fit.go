@@ -1,11 +1,10 @@
-package submodule
+package list
 
 import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
-	"github.com/querylearn/querylearn/internal/model/list"
 )
 
 const (
@@ -17,13 +16,13 @@ const (
 // A fitter looks for a combination of polynomials that is nonzero at given inputs.
 type fitter struct {
 	ring       *gf.Field
-	candidates []list.Polynomial
+	candidates []Polynomial
 	evaluators []func(packed.Bits) int
 	values     [][]int // by candidate and input
 	factors    []int
 }
 
-func newFitter(candidates []list.Polynomial, m int) *fitter {
+func newFitter(candidates []Polynomial, m int) *fitter {
 	f := &fitter{ring: gf.Residues(m), candidates: candidates, values: make([][]int, len(candidates))}
 	for _, p := range candidates {
 		f.evaluators = append(f.evaluators, p.Evaluator(m))
@@ -54,7 +53,7 @@ func (f *fitter) zeros(sum []int, c, i int) (count int) {
 
 // fit climbs from each of the best few candidates, and returns the shortest
 // result that has at most the given number of terms.
-func (f *fitter) fit(maxTerms int, poll func()) (best list.Polynomial, ok bool) {
+func (f *fitter) fit(maxTerms int, poll func()) (best Polynomial, ok bool) {
 	none := make([]int, len(f.values[0]))
 	starts, scores := make([]int, len(f.candidates)), make([]int, len(f.candidates))
 	for i := range starts {
@@ -72,7 +71,7 @@ func (f *fitter) fit(maxTerms int, poll func()) (best list.Polynomial, ok bool) 
 
 // climb adds whichever multiple of a new candidate leaves the fewest zeros, even
 // if that is more than before.
-func (f *fitter) climb(start int) (p list.Polynomial, fits bool) {
+func (f *fitter) climb(start int) (p Polynomial, fits bool) {
 	sum, used := make([]int, len(f.values[0])), make([]bool, len(f.candidates))
 	next, factor := start, 1
 	for range min(maxSummands, len(used)) {

@@ -1,4 +1,4 @@
-package submodule
+package list
 
 // This file turns levels into rules. Each equation of a level is a rule that
 // catches the inputs which stop before that level.
@@ -9,22 +9,23 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/algebra/zmod"
-	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-// A group is the tests, or polynomials of rules, that catch the inputs of one depth.
-type group struct {
-	tests []list.Polynomial
-	terms int
-	cut   bool // some tests were left out for size
+// A Group is the tests, or polynomials of rules, that catch the inputs of one depth.
+type Group struct {
+	Tests []Polynomial
+	Terms int
+	Cut   bool // some tests were left out for size
 }
 
-func (h *Hypothesis) test(depth int, e zmod.Equation) list.Polynomial {
-	var p list.Polynomial
+func (h *Chain) test(depth int, e zmod.Equation) Polynomial {
+	var p Polynomial
 	for column, c := range h.levels[depth].Coefficients(e) {
-		p = append(p, list.Term{Coeff: c, Vars: h.space.monomial(column)})
+		p = append(p, Term{Coeff: c, Vars: h.space.monomial(column)})
 	}
-	slices.SortFunc(p, func(a, b list.Term) int { return list.CompareMonomials(a.Vars, b.Vars) })
+	slices.SortFunc(p, func(a, b Term) int { return CompareMonomials(a.Vars, b.Vars) })
 	return p
 }
 
@@ -32,7 +33,7 @@ func (h *Hypothesis) test(depth int, e zmod.Equation) list.Polynomial {
 // Gröbner basis, it skips an equation if a multiple of an earlier one has the
 // same leading monomial and stays within the degree. The consumer stops the
 // tests of a depth by returning false.
-func (h *Hypothesis) generators(yield func(depth int, t list.Polynomial) bool) {
+func (h *Chain) generators(yield func(depth int, t Polynomial) bool) {
 	// For each equation that is accounted for, the degree left for a multiplier.
 	room := map[zmod.Equation]int{}
 	roomOf := func(e zmod.Equation) int {
@@ -64,24 +65,24 @@ func (h *Hypothesis) generators(yield func(depth int, t list.Polynomial) bool) {
 	}
 }
 
-// groups returns the generators, cutting each group short once it has more than
+// Groups returns the generators, cutting each group short once it has more than
 // the given number of terms.
-func (h *Hypothesis) groups(maxTerms int, poll func()) []group {
-	groups := make([]group, len(h.levels))
-	h.generators(func(depth int, t list.Polynomial) bool {
+func (h *Chain) Groups(maxTerms int, poll func()) []Group {
+	groups := make([]Group, len(h.levels))
+	h.generators(func(depth int, t Polynomial) bool {
 		poll()
 		g := &groups[depth]
-		g.tests, g.terms = append(g.tests, t), g.terms+len(t)
-		g.cut = g.terms > maxTerms
-		return !g.cut
+		g.Tests, g.Terms = append(g.Tests, t), g.Terms+len(t)
+		g.Cut = g.Terms > maxTerms
+		return !g.Cut
 	})
 	return groups
 }
 
 // Exceeds reports whether the rules of h have more than the given number of
 // terms, in time and memory in proportion to that number.
-func (h *Hypothesis) Exceeds(terms int) bool {
-	h.generators(func(_ int, t list.Polynomial) bool {
+func (h *Chain) Exceeds(terms int) bool {
+	h.generators(func(_ int, t Polynomial) bool {
 		terms -= len(t)
 		return terms >= 0
 	})
@@ -89,40 +90,40 @@ func (h *Hypothesis) Exceeds(terms int) bool {
 }
 
 // List returns a short list of the same function.
-func (h *Hypothesis) List() *list.List {
+func (h *Chain) List() *List {
 	h.once.Do(func() {
 		poll := func() {}
-		h.list = h.readable(h.groups(math.MaxInt, poll), poll)
+		h.list = h.Readable(h.Groups(math.MaxInt, poll), poll)
 	})
 	return h.list
 }
 
 // assemble returns the list of the groups.
-func (h *Hypothesis) assemble(groups []group) *list.List {
-	m, one := h.space.modulus, list.Polynomial{{Coeff: 1}}
-	var rules []list.Rule
+func (h *Chain) assemble(groups []Group) *List {
+	m, one := h.space.modulus, Polynomial{{Coeff: 1}}
+	var rules []Rule
 	for depth, g := range groups {
-		for _, p := range joinCoprime(g.tests, m) {
+		for _, p := range joinCoprime(g.Tests, m) {
 			if len(p) == 1 {
-				p = list.Polynomial{{Coeff: 1, Vars: p[0].Vars}}
+				p = Polynomial{{Coeff: 1, Vars: p[0].Vars}}
 			}
-			rules = append(rules, list.Rule{Terms: p, Value: valueAt(depth)})
+			rules = append(rules, Rule{Terms: p, Value: ValueAt(depth)})
 		}
 	}
-	if valueAt(len(groups)) {
+	if ValueAt(len(groups)) {
 		if last := len(rules) - 1; m == 2 && last >= 0 && !rules[last].Value {
 			// "If P then false, else true" is "if P+1 then true".
-			rules[last] = list.Rule{Terms: rules[last].Terms.AddScaled(1, one, m), Value: true}
+			rules[last] = Rule{Terms: rules[last].Terms.AddScaled(1, one, m), Value: true}
 		} else {
-			rules = append(rules, list.Rule{Terms: one, Value: true})
+			rules = append(rules, Rule{Terms: one, Value: true})
 		}
 	}
-	return list.NewList(h.space.vars, m, rules...)
+	return NewList(h.space.vars, m, rules...)
 }
 
 // joinCoprime adds up tests whose values have coprime orders, such as 3P and 2Q
 // modulo 6. Their sum fires if either does.
-func joinCoprime(tests []list.Polynomial, m int) (sums []list.Polynomial) {
+func joinCoprime(tests []Polynomial, m int) (sums []Polynomial) {
 	var orders []int
 	open := 0 // no earlier sum can take another test
 	for _, t := range tests {
@@ -140,10 +141,19 @@ func joinCoprime(tests []list.Polynomial, m int) (sums []list.Polynomial) {
 }
 
 // orderOf returns the least positive multiple of p that is zero modulo m.
-func orderOf(p list.Polynomial, m int) int {
+func orderOf(p Polynomial, m int) int {
 	common := m
 	for _, t := range p {
 		common = gf.GCD(common, t.Coeff)
 	}
 	return m / common
+}
+
+// Lower adds the chain to g, where inputs[i] is variable i.
+func (h *Chain) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	if h.Exceeds(1 << 24) {
+		g.Stop(fault.Limit("the rules of this list have more than %d terms; it needs more examples to become short", 1<<24))
+		return logic.False
+	}
+	return h.List().Lower(g, inputs)
 }

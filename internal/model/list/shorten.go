@@ -1,4 +1,4 @@
-package submodule
+package list
 
 // This file drops and merges rules. A level lists every consequence of the
 // target's rules, such as x = 1 and y = 1 for xy = 1. Decision diagrams prove
@@ -12,7 +12,6 @@ import (
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/bdd"
-	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -30,12 +29,12 @@ type effort struct {
 	poll     func()
 }
 
-func (e effort) small(test list.Polynomial) bool { return len(test) <= e.maxTerms }
+func (e effort) small(test Polynomial) bool { return len(test) <= e.maxTerms }
 
 type shortener struct {
 	*bdd.Builder
 	effort
-	h      *Hypothesis
+	h      *Chain
 	rng    *rand.Rand
 	gates  *logic.Graph
 	inputs []logic.Lit
@@ -45,17 +44,17 @@ type shortener struct {
 
 // A clause is a test with the inputs on which it fires.
 type clause struct {
-	test  list.Polynomial
+	test  Polynomial
 	fires bdd.Ref
 }
 
 // newShortener returns nil if there is nothing to gain, or too much to do.
-func newShortener(h *Hypothesis, groups []group, e effort) *shortener {
+func newShortener(h *Chain, groups []Group, e effort) *shortener {
 	s := &shortener{h: h, effort: e, rng: rand.New(rand.NewPCG(1, 1)), known: make([]bool, h.Vars())}
 	var large, order []int
 	count := 0
 	for _, g := range groups {
-		for _, t := range g.tests {
+		for _, t := range g.Tests {
 			if !s.small(t) {
 				large = append(large, h.Vars()+len(large))
 				continue
@@ -77,14 +76,14 @@ func newShortener(h *Hypothesis, groups []group, e effort) *shortener {
 	return s
 }
 
-func variables(p list.Polynomial) (vars []int) {
+func variables(p Polynomial) (vars []int) {
 	for _, t := range p {
 		vars = append(vars, t.Vars...)
 	}
 	return vars
 }
 
-func (s *shortener) clause(t list.Polynomial) clause {
+func (s *shortener) clause(t Polynomial) clause {
 	s.poll()
 	if !s.small(t) {
 		s.free++
@@ -109,31 +108,31 @@ func (s *shortener) passing(region bdd.Ref, clauses ...clause) bdd.Ref {
 
 // shorten works from the last group to the first. A group need catch only the
 // inputs that reach it and to which the later ones give the other value.
-func (h *Hypothesis) shorten(groups []group, e effort) []group {
+func (h *Chain) shorten(groups []Group, e effort) []Group {
 	s := newShortener(h, groups, e)
 	if s == nil {
 		return groups
 	}
 	clauses, reach := make([][]clause, len(groups)), []bdd.Ref{bdd.True}
 	for depth, g := range groups {
-		for _, t := range g.tests {
+		for _, t := range g.Tests {
 			clauses[depth] = append(clauses[depth], s.clause(t))
 		}
 		reach = append(reach, s.passing(reach[depth], clauses[depth]...))
 	}
 	groups = slices.Clone(groups)
-	later := bdd.Leaf(valueAt(len(groups)))
+	later := bdd.Leaf(ValueAt(len(groups)))
 	for depth := len(groups) - 1; depth >= 0; depth-- {
-		value := bdd.Leaf(valueAt(depth))
+		value := bdd.Leaf(ValueAt(depth))
 		wrong := s.Xor(later, value)
 		need := s.And(s.Xor(reach[depth], reach[depth+1]), wrong)
 		kept := s.merge(depth, need, s.drop(need, clauses[depth]))
 		if s.Full() {
 			break
 		}
-		groups[depth] = group{}
+		groups[depth] = Group{}
 		for _, c := range kept {
-			groups[depth].tests = append(groups[depth].tests, c.test)
+			groups[depth].Tests = append(groups[depth].Tests, c.test)
 		}
 		later = s.Xor(value, s.passing(wrong, kept...))
 	}
@@ -233,8 +232,8 @@ func (s *shortener) replacement(depth int, need bdd.Ref, old []clause) (clause, 
 }
 
 // candidates returns the old tests and other small equations on their variables.
-func (s *shortener) candidates(depth int, old []clause) []list.Polynomial {
-	var found []list.Polynomial
+func (s *shortener) candidates(depth int, old []clause) []Polynomial {
+	var found []Polynomial
 	var vars []int
 	for _, c := range old {
 		found, vars = append(found, c.test), append(vars, variables(c.test)...)

@@ -1,4 +1,4 @@
-package monoid
+package program
 
 import "context"
 
@@ -20,7 +20,7 @@ const maxMerged = 1 << 22
 // a monoid of maps is far less than the product itself.
 func (p *Program) branching(ctx context.Context, steps []Instruction) branching {
 	plain := branching{p.start, func(step, a, bit int) int {
-		return p.Monoid.mul(a, [2]int{steps[step].Zero, steps[step].One}[bit])
+		return p.Monoid.Mul(a, [2]int{steps[step].Zero, steps[step].One}[bit])
 	}, p.Accepts}
 
 	layers := make([][][2]int32, len(steps))

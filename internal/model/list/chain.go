@@ -1,12 +1,4 @@
-// Package submodule learns decision lists of polynomials modulo m as nested
-// differences of submodules.
-//
-// An input stands for the vector of the values of its monomials. A hypothesis is
-// a chain of submodules, each inside the one before, called levels. The depth of
-// an input is the number of levels that hold it, and odd depth means true. A
-// counterexample joins the first level that does not hold it. So each level is
-// spanned by examples of one value, and never outgrows its match in the target.
-package submodule
+package list
 
 import (
 	"slices"
@@ -15,10 +7,10 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/zmod"
 	"github.com/querylearn/querylearn/internal/base/packed"
-	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-// A Model is a decision list in either form: a [Hypothesis] or a [list.List].
+// A Model is a decision list in either form: a [Chain] or a [List].
 type Model interface {
 	Vars() int
 	Modulus() int
@@ -26,9 +18,16 @@ type Model interface {
 
 	// Trace returns the value at x, and the number of tests that x passes.
 	Trace(x packed.Bits) (value bool, depth int)
+
+	// List returns the model as rules, and Exceeds whether they would have more
+	// than so many terms.
+	List() *List
+	Exceeds(terms int) bool
+
+	Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit
 }
 
-// A space is what the hypotheses of one degree share.
+// A space is what the chains of one degree share.
 type space struct {
 	*numbering
 	modulus int
@@ -64,37 +63,53 @@ func (s *space) image(x packed.Bits) *image {
 	return im
 }
 
-// A Hypothesis is an immutable chain of levels. It shares their rows with its
-// successors, so making one costs next to nothing; its rules are worked out only
-// when someone asks for them.
-type Hypothesis struct {
+// A Chain is a decision list as a nested difference of submodules (GT theorem 12).
+// An input stands for the vector of the values of its monomials. The submodules,
+// each inside the one before, are called levels. The depth of an input is the number
+// of levels that hold it, and odd depth means true.
+//
+// A chain is immutable. It shares its rows with its successors, so making one costs
+// next to nothing; its rules are worked out only when someone asks for them.
+type Chain struct {
 	space  *space
 	levels []zmod.Span
 	latest packed.Bits // the example that was added last
 
 	once sync.Once
-	list *list.List
+	list *List
 }
+
+// NewChain returns the chain of no levels, which is false everywhere.
+func NewChain(vars, modulus, degree int) *Chain {
+	return &Chain{space: newSpace(vars, modulus, degree)}
+}
+
+// Degree returns the highest degree of a monomial.
+func (h *Chain) Degree() int { return h.space.degree }
+
+// Levels returns the submodules, which the caller must not change.
+func (h *Chain) Levels() []zmod.Span { return h.levels }
 
 // Vars returns the number of variables.
-func (h *Hypothesis) Vars() int { return h.space.vars }
+func (h *Chain) Vars() int { return h.space.vars }
 
 // Modulus returns the modulus.
-func (h *Hypothesis) Modulus() int { return h.space.modulus }
+func (h *Chain) Modulus() int { return h.space.modulus }
 
 // Eval returns the value at x.
-func (h *Hypothesis) Eval(x packed.Bits) bool { return valueAt(h.depth(x)) }
+func (h *Chain) Eval(x packed.Bits) bool { return ValueAt(h.Depth(x)) }
 
 // Trace returns the value at x and its depth.
-func (h *Hypothesis) Trace(x packed.Bits) (value bool, depth int) {
-	depth = h.depth(x)
-	return valueAt(depth), depth
+func (h *Chain) Trace(x packed.Bits) (value bool, depth int) {
+	depth = h.Depth(x)
+	return ValueAt(depth), depth
 }
 
-func valueAt(depth int) bool { return depth%2 == 1 }
+// ValueAt returns the value of the inputs of a depth.
+func ValueAt(depth int) bool { return depth%2 == 1 }
 
-// depth returns the number of levels that hold x.
-func (h *Hypothesis) depth(x packed.Bits) int {
+// Depth returns the number of levels that hold x.
+func (h *Chain) Depth(x packed.Bits) int {
 	im := h.space.image(x)
 	defer h.space.images.Put(im)
 	return depthIn(h.levels, im.point)
@@ -111,18 +126,18 @@ func depthIn(levels []zmod.Span, x *zmod.Point) int {
 	return first + sort.Search(len(levels)-first, func(i int) bool { return !levels[first+i].Contains(x) })
 }
 
-// corrected returns a hypothesis that has the given value at x, and the level
+// Corrected returns a chain that has the given value at x, and the level
 // that grew. It returns nil if h already has that value. Only the latest
-// hypothesis may be corrected.
-func (h *Hypothesis) corrected(x packed.Bits, value bool) (next *Hypothesis, level int) {
+// chain may be corrected.
+func (h *Chain) Corrected(x packed.Bits, value bool) (next *Chain, level int) {
 	im := h.space.image(x)
 	defer h.space.images.Put(im)
 	// The last level is the slowest to test, and trying to grow it is a test.
 	tested := len(h.levels)
-	if tested > 0 && valueAt(tested) == value {
+	if tested > 0 && ValueAt(tested) == value {
 		tested--
 	}
-	if level = depthIn(h.levels[:tested], im.point); valueAt(level) == value {
+	if level = depthIn(h.levels[:tested], im.point); ValueAt(level) == value {
 		return nil, 0
 	}
 	span := h.space.zero
@@ -135,21 +150,22 @@ func (h *Hypothesis) corrected(x packed.Bits, value bool) (next *Hypothesis, lev
 	}
 	levels := append(slices.Clone(h.levels), span)
 	levels[level] = span
-	return &Hypothesis{space: h.space, levels: levels[:max(len(h.levels), level+1)], latest: x}, level
+	return &Chain{space: h.space, levels: levels[:max(len(h.levels), level+1)], latest: x}, level
 }
 
-// Seed returns a number that looks unrelated to those of earlier hypotheses.
-func (h *Hypothesis) Seed() uint64 { return uint64(h.length()) * 0x9e3779b97f4a7c15 >> 16 }
+// Seed returns a number that looks unrelated to those of earlier chains.
+func (h *Chain) Seed() uint64 { return uint64(h.Length()) * 0x9e3779b97f4a7c15 >> 16 }
 
-// length returns the number of corrections that made h.
-func (h *Hypothesis) length() (total int) {
+// Length returns the number of corrections that made h.
+func (h *Chain) Length() (total int) {
 	for _, level := range h.levels {
 		total += level.Length()
 	}
 	return total
 }
 
-func (h *Hypothesis) bytes() (total int64) {
+// Bytes returns the memory that the levels take.
+func (h *Chain) Bytes() (total int64) {
 	for _, level := range h.levels {
 		total += level.Bytes()
 	}

@@ -1,27 +1,28 @@
-// Package expand writes functions in a canonical form: as sums of products of
-// variables, or of their signs. Programs over p-groups have few terms of the first
-// kind, and those over groups such as S3 have few of the second, so this proves
-// them equal to a learned model where diagrams and SAT cannot.
-package expand
+package compare
+
+// This file writes functions in a canonical form: as sums of products of variables,
+// or of their signs. Programs over p-groups have few terms of the first kind, and
+// those over groups such as S3 have few of the second, so this proves them equal to
+// a learned model where diagrams and SAT cannot.
 
 import (
 	"context"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
-	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/model/list"
+	"github.com/querylearn/querylearn/internal/model/program"
 )
 
 // A product is a set of variables, numbered as they were met.
 type product [4]uint64
 
-// A Sum maps products to their coefficients, which are not zero.
-type Sum map[product]int
+// An expansion maps products to their coefficients, which are not zero.
+type expansion map[product]int
 
-// An Expander makes sums that can be compared with each other. Its methods return
+// An expander makes sums that can be compared with each other. Its methods return
 // nil when they give up.
-type Expander struct {
+type expander struct {
 	ctx    context.Context
 	field  *gf.Field
 	signs  bool        // a variable x stands for (-1)^x; the field's order is then odd
@@ -35,13 +36,13 @@ const (
 	maxWork  = 1 << 24
 )
 
-// New returns an expander into products of variables, or of their signs.
-func New(ctx context.Context, field *gf.Field, signs bool) *Expander {
-	return &Expander{ctx: ctx, field: field, signs: signs, number: map[int]int{}}
+// newExpander returns an expander into products of variables, or of their signs.
+func newExpander(ctx context.Context, field *gf.Field, signs bool) *expander {
+	return &expander{ctx: ctx, field: field, signs: signs, number: map[int]int{}}
 }
 
 // single returns the product of one variable.
-func (e *Expander) single(variable int) (p product, ok bool) {
+func (e *expander) single(variable int) (p product, ok bool) {
 	i, met := e.number[variable]
 	if !met {
 		i = len(e.number)
@@ -53,7 +54,7 @@ func (e *Expander) single(variable int) (p product, ok bool) {
 	return p, ok
 }
 
-func (e *Expander) times(a, b product) product {
+func (e *expander) times(a, b product) product {
 	for w := range a {
 		if e.signs {
 			a[w] ^= b[w]
@@ -80,7 +81,7 @@ func add[K comparable](f *gf.Field, sum map[K]int, key K, coeff int) {
 
 // read returns the weights of the states after a variable is read, given a way to
 // follow the edges of a state on a bit.
-func (e *Expander) read(cells map[cell]int, variable int, edges func(state, bit int, follow func(to, weight int))) map[cell]int {
+func (e *expander) read(cells map[cell]int, variable int, edges func(state, bit int, follow func(to, weight int))) map[cell]int {
 	y, ok := e.single(variable)
 	if !ok || cells == nil {
 		return nil
@@ -109,11 +110,11 @@ func (e *Expander) read(cells map[cell]int, variable int, edges func(state, bit 
 	return next
 }
 
-func (e *Expander) finish(cells map[cell]int, final func(state int) int) Sum {
+func (e *expander) finish(cells map[cell]int, final func(state int) int) expansion {
 	if cells == nil {
 		return nil
 	}
-	sum := Sum{}
+	sum := expansion{}
 	for c, coeff := range cells {
 		add(e.field, sum, c.product, e.field.Mul(coeff, final(c.state)))
 	}
@@ -121,7 +122,7 @@ func (e *Expander) finish(cells map[cell]int, final func(state int) int) Sum {
 }
 
 // Program expands the function that is 1 where p accepts and 0 elsewhere.
-func (e *Expander) Program(p *monoid.Program) Sum {
+func (e *expander) Program(p *program.Program) expansion {
 	cells := map[cell]int{{state: p.Monoid.Identity()}: 1}
 	for _, in := range p.Code {
 		emitted := [2]int{in.Zero, in.One}
@@ -138,7 +139,7 @@ func (e *Expander) Program(p *monoid.Program) Sum {
 }
 
 // Automaton expands the value of a.
-func (e *Expander) Automaton(a *automaton.Automaton) Sum {
+func (e *expander) Automaton(a *automaton.Automaton) expansion {
 	if !a.Field.Equal(e.field) {
 		return nil
 	}
@@ -155,12 +156,12 @@ func (e *Expander) Automaton(a *automaton.Automaton) Sum {
 }
 
 // List expands the polynomial of a list that is true just where that is not zero.
-func (e *Expander) List(l *list.List) Sum {
+func (e *expander) List(l *list.List) expansion {
 	rules := l.Rules()
 	if e.signs || l.Modulus() != e.field.Order() || len(rules) != 1 || !rules[0].Value {
 		return nil
 	}
-	sum := Sum{}
+	sum := expansion{}
 	for _, t := range rules[0].Terms {
 		var p product
 		for _, variable := range t.Vars {

@@ -1,10 +1,18 @@
-package monoid
+// Package program holds programs over monoids (GT section 2.3), and the
+// translations between them and other models.
+//
+// program.go and sums.go evaluate a program. branching.go merges the products that
+// it cannot tell apart, lower.go makes it gates, and automaton.go makes it a
+// multiplicity automaton. differ.go follows two programs together. translate.go,
+// tree.go, polynomial.go and barrington.go build programs from other models.
+package program
 
 import (
 	"cmp"
 	"slices"
 	"sync"
 
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
@@ -21,7 +29,7 @@ func (in Instruction) emitted(word uint64) int {
 // is in Accepting. It is immutable.
 type Program struct {
 	Vars      int
-	Monoid    *Monoid
+	Monoid    *monoid.Monoid
 	Code      []Instruction
 	Accepting []int // increasing
 
@@ -35,15 +43,17 @@ type Program struct {
 	steps []Instruction
 
 	sums func() *sumIndex // nil unless the monoid is an Abelian group
+
+	automata *automatonCache
 }
 
-// NewProgram keeps its arguments, which must all be in range. It sorts the
+// New keeps its arguments, which must all be in range. It sorts the
 // accepting set.
-func NewProgram(vars int, m *Monoid, code []Instruction, accepting []int) *Program {
+func New(vars int, m *monoid.Monoid, code []Instruction, accepting []int) *Program {
 	slices.Sort(accepting)
-	p := &Program{Vars: vars, Monoid: m, Code: code, Accepting: slices.Compact(accepting)}
-	if m.order <= 4096+64*len(accepting) {
-		p.accepts = make([]bool, m.order)
+	p := &Program{Vars: vars, Monoid: m, Code: code, Accepting: slices.Compact(accepting), automata: new(automatonCache)}
+	if m.Order() <= 4096+64*len(accepting) {
+		p.accepts = make([]bool, m.Order())
 		for _, a := range p.Accepting {
 			p.accepts[a] = true
 		}
@@ -61,30 +71,30 @@ func (p *Program) simplify() {
 		slices.SortFunc(code, func(a, b Instruction) int { return cmp.Compare(a.Var, b.Var) })
 	}
 	abelian := m.IsAbelian()
-	p.start, p.steps = m.identity, code[:0]
+	p.start, p.steps = m.Identity(), code[:0]
 	for _, in := range code {
-		if abelian && in.Zero != m.identity {
-			p.start = m.mul(p.start, in.Zero)
-			in.Zero, in.One = m.identity, m.mul(in.One, m.Inverse(in.Zero))
+		if abelian && in.Zero != m.Identity() {
+			p.start = m.Mul(p.start, in.Zero)
+			in.Zero, in.One = m.Identity(), m.Mul(in.One, m.Inverse(in.Zero))
 		}
 		if last := len(p.steps) - 1; last >= 0 && p.steps[last].Var == in.Var {
-			in = m.then(p.steps[last], in.Zero, in.One)
+			in = then(m, p.steps[last], in.Zero, in.One)
 			p.steps = p.steps[:last]
 		}
 		switch last := len(p.steps) - 1; {
 		case in.Zero != in.One:
 			p.steps = append(p.steps, in)
 		case last >= 0:
-			p.steps[last] = m.then(p.steps[last], in.Zero, in.One)
+			p.steps[last] = then(m, p.steps[last], in.Zero, in.One)
 		default:
-			p.start = m.mul(p.start, in.One)
+			p.start = m.Mul(p.start, in.One)
 		}
 	}
 }
 
 // then multiplies what an instruction emits on the right.
-func (m *Monoid) then(in Instruction, zero, one int) Instruction {
-	return Instruction{in.Var, m.mul(in.Zero, zero), m.mul(in.One, one)}
+func then(m *monoid.Monoid, in Instruction, zero, one int) Instruction {
+	return Instruction{in.Var, m.Mul(in.Zero, zero), m.Mul(in.One, one)}
 }
 
 // Accepts reports whether a is in the accepting set.
@@ -104,16 +114,16 @@ func (p *Program) Product(x packed.Bits) int {
 	if p.sums != nil {
 		return p.sums().sum(x)
 	}
-	m, product := p.Monoid, p.start
-	if maps, ok := m.law.(pointLaw); ok && m.table == nil {
-		return maps.product(p.start, p.steps, x)
-	}
-	current, word := -1, uint64(0)
-	for _, in := range p.steps {
-		if in.Var>>6 != current {
-			current, word = in.Var>>6, x.Word(in.Var>>6)
+	product, current, word := p.start, -1, uint64(0)
+	var emitted [64]int
+	for steps := range slices.Chunk(p.steps, len(emitted)) {
+		for i, in := range steps {
+			if in.Var>>6 != current {
+				current, word = in.Var>>6, x.Word(in.Var>>6)
+			}
+			emitted[i] = in.emitted(word)
 		}
-		product = m.mul(product, in.emitted(word))
+		product = p.Monoid.MulAll(product, emitted[:len(steps)])
 	}
 	return product
 }

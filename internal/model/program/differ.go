@@ -1,4 +1,4 @@
-package monoid
+package program
 
 import (
 	"context"
@@ -19,8 +19,8 @@ type jointStep struct {
 	zero, one pair
 }
 
-// A trail is a pair of products with the last true variable that led to it.
-type trail struct {
+// A path is a pair of products with the last true variable that led to it.
+type path struct {
 	products         pair
 	parent, variable int32
 }
@@ -29,14 +29,14 @@ type trail struct {
 // products that they reach together. It reports ok as false if they do not read
 // their variables once each in one order, or reach too many pairs.
 func Differ(ctx context.Context, p, q *Program) (x packed.Bits, found, ok bool, err error) {
-	if p.start == q.start && slices.Equal(p.steps, q.steps) && slices.Equal(p.Accepting, q.Accepting) && p.Monoid.same(q.Monoid) {
+	if p.start == q.start && slices.Equal(p.steps, q.steps) && slices.Equal(p.Accepting, q.Accepting) && p.Monoid.Same(q.Monoid) {
 		return "", false, true, nil
 	}
 	steps, ok := interleave(p, q)
 	if !ok {
 		return "", false, false, nil
 	}
-	s := &pairSearch{ctx: ctx, p: p, q: q, trails: []trail{{products: pair{p.start, q.start}}}}
+	s := &pairSearch{ctx: ctx, p: p, q: q, paths: []path{{products: pair{p.start, q.start}}}}
 	search := s.byLayers
 	if p.sums != nil && q.sums != nil {
 		search = s.bySums
@@ -46,8 +46,8 @@ func Differ(ctx context.Context, p, q *Program) (x packed.Bits, found, ok bool, 
 		return "", false, ok, ctx.Err()
 	}
 	var ones []int
-	for ; at > 0; at = int(s.trails[at].parent) {
-		if v := s.trails[at].variable; v >= 0 {
+	for ; at > 0; at = int(s.paths[at].parent) {
+		if v := s.paths[at].variable; v >= 0 {
 			ones = append(ones, int(v))
 		}
 	}
@@ -68,7 +68,7 @@ func interleave(p, q *Program) (steps []jointStep, ok bool) {
 	if len(inP) < len(p.steps) || len(inQ) < len(q.steps) {
 		return nil, false
 	}
-	e, f := p.Monoid.identity, q.Monoid.identity
+	e, f := p.Monoid.Identity(), q.Monoid.Identity()
 	for a, b := p.steps, q.steps; len(a)+len(b) > 0; {
 		switch {
 		case len(a) > 0 && !inQ[a[0].Var]:
@@ -85,24 +85,24 @@ func interleave(p, q *Program) (steps []jointStep, ok bool) {
 	return steps, true
 }
 
-// The methods of a pairSearch return the trail on which the programs differ, or
+// The methods of a pairSearch return the path on which the programs differ, or
 // -1, and whether they finished.
 type pairSearch struct {
-	ctx    context.Context
-	p, q   *Program
-	trails []trail
+	ctx   context.Context
+	p, q  *Program
+	paths []path
 }
 
 func (s *pairSearch) mul(a, b pair) pair {
-	return pair{s.p.Monoid.mul(a[0], b[0]), s.q.Monoid.mul(a[1], b[1])}
+	return pair{s.p.Monoid.Mul(a[0], b[0]), s.q.Monoid.Mul(a[1], b[1])}
 }
 
-func (s *pairSearch) differs(t trail) bool {
+func (s *pairSearch) differs(t path) bool {
 	return s.p.Accepts(t.products[0]) != s.q.Accepts(t.products[1])
 }
 
 func (s *pairSearch) mustStop(i int) bool {
-	return len(s.trails) > maxPairs || i%4096 == 0 && s.ctx.Err() != nil
+	return len(s.paths) > maxPairs || i%4096 == 0 && s.ctx.Err() != nil
 }
 
 // byLayers keeps the pairs that are reached after each step.
@@ -110,12 +110,12 @@ func (s *pairSearch) byLayers(steps []jointStep) (at int, ok bool) {
 	layer := 0
 	seen := map[pair]bool{}
 	for _, step := range steps {
-		end := len(s.trails)
+		end := len(s.paths)
 		clear(seen)
 		reach := func(from int, by pair, variable int) {
-			if next := s.mul(s.trails[from].products, by); !seen[next] {
+			if next := s.mul(s.paths[from].products, by); !seen[next] {
 				seen[next] = true
-				s.trails = append(s.trails, trail{next, int32(from), int32(variable)})
+				s.paths = append(s.paths, path{next, int32(from), int32(variable)})
 			}
 		}
 		for i := layer; i < end; i++ {
@@ -127,7 +127,7 @@ func (s *pairSearch) byLayers(steps []jointStep) (at int, ok bool) {
 		}
 		layer = end
 	}
-	if i := slices.IndexFunc(s.trails[layer:], s.differs); i >= 0 {
+	if i := slices.IndexFunc(s.paths[layer:], s.differs); i >= 0 {
 		return layer + i, true
 	}
 	return -1, true
@@ -136,21 +136,21 @@ func (s *pairSearch) byLayers(steps []jointStep) (at int, ok bool) {
 // bySums serves Abelian groups, where a false variable changes nothing. The set
 // of pairs then only grows, so each is multiplied by each element at most once.
 func (s *pairSearch) bySums(steps []jointStep) (at int, ok bool) {
-	if s.differs(s.trails[0]) {
+	if s.differs(s.paths[0]) {
 		return 0, true
 	}
-	seen := map[pair]bool{s.trails[0].products: true}
-	tried := map[pair]int{} // how many trails each element has extended
+	seen := map[pair]bool{s.paths[0].products: true}
+	tried := map[pair]int{} // how many paths each element has extended
 	for _, step := range steps {
-		end := len(s.trails)
+		end := len(s.paths)
 		for i := tried[step.one]; i < end; i++ {
 			if s.mustStop(i) {
 				return 0, false
 			}
-			if next := s.mul(s.trails[i].products, step.one); !seen[next] {
+			if next := s.mul(s.paths[i].products, step.one); !seen[next] {
 				seen[next] = true
-				s.trails = append(s.trails, trail{next, int32(i), int32(step.variable)})
-				if last := len(s.trails) - 1; s.differs(s.trails[last]) {
+				s.paths = append(s.paths, path{next, int32(i), int32(step.variable)})
+				if last := len(s.paths) - 1; s.differs(s.paths[last]) {
 					return last, true
 				}
 			}
@@ -163,10 +163,21 @@ func (s *pairSearch) bySums(steps []jointStep) (at int, ok bool) {
 // Support gives up if it would compare more steps than this.
 const maxSupportSteps = 1 << 23
 
-// Support returns the variables on which a program over a commutative monoid
-// depends. Those that emit the same elements stand or fall together. It reports
-// ok as false for other monoids, or if it gave up.
+// Support returns the variables on which the program depends. It reports ok as
+// false if it gave up.
 func (p *Program) Support(ctx context.Context) (vars []int, ok bool, err error) {
+	if vars, ok, err := p.commutativeSupport(ctx); ok || err != nil {
+		return vars, ok, err
+	}
+	if machine := p.QuickAutomaton(ctx, nil, p.Reads()); machine != nil {
+		vars, ok = machine.Support(ctx)
+	}
+	return vars, ok, ctx.Err()
+}
+
+// commutativeSupport uses that variables which emit the same elements of a
+// commutative monoid stand or fall together.
+func (p *Program) commutativeSupport(ctx context.Context) (vars []int, ok bool, err error) {
 	if !p.Monoid.IsCommutative() {
 		return nil, false, nil
 	}
@@ -181,7 +192,7 @@ func (p *Program) Support(ctx context.Context) (vars []int, ok bool, err error) 
 			zero := *p
 			zero.steps = slices.Concat(p.steps[:i], p.steps[i+1:])
 			one := zero
-			zero.start, one.start = p.Monoid.mul(p.start, in.Zero), p.Monoid.mul(p.start, in.One)
+			zero.start, one.start = p.Monoid.Mul(p.start, in.Zero), p.Monoid.Mul(p.start, in.One)
 			if _, found, ok, err = Differ(ctx, &zero, &one); !ok {
 				return nil, false, err
 			}

@@ -1,4 +1,4 @@
-package monoid
+package program
 
 // This file builds programs for DNF formulas and for compositions, and holds
 // what all the translations share.
@@ -6,6 +6,7 @@ package monoid
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
@@ -20,13 +21,13 @@ type Literal struct {
 
 // An assembler collects the code of a program.
 type assembler struct {
-	m       *Monoid
+	m       *monoid.Monoid
 	code    []Instruction
 	pending int // the constants emitted before the first instruction
 	tooLong bool
 }
 
-func newAssembler(m *Monoid) *assembler { return &assembler{m: m, pending: m.identity} }
+func newAssembler(m *monoid.Monoid) *assembler { return &assembler{m: m, pending: m.Identity()} }
 
 // choose emits ifTrue or ifFalse according to l.
 func (s *assembler) choose(l Literal, ifTrue, ifFalse int) {
@@ -34,7 +35,7 @@ func (s *assembler) choose(l Literal, ifTrue, ifFalse int) {
 		ifTrue, ifFalse = ifFalse, ifTrue
 	}
 	if len(s.code) == 0 {
-		ifTrue, ifFalse = s.m.mul(s.pending, ifTrue), s.m.mul(s.pending, ifFalse)
+		ifTrue, ifFalse = s.m.Mul(s.pending, ifTrue), s.m.Mul(s.pending, ifFalse)
 	}
 	if s.tooLong = len(s.code) == MaxTranslated; !s.tooLong {
 		s.code = append(s.code, Instruction{l.Var, ifFalse, ifTrue})
@@ -42,14 +43,14 @@ func (s *assembler) choose(l Literal, ifTrue, ifFalse int) {
 }
 
 // when emits a if l is true.
-func (s *assembler) when(l Literal, a int) { s.choose(l, a, s.m.identity) }
+func (s *assembler) when(l Literal, a int) { s.choose(l, a, s.m.Identity()) }
 
 // always emits a, at no cost in instructions.
 func (s *assembler) always(a int) {
 	if last := len(s.code) - 1; last >= 0 {
-		s.code[last] = s.m.then(s.code[last], a, a)
+		s.code[last] = then(s.m, s.code[last], a, a)
 	} else {
-		s.pending = s.m.mul(s.pending, a)
+		s.pending = s.m.Mul(s.pending, a)
 	}
 }
 
@@ -62,45 +63,45 @@ func (s *assembler) finish(vars int, accepting ...int) (*Program, error) {
 	case s.tooLong:
 		return nil, errTooLong()
 	case len(s.code) > 0:
-		return NewProgram(vars, s.m, s.code, accepting), nil
+		return New(vars, s.m, s.code, accepting), nil
 	case slices.Contains(accepting, s.pending):
-		return NewProgram(vars, s.m, nil, []int{s.m.identity}), nil
+		return New(vars, s.m, nil, []int{s.m.Identity()}), nil
 	}
-	return NewProgram(vars, s.m, nil, nil), nil
+	return New(vars, s.m, nil, nil), nil
 }
 
 // DNFOverU brackets each term with two letters a, between which each false
 // literal puts a b. The word holds aa just if some term is true.
 func DNFOverU(vars int, terms [][]Literal) (*Program, error) {
-	s := newAssembler(U())
+	s := newAssembler(monoid.U())
 	for _, term := range terms {
-		s.always(uA)
+		s.always(monoid.UA)
 		for _, l := range term {
-			s.choose(l, uOne, uB)
+			s.choose(l, monoid.UOne, monoid.UB)
 		}
-		s.always(uAB)
+		s.always(monoid.UAB)
 	}
-	return s.finish(vars, uZero)
+	return s.finish(vars, monoid.UZero)
 }
 
 // DNFOverBitVectors keeps a bit for each term, which a false literal clears.
 func DNFOverBitVectors(vars int, terms [][]Literal) (*Program, error) {
-	m, err := BitVectors(len(terms))
-	if err != nil || m.order > MaxTranslated {
+	m, err := monoid.BitVectors(len(terms))
+	if err != nil || m.Order() > MaxTranslated {
 		return nil, fault.Limit("%d terms need more than the %d accepting vectors allowed", len(terms), MaxTranslated)
 	}
 	s := newAssembler(m)
 	for bit, term := range terms {
 		for _, l := range term {
-			s.choose(l, m.identity, m.identity&^(1<<bit))
+			s.choose(l, m.Identity(), m.Identity()&^(1<<bit))
 		}
 	}
-	accepting := make([]int, m.order-1)
+	accepting := make([]int, m.Order()-1)
 	for i := range accepting {
 		accepting[i] = i + 1
 	}
 	p, err := s.finish(vars, accepting...)
-	if err == nil && p.start == m.identity {
+	if err == nil && p.start == m.Identity() {
 		p.Code = p.steps // one instruction for each variable
 	}
 	return p, err
@@ -113,77 +114,50 @@ func DNFOverBitVectors(vars int, terms [][]Literal) (*Program, error) {
 // according to the product reached, and the inverse of the inner program.
 func Compose(outer *Program, inner []*Program) (*Program, error) {
 	a, g := outer.Monoid, inner[0].Monoid
-	m, err := Wreath(a, g)
+	m, err := monoid.Wreath(a, g)
 	if err != nil {
 		return nil, err
 	}
-	if a.order == 1 {
-		return NewProgram(inner[0].Vars, a, nil, slices.Clone(outer.Accepting)), nil
+	if a.Order() == 1 {
+		return New(inner[0].Vars, a, nil, slices.Clone(outer.Accepting)), nil
 	}
-	others := m.order / g.order / a.order // ways to fill the digits that are not read
+	others := m.Order() / g.Order() / a.Order() // ways to fill the digits that are not read
 	if len(outer.Accepting) > MaxTranslated/others {
 		return nil, fault.Limit("the program over %v needs more than the %d accepting elements allowed", m, MaxTranslated)
 	}
 	for i, p := range inner {
-		if !g.same(p.Monoid) {
+		if !g.Same(p.Monoid) {
 			return nil, fault.Invalid("inner program %d is over %v, but the first is over %v", i, p.Monoid, g)
 		}
 	}
 
-	w, s := wreath{a, g}, newAssembler(m)
+	s := newAssembler(m)
+	shift := func(y int) int { return monoid.WreathElement(a, g, func(int) int { return a.Identity() }, y) }
 	for _, in := range outer.Code {
 		p := inner[in.Var]
 		if s.tooLong {
 			break
 		}
 		for _, step := range p.Code {
-			s.choose(Literal{Var: step.Var}, w.shift(step.One), w.shift(step.Zero))
+			s.choose(Literal{Var: step.Var}, shift(step.One), shift(step.Zero))
 		}
-		s.always(w.pair(func(y int) int {
+		s.always(monoid.WreathElement(a, g, func(y int) int {
 			if p.Accepts(y) {
 				return in.One
 			}
 			return in.Zero
-		}, g.identity))
+		}, g.Identity()))
 		for _, step := range slices.Backward(p.Code) {
-			s.choose(Literal{Var: step.Var}, w.shift(g.Inverse(step.One)), w.shift(g.Inverse(step.Zero)))
+			s.choose(Literal{Var: step.Var}, shift(g.Inverse(step.One)), shift(g.Inverse(step.Zero)))
 		}
 	}
 	var accepting []int
-	place, _ := power(a.order, g.identity)
+	place, _ := monoid.IntPower(a.Order(), g.Identity())
 	for _, x := range outer.Accepting {
 		for rest := range others {
-			digits := (rest/place*a.order+x)*place + rest%place
-			accepting = append(accepting, digits*g.order+g.identity)
+			digits := (rest/place*a.Order()+x)*place + rest%place
+			accepting = append(accepting, digits*g.Order()+g.Identity())
 		}
 	}
 	return s.finish(inner[0].Vars, accepting...)
-}
-
-// generated returns a monoid of transformations that a translation needs. The
-// maps must be few and valid, so that only a limit can be at fault.
-func generated(title string, points int, maps ...func(point int) int) (*Monoid, []int, error) {
-	generators := make([][]int, len(maps))
-	for i, f := range maps {
-		generators[i] = make([]int, points)
-		for point := range points {
-			generators[i][point] = f(point)
-		}
-	}
-	m, elements, err := Transformations(generators, MaxEnumerated)
-	if err != nil {
-		return nil, nil, fault.Errorf("%w (the %s)", err, title)
-	}
-	m.title = title
-	return m, elements, nil
-}
-
-// elementsSending lists the elements that map a point to one that is accepted.
-func (m *Monoid) elementsSending(point int, accepted func(point int) bool) (elements []int) {
-	for a := range m.order {
-		if accepted(m.law.(pointLaw).apply(a, point)) {
-			elements = append(elements, a)
-		}
-	}
-	return elements
 }

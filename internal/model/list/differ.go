@@ -1,17 +1,16 @@
-package submodule
+package list
 
 // This file compares decision lists. SAT alone cannot: it is hopeless at showing
 // that two dense systems of equations have the same solutions.
 
 import (
 	"context"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/zmod"
 	"github.com/querylearn/querylearn/internal/base/packed"
-	"github.com/querylearn/querylearn/internal/compare/sat"
-	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -24,7 +23,7 @@ const (
 // Probe looks for an input on which h and another function differ, without
 // working out its rules. Half the inputs are uniform. The others walk about each
 // depth of h and of the other, which need not have any, to reach rare rules.
-func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) (value bool, depth int)) (packed.Bits, bool, error) {
+func (h *Chain) Probe(ctx context.Context, other func(packed.Bits) (value bool, depth int)) (packed.Bits, bool, error) {
 	vars := h.Vars()
 	rng := rand.New(rand.NewPCG(h.Seed(), 1))
 	var arena packed.Arena
@@ -33,7 +32,7 @@ func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) (value b
 	v := packed.NewVector(vars)
 	// The last level is by far the slowest to test, and holds few inputs until it
 	// is complete. So at first only an error that shows without it is confirmed.
-	quick := &Hypothesis{space: h.space, levels: h.levels[:max(len(h.levels)-1, 0)]}
+	quick := &Chain{space: h.space, levels: h.levels[:max(len(h.levels)-1, 0)]}
 	for i := range quickProbes + min(maxProbes, 2<<min(vars, 16)) {
 		if i == quickProbes {
 			// By now errors are rare, and are likely to lie near the last one.
@@ -46,12 +45,12 @@ func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) (value b
 			v.Randomize(vars, rng)
 		} else {
 			walkers[rng.IntN(len(walkers))].Unpack(v)
-			mutate(v, vars, rng)
+			Mutate(v, vars, rng)
 		}
 		x := arena.Pack(v)
-		depth := quick.depth(x)
+		depth := quick.Depth(x)
 		value, otherDepth := other(x)
-		if valueAt(depth) != value && h.Eval(x) != value {
+		if ValueAt(depth) != value && h.Eval(x) != value {
 			return x, true, nil
 		}
 		place := [2]int{depth, otherDepth}
@@ -64,70 +63,63 @@ func (h *Hypothesis) Probe(ctx context.Context, other func(packed.Bits) (value b
 	return "", false, nil
 }
 
-// Differ looks for an input on which two lists of the same modulus differ. It is
-// exact.
-func Differ(ctx context.Context, first, second Model) (x packed.Bits, found bool, err error) {
-	var lists [2]*list.List
-	for i, m := range []Model{first, second} {
-		if lists[i], err = plainList(ctx, m); err != nil {
-			return "", false, err
-		}
-	}
-	vars, m := first.Vars(), first.Modulus()
-	a, b := standardRules(lists[0]), standardRules(lists[1])
+// Miter adds to g a wire that is true where two lists of one modulus differ, with
+// as little left for a solver to do as linear algebra allows. If it comes upon such
+// an input, it returns that instead.
+func Miter(g *logic.Graph, first, second Model) (differ logic.Lit, x packed.Bits, found bool) {
+	ctx, vars, m := g.Context(), first.Vars(), first.Modulus()
+	a, b := standardRules(plainList(ctx, first)), standardRules(plainList(ctx, second))
 	if x, ok := leastDifference(a, b, m); ok && first.Eval(x) != second.Eval(x) {
-		return x, true, nil
+		return logic.True, x, true
 	}
 	// With a shared start the solver has only the rest to think about.
 	i, j := matchingPrefixes(ctx, vars, m, a, b)
 	b = slices.Concat(a[:i], b[j:])
-	if slices.EqualFunc(a, b, func(r, s list.Rule) bool { return r.Value == s.Value && r.Terms.Equal(s.Terms) }) {
-		return "", false, nil
+	if slices.EqualFunc(a, b, func(r, s Rule) bool { return r.Value == s.Value && r.Terms.Equal(s.Terms) }) {
+		return logic.False, "", false
 	}
-	g := logic.New(ctx, vars)
 	inputs := g.InputLits()
-	differ := g.Xor(list.NewList(vars, m, a...).Lower(g, inputs), list.NewList(vars, m, b...).Lower(g, inputs))
-	v, found, err := sat.Satisfy(ctx, g, differ)
-	return packed.Pack(v), found, err
+	return g.Xor(NewList(vars, m, a...).Lower(g, inputs), NewList(vars, m, b...).Lower(g, inputs)), "", false
 }
 
-// plainList spares a hypothesis the search for short rules.
-func plainList(ctx context.Context, m Model) (*list.List, error) {
-	h, ok := m.(*Hypothesis)
+// plainList spares a chain the search for short rules. It returns an empty list if
+// ctx ends.
+func plainList(ctx context.Context, m Model) *List {
+	h, ok := m.(*Chain)
 	if !ok {
-		return m.(*list.List), nil
+		return m.List()
 	}
-	groups := make([]group, len(h.levels))
-	h.generators(func(depth int, t list.Polynomial) bool {
-		groups[depth].tests = append(groups[depth].tests, t)
+	groups := make([]Group, len(h.levels))
+	h.generators(func(depth int, t Polynomial) bool {
+		groups[depth].Tests = append(groups[depth].Tests, t)
 		return ctx.Err() == nil
 	})
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	if ctx.Err() != nil {
+		groups = nil
 	}
-	return h.assemble(groups), nil
+	return h.assemble(groups)
 }
 
 // standardRules ends a list with one rule that always fires, of another value
 // than the rule before it. Modulo 2 a lone rule can trade values with that last
 // one; it does so to join its neighbours, or to be false if it has none.
-func standardRules(l *list.List) []list.Rule {
-	one := list.Polynomial{{Coeff: 1}}
+func standardRules(l *List) []Rule {
+	one := Polynomial{{Coeff: 1}}
 	rules, otherwise := l.Branches()
 	for len(rules) > 0 && rules[len(rules)-1].Value == otherwise {
 		rules = rules[:len(rules)-1]
 	}
 	rules = slices.Clone(rules)
 	if n := len(rules); l.Modulus() == 2 && (n == 1 && !otherwise || n > 1 && rules[n-2].Value == otherwise) {
-		rules[n-1] = list.Rule{Terms: rules[n-1].Terms.AddScaled(1, one, 2), Value: otherwise}
+		rules[n-1] = Rule{Terms: rules[n-1].Terms.AddScaled(1, one, 2), Value: otherwise}
 		otherwise = !otherwise
 	}
-	return append(rules, list.Rule{Terms: one, Value: otherwise})
+	return append(rules, Rule{Terms: one, Value: otherwise})
 }
 
 // leastDifference returns an input on which the first polynomials of two lists
 // differ. That settles the matter for single polynomials that are always 0 or 1.
-func leastDifference(a, b []list.Rule, m int) (packed.Bits, bool) {
+func leastDifference(a, b []Rule, m int) (packed.Bits, bool) {
 	gap := a[0].Terms.AddScaled(m-1, b[0].Terms, m)
 	if len(gap) == 0 {
 		return "", false
@@ -140,11 +132,11 @@ type ideal struct {
 	space *space
 	span  zmod.Span
 	point *zmod.Point
-	rules []list.Rule
+	rules []Rule
 	next  int // the first rule not yet added
 }
 
-func (d *ideal) load(p list.Polynomial) *zmod.Point {
+func (d *ideal) load(p Polynomial) *zmod.Point {
 	d.point.SetEntries(func(yield func(int, int) bool) {
 		for _, t := range p {
 			if !yield(d.space.column(t.Vars), t.Coeff) {
@@ -155,11 +147,11 @@ func (d *ideal) load(p list.Polynomial) *zmod.Point {
 	return d.point
 }
 
-func (d *ideal) lacks(r list.Rule) bool { return !d.span.Contains(d.load(r.Terms)) }
+func (d *ideal) lacks(r Rule) bool { return !d.span.Contains(d.load(r.Terms)) }
 
 // advance adds the next run of rules of one value, passing over those that cannot
 // fire, and returns it. It returns nil at the last rule, or to give up.
-func (d *ideal) advance(ctx context.Context) (run []list.Rule) {
+func (d *ideal) advance(ctx context.Context) (run []Rule) {
 	for ; d.next < len(d.rules)-1; d.next++ {
 		r := d.rules[d.next]
 		if !d.lacks(r) {
@@ -181,7 +173,7 @@ func (d *ideal) advance(ctx context.Context) (run []list.Rule) {
 
 // matchingPrefixes returns how many rules of each list catch the same inputs and
 // give them the same values, as far as linear algebra can tell.
-func matchingPrefixes(ctx context.Context, vars, m int, a, b []list.Rule) (i, j int) {
+func matchingPrefixes(ctx context.Context, vars, m int, a, b []Rule) (i, j int) {
 	degree, longest := 0, 0
 	for _, r := range slices.Concat(a, b) {
 		degree, longest = max(degree, r.Terms.Degree()), max(longest, len(r.Terms))
@@ -199,5 +191,15 @@ func matchingPrefixes(ctx context.Context, vars, m int, a, b []list.Rule) (i, j 
 			return i, j
 		}
 		i, j = left.next, right.next
+	}
+}
+
+// Mutate flips some variables. Every order of magnitude is about equally likely.
+func Mutate(x packed.Vector, vars int, rng *rand.Rand) {
+	if vars == 0 {
+		return
+	}
+	for range 1 + rng.IntN(1<<rng.IntN(bits.Len(uint(vars)))) {
+		x.Flip(rng.IntN(vars))
 	}
 }

@@ -1,4 +1,4 @@
-package monoid
+package program
 
 // This file turns a program into a multiplicity automaton.
 //
@@ -15,9 +15,12 @@ package monoid
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 )
@@ -117,7 +120,7 @@ func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work 
 func (p *Program) itinerary(position map[int]int) []Instruction {
 	steps, at := slices.Clone(p.steps), 0
 	for rest := steps; len(rest) > 0; {
-		run := rest[:p.Monoid.commutingPrefix(rest)]
+		run := rest[:commutingPrefix(p.Monoid, rest)]
 		slices.SortStableFunc(run, func(a, b Instruction) int { return cmp.Compare(position[a.Var], position[b.Var]) })
 		if 2*at > position[run[0].Var]+position[run[len(run)-1].Var] {
 			slices.Reverse(run)
@@ -129,7 +132,7 @@ func (p *Program) itinerary(position map[int]int) []Instruction {
 
 // commutingPrefix returns how many steps at the start, at least one, may be taken
 // in any order.
-func (m *Monoid) commutingPrefix(steps []Instruction) int {
+func commutingPrefix(m *monoid.Monoid, steps []Instruction) int {
 	if m.IsCommutative() {
 		return len(steps)
 	}
@@ -137,7 +140,7 @@ func (m *Monoid) commutingPrefix(steps []Instruction) int {
 	var emitted []int
 	for i, in := range steps {
 		clashes := func(a int) bool {
-			return m.mul(a, in.Zero) != m.mul(in.Zero, a) || m.mul(a, in.One) != m.mul(in.One, a)
+			return m.Mul(a, in.Zero) != m.Mul(in.Zero, a) || m.Mul(a, in.One) != m.Mul(in.One, a)
 		}
 		if len(emitted) > maxDistinct || slices.ContainsFunc(emitted, clashes) {
 			return i
@@ -260,4 +263,46 @@ func (c *chain) finish() *automaton.Automaton {
 		layers[k] = automaton.NewLayer(l.variable, len(l.rows)/2, width, func(state, bit int) gf.Vector { return l.rows[2*state+bit] })
 	}
 	return automaton.New(c.field, layers, c.centre[0].Ints())
+}
+
+// An automatonCache holds the last few automata of a program, since a teacher is
+// asked about a few orders many times over.
+type automatonCache = atomic.Pointer[[]cachedAutomaton]
+
+type cachedAutomaton struct {
+	prime   int
+	order   []int
+	machine *automaton.Automaton // nil if it was too large
+}
+
+// maxQuickWork is some seconds of work on an automaton.
+const maxQuickWork = 1 << 34
+
+// QuickAutomaton returns the program's automaton, or nil if that is too much work.
+// It uses the preferred field, which may be nil, unless GT theorem 17 names another.
+// Without a field from either it does not try.
+func (p *Program) QuickAutomaton(ctx context.Context, preferred *gf.Field, order []int) *automaton.Automaton {
+	field := preferred
+	if v, _ := p.Monoid.Varieties(ctx); v.LGpCom != monoid.None && (v.LGpCom != monoid.Every || preferred == nil) {
+		field = gf.Prime(v.LGpCom.Least())
+	}
+	if field == nil {
+		return nil
+	}
+
+	var kept []cachedAutomaton
+	if list := p.automata.Load(); list != nil {
+		kept = *list
+	}
+	for _, a := range kept {
+		if a.prime == field.Order() && slices.Equal(a.order, order) {
+			return a.machine
+		}
+	}
+	machine, err := p.Automaton(ctx, field, order, maxQuickWork)
+	if err == nil || errors.Is(err, fault.ErrLimit) {
+		kept = append([]cachedAutomaton{{field.Order(), order, machine}}, kept[:min(len(kept), 3)]...)
+		p.automata.Store(&kept)
+	}
+	return machine
 }
