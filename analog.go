@@ -5,13 +5,14 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
 // NewAnalogCircuit is like [NewCircuit] for wires with values in [0, 1]. It checks
 // the parameters of this package's gates. It tries a caller's gate with all its
 // inputs at 0, at 1/2 and at 1, and refuses one that leaves [0, 1].
 func NewAnalogCircuit(output int, gates ...Gate[float64]) (Circuit[float64], error) {
-	net, err := newNetwork(0, output, gates)
+	net, err := circuit.New(0, output, internalGates(gates))
 	if err != nil {
 		return nil, err
 	}

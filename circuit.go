@@ -43,7 +43,7 @@ func (g *funcGate[V]) Eval(in []V) V { return g.f(in) }
 
 // A Circuit is an acyclic network with one gate for each wire and one visible
 // output (AACR section 2.1). Eval returns -1 if the experiment fixes a wire that
-// does not exist, or if the output reads a value outside a discrete alphabet.
+// does not exist, or if the output reads a value outside its wire's levels.
 //
 // MarshalJSON saves a caller's discrete gates as tables. It fails on one whose
 // table would have more than 2^22 rows, and on a caller's analog gate. [Compare]
@@ -51,7 +51,11 @@ func (g *funcGate[V]) Eval(in []V) V { return g.f(in) }
 type Circuit[V Value] interface {
 	Hypothesis[Experiment[V], V]
 	Output() int
-	Values() int // the alphabet size, or zero if analog
+	Values() int // the most levels that a wire has, or zero if analog
+
+	// Levels returns the number of levels of each wire if they differ, and
+	// otherwise the zero Levels. It is what [Topology] takes.
+	Levels() Levels
 
 	// Tolerance returns how far an answer of an analog circuit may lie from
 	// another and still agree with it in [Compare]. A learned circuit has that
@@ -83,30 +87,38 @@ type Circuit[V Value] interface {
 // refuses a cycle, even one that the output does not read. It tries each gate
 // that has at most 4,096 assignments, and refuses one that leaves the alphabet.
 func NewCircuit(values, output int, gates ...Gate[int]) (Circuit[int], error) {
-	net, err := newNetwork(values, output, gates)
+	return vetCircuit(circuit.New(values, output, internalGates(gates)))
+}
+
+// NewMixedCircuit is [NewCircuit] for wires that each have their own levels.
+func NewMixedCircuit(levels Levels, output int, gates ...Gate[int]) (Circuit[int], error) {
+	return vetCircuit(circuit.NewMixed(levels.Counts(), output, internalGates(gates)))
+}
+
+func vetCircuit(net *circuit.Network[int], err error) (Circuit[int], error) {
 	if err != nil {
 		return nil, err
 	}
 	const maxTried = 4096
-	for wire, gate := range gates {
-		if rows, ok := circuit.TableSize(values, len(net.Inputs(wire))); ok && rows <= maxTried {
-			if _, err := circuit.Tabulate(gate, values); err != nil {
-				return nil, fmt.Errorf("%w (wire %d)", err, wire)
+	for wire := range net.Wires() {
+		if rows, ok := net.LevelsOf(net.Inputs(wire)).Rows(); ok && rows <= maxTried {
+			if _, err := circuit.TableOf(net, wire); err != nil {
+				return nil, err
 			}
 		}
 	}
 	return discreteCircuit(net), nil
 }
 
-func newNetwork[V Value](values, output int, gates []Gate[V]) (*circuit.Network[V], error) {
+func internalGates[V Value](gates []Gate[V]) []circuit.Gate[V] {
 	converted := make([]circuit.Gate[V], len(gates))
 	for wire, gate := range gates {
 		converted[wire] = gate
 	}
-	return circuit.New(values, output, converted)
+	return converted
 }
 
-// circuit is the only Circuit.
+// circuitModel is the only Circuit.
 type circuitModel[V Value] struct {
 	net       *circuit.Network[V]
 	tolerance float64
@@ -118,6 +130,7 @@ func (c *circuitModel[V]) Eval(e Experiment[V]) V { return c.net.Eval(e.data) }
 func (c *circuitModel[V]) Vars() int              { return c.net.Wires() }
 func (c *circuitModel[V]) Output() int            { return c.net.Output() }
 func (c *circuitModel[V]) Values() int            { return c.net.Values() }
+func (c *circuitModel[V]) Levels() Levels         { return NewLevels(c.net.MixedLevels()...) }
 func (c *circuitModel[V]) Tolerance() float64     { return c.tolerance }
 func (c *circuitModel[V]) Depth() int             { return c.net.Depth() }
 func (c *circuitModel[V]) ShortcutWidth() int     { return c.net.ShortcutWidth() }
@@ -136,7 +149,7 @@ func (c *circuitModel[V]) Gate(wire int) Gate[V] {
 }
 
 func (c *circuitModel[V]) domain() domain[Experiment[V], V] {
-	d := experimentDomain[V](c.Vars(), c.Values(), 0)
+	d := experimentDomain[V](c.Vars(), c.Values(), c.net.MixedLevels(), 0)
 	d.Tolerance = c.tolerance
 	return d
 }

@@ -39,7 +39,7 @@ func circuitMutant(rng *rand.Rand, c ql.Circuit[int]) ql.Circuit[int] {
 		if rng.IntN(2) == 0 {
 			inputs = append(inputs, rng.IntN(c.Vars()))
 		}
-		table, _ := circuit.Tabulate(ql.NewGate(func(in []int) int { return old.Eval(in[:count]) }, inputs...), c.Values())
+		table, _ := circuit.Tabulate(ql.NewGate(func(in []int) int { return old.Eval(in[:count]) }, inputs...), circuit.Uniform(c.Values(), len(inputs)), c.Values())
 		table.Outputs[rng.IntN(len(table.Outputs))] = rng.IntN(c.Values())
 		gates[wire] = table
 		if mutant, err := ql.NewCircuit(c.Values(), c.Output(), gates...); err == nil {
@@ -93,7 +93,7 @@ func TestCompareWideGates(t *testing.T) {
 		inputs = append(inputs, wire)
 	}
 	with := func(gate ql.Gate[int]) ql.Circuit[int] {
-		return circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(2, 0)}, width), gate)...)
+		return circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(0)}, width), gate)...)
 	}
 	negated, cube := make([]bool, width), make([]byte, width)
 	for i := range width {

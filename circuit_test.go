@@ -148,7 +148,7 @@ func TestCircuitShapeFollowsTheDefinitions(t *testing.T) {
 
 func TestCircuitMayBeVeryDeep(t *testing.T) {
 	const depth = 100_000
-	gates := []ql.Gate[int]{circuit.Constant(2, 1)}
+	gates := []ql.Gate[int]{circuit.Constant(1)}
 	for wire := range depth {
 		gates = append(gates, ql.NewGate(func(in []int) int { return 1 - in[0] }, wire))
 	}
@@ -156,7 +156,7 @@ func TestCircuitMayBeVeryDeep(t *testing.T) {
 	if c.Eval(ql.Experiment[int]{}) != 1 || c.Eval(ql.NewExperiment(map[int]int{1: 1})) != 0 || c.Depth() != depth || c.ShortcutWidth() != 0 {
 		t.Error("a chain of inverters is wrong")
 	}
-	gates[0] = circuit.Constant(2, 0)
+	gates[0] = circuit.Constant(0)
 	if !circuitsDiffer(t, circuitOf(t, 2, depth, gates...), c) {
 		t.Error("a change at the far end was missed")
 	}

@@ -87,6 +87,6 @@ func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []
 		plan: func(float64) Plan {
 			return Plan{Strategy: name, Guarantee: Unrefuted, Queries: math.Inf(1), Fixed: t.fixable()}
 		},
-		run: newRunner(circuit.Constants(t.Wires, values, t.Output), discreteCircuit, func(r *diagnose.Run) { diagnose.Learn(r, cfg) }),
+		run: newRunner(circuit.Blank(circuit.Uniform(values, t.Wires), t.Output), discreteCircuit, func(r *diagnose.Run) { diagnose.Learn(r, cfg) }),
 	}, nil
 }

@@ -212,7 +212,7 @@ func TestDiagnosisUnderACap(t *testing.T) {
 // wire 1 has inputs.
 func TestDiagnosisOfValuesThatOnlyAnUnknownReaderTellsApart(t *testing.T) {
 	table := func(outputs []int, inputs ...int) ql.Gate[int] {
-		return &circuit.Table{In: inputs, Values: 3, Outputs: outputs}
+		return &circuit.Table{In: inputs, Levels: circuit.Uniform(3, len(inputs)), Outputs: outputs}
 	}
 	target := circuitOf(t, 3, 0, table([]int{1, 2, 2, 1, 2, 2, 1, 1, 1}, 1, 2), table([]int{0, 0, 1, 2, 0, 0, 1, 2, 0}, 3, 2), table([]int{2}), table([]int{2}))
 	for seed := range 10 {
@@ -248,7 +248,7 @@ func TestDiagnosisOfWideGates(t *testing.T) {
 		}, inputs(7)...),
 	} {
 		width := len(gate.Inputs())
-		target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(2, 0)}, width), gate)...)
+		target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(0)}, width), gate)...)
 		res, err := ql.WithoutEnumeration(ql.NewDiagnosisLearner(diagnosisTopology(target), 2, nil)).Learn(t.Context(), ql.Func(target.Eval))
 		diagnosisProve(t, name, target, res, err)
 	}
@@ -278,7 +278,7 @@ func TestDiagnosisUsesHints(t *testing.T) {
 		needle.In, needle.Negated = append(needle.In, wire), append(needle.Negated, wire%2 == 0)
 		hint[wire] = wire % 2
 	}
-	target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(2, 0)}, width), needle)...)
+	target := circuitOf(t, 2, width, append(slices.Repeat([]ql.Gate[int]{circuit.Constant(0)}, width), needle)...)
 	l := ql.NewDiagnosisLearner(diagnosisTopology(target), 2, nil)
 	if res, _ := l.Learn(t.Context(), ql.Func(target.Eval)); res.Guarantee != ql.Unrefuted {
 		t.Errorf("a gate that no test can find gave the guarantee %q", res.Guarantee)
@@ -353,7 +353,7 @@ func (l stubLearner) Gate() ql.Gate[int]                                 { retur
 func (l stubLearner) Update(context.Context, []int, []int) (bool, error) { return l.ok, l.err }
 
 func TestDiagnosisVetsItsArguments(t *testing.T) {
-	zero := circuit.Constant(2, 0)
+	zero := circuit.Constant(0)
 	target := circuitOf(t, 2, 3, zero, zero, zero, &circuit.Wide{Op: circuit.Or, In: []int{0, 1}})
 	top := diagnosisTopology(target)
 	broken := errors.New("broken")
@@ -372,7 +372,7 @@ func TestDiagnosisVetsItsArguments(t *testing.T) {
 		{"nil learner", top, 2, nil, ql.ErrInvalid},
 		{"nil gate", top, 2, stubLearner{}, ql.ErrInvalid},
 		{"not a candidate", top, 2, stubLearner{gate: &circuit.Wide{Op: circuit.Or, In: []int{9}}}, ql.ErrInvalid},
-		{"not a value", top, 2, stubLearner{gate: circuit.Constant(2, 7)}, ql.ErrInvalid},
+		{"not a value", top, 2, stubLearner{gate: circuit.Constant(7)}, ql.ErrInvalid},
 		{"never fits", top, 2, stubLearner{gate: zero}, ql.ErrPromise},
 		{"never learns", top, 2, stubLearner{gate: zero, ok: true}, ql.ErrLimit},
 		{"fails", top, 2, stubLearner{gate: zero, err: broken}, broken},

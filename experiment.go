@@ -2,21 +2,20 @@ package querylearn
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
-	"github.com/querylearn/querylearn/internal/session"
 )
 
-// Value is what a wire carries: an int from 0 to one less than the alphabet
-// size, or a float64 in [0, 1].
+// Value is what a wire carries: an int from 0 to one less than its number of
+// levels, or a float64 in [0, 1].
 type Value interface{ int | float64 }
 
 // An Experiment fixes some wires to values and leaves the rest free. It is
@@ -89,87 +88,28 @@ func (e *Experiment[V]) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// experimentDomain returns the experiments on circuits of the given size. The
-// number of values is zero if they are analog, and maxFixed if there is no cap.
-func experimentDomain[V Value](wires, values, maxFixed int) domain[Experiment[V], V] {
-	top := V(max(values-1, 1))
-	capped := maxFixed > 0 && maxFixed < wires
-	if !capped {
-		maxFixed = wires
+// Levels holds the number of values that each wire of a circuit can carry, for one
+// in which they differ. It is immutable and compares with ==. The zero Levels says
+// that all wires have the same.
+type Levels struct{ counts string }
+
+// NewLevels returns the Levels in which wire w carries 0 to counts[w]-1.
+func NewLevels(counts ...int) Levels {
+	var b []byte
+	for _, count := range counts {
+		b = binary.AppendVarint(b, int64(count))
 	}
-	source := &experimentSource[V]{wires: wires, values: values, maxFixed: maxFixed}
-	d := domain[Experiment[V], V]{
-		Domain: session.Domain[V]{
-			Name:   fmt.Sprintf("experiments %d %d", wires, values),
-			Size:   math.Inf(1),
-			Nth:    source.nth,
-			Sample: source.sample,
-			Stored: func(query string) bool { return packed.Experiment[V](query).Valid(wires, top) },
-			CheckAnswer: func(a V) error {
-				if !(a >= 0 && a <= top) {
-					return fault.Invalid("the answer is %v, but a wire carries 0 to %v", a, top)
-				}
-				return nil
-			},
-		},
-		admit: func(e Experiment[V]) error {
-			if wire, found := e.data.Misfit(wires, top); found {
-				v, _ := e.At(wire)
-				return fault.Invalid("the experiment fixes wire %d to %v, but the wires are 0 to %d and carry 0 to %v", wire, v, wires-1, top)
-			}
-			return nil
-		},
-		encode: func(e Experiment[V]) string { return string(e.data) },
-		decode: func(query string) Experiment[V] { return Experiment[V]{packed.Experiment[V](query)} },
-	}
-	if packed.Analog[V]() {
-		d.Distance = func(a, b V) float64 { return math.Abs(float64(a - b)) }
-	} else if !capped { // trying every experiment under a cap would prove nothing about the rest
-		d.Size = math.Pow(float64(values+1), float64(wires))
-	}
-	if capped {
-		d.Admit = func(query string) error {
-			if fixed := packed.Experiment[V](query).Len(); fixed > maxFixed {
-				return fault.Limit("an experiment would fix %d wires, and MaxFixed is %d", fixed, maxFixed)
-			}
-			return nil
-		}
-	}
-	return d
+	return Levels{string(b)}
 }
 
-// An experimentSource enumerates and samples a domain.
-type experimentSource[V Value] struct {
-	wires, values, maxFixed int
-
-	arena    packed.Arena
-	row      []V
-	shuffled []int
+// Counts returns the numbers that l was made from.
+func (l Levels) Counts() (counts []int) {
+	for b := []byte(l.counts); len(b) > 0; {
+		count, size := binary.Varint(b)
+		counts, b = append(counts, int(count)), b[size:]
+	}
+	return counts
 }
 
-func (s *experimentSource[V]) nth(i int) string {
-	s.row = s.row[:0]
-	for ; i > 0; i /= s.values + 1 {
-		s.row = append(s.row, V(i%(s.values+1)-1))
-	}
-	return string(packed.PackRow(&s.arena, s.row))
-}
-
-// sample fixes a uniformly chosen number of wires to uniformly chosen values.
-func (s *experimentSource[V]) sample(rng *rand.Rand) string {
-	s.row, s.shuffled = s.row[:0], s.shuffled[:0]
-	for wire := range s.wires {
-		s.row, s.shuffled = append(s.row, packed.Free), append(s.shuffled, wire)
-	}
-	for i := range rng.IntN(s.maxFixed + 1) {
-		j := i + rng.IntN(s.wires-i)
-		wire := s.shuffled[j]
-		s.shuffled[j] = s.shuffled[i]
-		if packed.Analog[V]() {
-			s.row[wire] = V(rng.Float64())
-		} else {
-			s.row[wire] = V(rng.IntN(s.values))
-		}
-	}
-	return string(packed.PackRow(&s.arena, s.row))
-}
+// String returns a form such as "[2 3 2]".
+func (l Levels) String() string { return fmt.Sprint(l.Counts()) }

@@ -67,7 +67,7 @@ func (t Topology) fixable() int {
 // opens by fixing the output alone to its least and its greatest value, and ends
 // unless each answer is within slack of that value.
 func learnerDomain[V Value](t Topology, values int, slack float64) domain[Experiment[V], V] {
-	d := experimentDomain[V](t.Wires, values, t.MaxFixed)
+	d := experimentDomain[V](t.Wires, values, nil, t.MaxFixed)
 	d.Vet = func(ask func(query string) V) error {
 		for _, v := range []V{0, V(max(values-1, 1))} {
 			query := d.encode(NewExperiment(map[int]V{t.Output: v}))

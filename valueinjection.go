@@ -66,6 +66,6 @@ func pathsStrategy(t Topology, cfg bounded.Config, checks int) discreteStrategy 
 		plan: func(delta float64) Plan {
 			return Plan{Strategy: name, Guarantee: Promised, Queries: cfg.Bound(checks, delta), Fixed: cfg.MaxFixed}
 		},
-		run: newRunner(circuit.Constants(t.Wires, cfg.Values, t.Output), discreteCircuit, func(r *bounded.Run) { bounded.Learn(r, cfg) }),
+		run: newRunner(circuit.Blank(circuit.Uniform(cfg.Values, t.Wires), t.Output), discreteCircuit, func(r *bounded.Run) { bounded.Learn(r, cfg) }),
 	}
 }

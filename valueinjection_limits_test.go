@@ -190,7 +190,7 @@ func TestInjectionIsProvedWhenItCanBe(t *testing.T) {
 	if res, err := ql.NewInjectionLearner(top, 3).Learn(context.Background(), ql.Simulate(target)); err != nil || res.Guarantee != ql.Proved {
 		t.Errorf("with a teacher: %s, %v", res.Guarantee, err)
 	}
-	target = circuitOf(t, 2, 0, circuitAnd{1, 2}, circuitAnd{3}, circuit.Constant(2, 0), circuitAnd{})
+	target = circuitOf(t, 2, 0, circuitAnd{1, 2}, circuitAnd{3}, circuit.Constant(0), circuitAnd{})
 	for maxFixed, want := range map[int]ql.Guarantee{0: ql.Proved, 3: ql.Promised} {
 		l := ql.NewInjectionLearner(ql.Topology{Wires: 4, FanIn: 2, MaxFixed: maxFixed}, 2)
 		if res, err := l.Learn(context.Background(), ql.Func(target.Eval)); err != nil || res.Guarantee != want {

@@ -12,7 +12,6 @@ package equiv
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -42,8 +41,10 @@ type comparison struct {
 // Differ looks for an experiment on which two circuits with the same number of
 // wires differ. The experiment fixes little more than the inputs along one path.
 func Differ(ctx context.Context, h, target *view) (e packed.Experiment[int], found bool, err error) {
-	if h.Values() != target.Values() {
-		return "", false, fault.Invalid("cannot compare a circuit of %d values with one of %d", h.Values(), target.Values())
+	for wire := range h.Wires() {
+		if a, b := h.Level(wire), target.Level(wire); a != b {
+			return "", false, fault.Invalid("cannot compare circuits in which wire %d has %d levels and %d", wire, a, b)
+		}
 	}
 	c := &comparison{
 		ctx: ctx, h: h, target: target, values: h.Values(),
@@ -117,7 +118,7 @@ func (c *comparison) witness(wire int) ([]int, error) {
 		return nil, nil
 	}
 	inputs := slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.h.Inputs(wire), c.target.Inputs(wire)))))
-	rows, small := circuit.TableSize(c.values, len(inputs))
+	rows, small := c.target.LevelsOf(inputs).Rows()
 	if small && (rows <= maxListed || c.values > 2 && len(inputs) == len(c.target.Inputs(wire))) {
 		if differs, err := c.differsOnSomeRow(wire, inputs); !differs {
 			return nil, err
@@ -144,7 +145,8 @@ func identical(a, b any) bool {
 }
 
 func (c *comparison) differsOnSomeRow(wire int, inputs []int) (bool, error) {
-	for digits, more := make([]int, len(inputs)), true; more; more = circuit.Next(digits, c.values) {
+	levels := c.target.LevelsOf(inputs)
+	for digits, more := make([]int, len(inputs)), true; more; more = levels.Next(digits) {
 		for i, input := range inputs {
 			c.row[input] = digits[i]
 		}
@@ -160,8 +162,8 @@ func (c *comparison) differsOnSomeRow(wire int, inputs []int) (bool, error) {
 func (c *comparison) differsOnRow(wire int) (bool, error) {
 	a, b := apply(c.h, wire, c.row), apply(c.target, wire, c.row)
 	switch {
-	case min(a, b) < 0 || max(a, b) >= c.values:
-		return false, fault.Invalid("the gates of wire %d give %d and %d, but the values are 0 to %d", wire, a, b, c.values-1)
+	case min(a, b) < 0 || max(a, b) >= c.target.Level(wire):
+		return false, fault.Invalid("the gates of wire %d give %d and %d, but the values are 0 to %d", wire, a, b, c.target.Level(wire)-1)
 	case a == b || c.values == 2:
 		return a != b, c.ctx.Err()
 	}
@@ -187,10 +189,9 @@ func (c *comparison) guess(wire int, inputs []int) ([]int, error) {
 	}
 	for round := range randomRows {
 		for _, input := range inputs {
-			if c.row[input] = round % 2; round >= randomRows/2 && !slices.Contains(c.target.Inputs(wire), input) {
-				continue
-			} else if round >= 2 {
-				c.row[input] = c.rng.IntN(c.values)
+			c.row[input] = round % 2
+			if round >= 2 && (round < randomRows/2 || slices.Contains(c.target.Inputs(wire), input)) {
+				c.row[input] = c.rng.IntN(c.target.Level(input))
 			}
 		}
 		if row, err := try(); row != nil || err != nil {
@@ -209,13 +210,11 @@ func (c *comparison) guess(wire int, inputs []int) ([]int, error) {
 
 // tabulate returns the gate of a wire as a table.
 func tabulate(n *view, wire int) (*circuit.Table, error) {
-	t, err := circuit.Tabulate(n.Gate(wire), n.Values())
+	t, err := circuit.TableOf(n, wire)
 	if errors.Is(err, fault.ErrLimit) {
 		return nil, ErrOpaque
-	} else if err != nil {
-		return nil, fmt.Errorf("%w (wire %d)", err, wire)
 	}
-	return t, nil
+	return t, err
 }
 
 func (c *comparison) targetTable(wire int) (t *circuit.Table, err error) {
@@ -232,7 +231,7 @@ func (c *comparison) classify() error {
 	c.class = make([]circuit.Partition, c.target.Wires())
 	for _, wire := range c.target.Cone() {
 		if wire != c.target.Output() {
-			c.class[wire] = make(circuit.Partition, c.values)
+			c.class[wire] = make(circuit.Partition, c.target.Level(wire))
 		}
 	}
 	for _, wire := range slices.Backward(c.target.Cone()) {

@@ -148,12 +148,12 @@ func (m *encoding) isFixed(wire int) logic.Lit {
 	return m.graph.Input(m.slot[wire]*(m.width+1) + m.width)
 }
 
-// injected returns the value injected into a wire. A number beyond the alphabet
+// injected returns the value injected into a wire. A number beyond its levels
 // stands for zero.
 func (m *encoding) injected(wire int) number {
 	n := make(number, m.width)
 	within := logic.True
-	for i, top := range slices.Backward(m.constant(m.values - 1)) {
+	for i, top := range slices.Backward(m.constant(m.target.Level(wire) - 1)) {
 		n[i] = m.graph.Input(m.slot[wire]*(m.width+1) + i)
 		if top == logic.True {
 			within = m.graph.Or(n[i].Not(), within)
@@ -203,7 +203,7 @@ func (m *encoding) lower(n *view, wire, side int) (number, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.Lower(m.graph, in), m.graph.Err()
+	return t.Lower(m.graph, in, m.width), m.graph.Err()
 }
 
 // decode returns the experiment of a solution, fixing only the wires that are read.
@@ -212,20 +212,20 @@ func (m *encoding) decode(solution packed.Vector, r route, wire int, inputs, pin
 	fix := func(w int) {
 		v := 0
 		for i := range m.width {
-			if v <<= 1; solution.At(m.slot[w]*(m.width+1) + i) {
-				v++
-			}
+			v = v<<1 | solution.Bit(m.slot[w]*(m.width+1)+i)
 		}
-		if row[w] = v; v >= m.values {
-			row[w] = 0
+		if v >= m.target.Level(w) {
+			v = 0
 		}
+		row[w] = v
 	}
 	free := map[int]bool{}
 	for _, w := range r.wires {
 		free[w] = !r.fixable || !solution.At(m.slot[w]*(m.width+1)+m.width)
 	}
 	for _, w := range inputs {
-		if free[w] = false; pinned != nil {
+		free[w] = false
+		if pinned != nil {
 			row[w] = pinned[w]
 		} else {
 			fix(w)
@@ -237,7 +237,8 @@ func (m *encoding) decode(solution packed.Vector, r route, wire int, inputs, pin
 			continue
 		}
 		for _, input := range m.target.Inputs(w) {
-			if read[input] = true; input != wire && !free[input] && row[input] == packed.Free {
+			read[input] = true
+			if input != wire && !free[input] && row[input] == packed.Free {
 				fix(input)
 			}
 		}

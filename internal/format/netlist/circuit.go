@@ -41,7 +41,7 @@ func (n *Netlist) Circuit(root int) (*circuit.Network[int], []string, error) {
 // gate returns the rule as a gate on the given wires. It overwrites g.
 func (r rule) gate(g *logic.Graph, reads []int) (circuit.Gate[int], error) {
 	if len(r) == 0 {
-		return circuit.Constant(2, 0), nil
+		return circuit.Constant(0), nil
 	}
 	if wide, ok := r.wide(reads); ok {
 		return wide, nil

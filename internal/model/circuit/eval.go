@@ -52,9 +52,10 @@ func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits in
 		s.round = 1
 	}
 	v, fixed := e.At(n.output)
+	s.stack = s.stack[:0]
 	if !fixed {
-		s.stack = append(s.stack[:0], frame{n.output, n.starts[n.output]})
-	} else if s.stack = s.stack[:0]; !n.carries(v) {
+		s.stack = append(s.stack, frame{n.output, n.starts[n.output]})
+	} else if !n.carries(n.output, v) {
 		return Undefined, true
 	}
 	for len(s.stack) > 0 {
@@ -80,7 +81,7 @@ func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits in
 			}
 			v = n.gates[wire].Eval(s.in)
 		}
-		if !n.carries(v) {
+		if !n.carries(wire, v) {
 			return Undefined, true
 		}
 		s.value[wire], s.known[wire] = v, s.round
@@ -93,7 +94,7 @@ func (n *Network[V]) play(e packed.Experiment[V], s *evaluation[V]) (v V, done b
 	t := n.tape()
 	s.nodes = append(s.nodes[:0], t.tables...)
 	for wire, v := range e.All() {
-		if !n.carries(v) {
+		if !n.carries(wire, v) {
 			return 0, false
 		}
 		if node := t.nodeOf[wire]; node != 0 {
@@ -106,7 +107,9 @@ func (n *Network[V]) play(e packed.Experiment[V], s *evaluation[V]) (v V, done b
 
 // carries reports whether a wire may have the value. Analog gates may stray a
 // little from [0, 1] by rounding, so their values are not checked.
-func (n *Network[V]) carries(v V) bool { return packed.Analog[V]() || v >= 0 && v < V(n.values) }
+func (n *Network[V]) carries(wire int, v V) bool {
+	return packed.Analog[V]() || v >= 0 && v < V(n.Level(wire))
+}
 
 // Fill gives each free wire of a row the value that its gate computes.
 func (n *Network[V]) Fill(row []V) {

@@ -38,16 +38,23 @@ func inputsOf[V packed.Value](g Gate[V]) []int {
 	return g.Inputs()
 }
 
-// A Table lists the output for each assignment of its inputs, the first of which
-// is the most significant digit.
+// Unknown stands for a gate that no experiment has determined, as when its wire
+// cannot affect the output. It gives zero.
+type Unknown struct{}
+
+func (Unknown) Inputs() []int            { return nil }
+func (Unknown) Eval([]int) int           { return 0 }
+func (Unknown) Describe([]string) string { return "?" }
+
+// A Table lists the output for each assignment of its inputs.
 type Table struct {
 	In      []int
-	Values  int
+	Levels  Levels // of the inputs
 	Outputs []int
 }
 
 // Constant returns the gate that always has the given value.
-func Constant(values, value int) *Table { return &Table{Values: values, Outputs: []int{value}} }
+func Constant(value int) *Table { return &Table{Outputs: []int{value}} }
 
 func (t *Table) Inputs() []int { return slices.Clone(t.In) }
 func (t *Table) reads() []int  { return t.In }
@@ -57,11 +64,11 @@ func (t *Table) Eval(in []int) int {
 		return Undefined
 	}
 	row := 0
-	for _, v := range in {
-		if uint(v) >= uint(t.Values) {
+	for i, v := range in {
+		if uint(v) >= uint(t.Levels[i]) {
 			return Undefined
 		}
-		row = row*t.Values + v
+		row = row*t.Levels[i] + v
 	}
 	return t.Outputs[row]
 }
@@ -80,54 +87,19 @@ func (t *Table) Describe(inputs []string) string {
 // Call describes a function of some terms.
 func Call(name string, terms []string) string { return name + "(" + strings.Join(terms, ", ") + ")" }
 
-// MaxTable is the most rows that a gate is tabulated to.
-const MaxTable = 1 << 22
-
-// TableSize returns values^inputs, and whether that is within [MaxTable].
-func TableSize(values, inputs int) (rows int, ok bool) {
-	rows = 1
-	for range inputs {
-		if rows > MaxTable/values {
-			return 0, false
-		}
-		rows *= values
-	}
-	return rows, true
-}
-
-// Row returns the place of an assignment among the rows of a table.
-func Row(in []int, values int) (row int) {
-	for _, v := range in {
-		row = row*values + v
-	}
-	return row
-}
-
-// Next steps to the next assignment in the order of a table's rows. After the
-// last it returns to the first and reports false.
-func Next(in []int, values int) bool {
-	for i := len(in) - 1; i >= 0; i-- {
-		if in[i]++; in[i] < values {
-			return true
-		}
-		in[i] = 0
-	}
-	return false
-}
-
-// Tabulate returns g as a table, which is g itself if it is one. It fails with
-// ErrLimit if g is too wide, and with ErrInvalid if g leaves the alphabet.
-func Tabulate(g Gate[int], values int) (*Table, error) {
-	if t, ok := g.(*Table); ok && t.Values == values {
+// Tabulate returns g as a table, which is g itself if it is one, given the levels of
+// its inputs and of its own wire. It fails with ErrLimit if g is too wide, and with
+// ErrInvalid if g leaves its levels.
+func Tabulate(g Gate[int], inputs Levels, values int) (*Table, error) {
+	if t, ok := g.(*Table); ok && slices.Equal(t.Levels, inputs) && slices.Max(t.Outputs) < values {
 		return t, nil
 	}
-	t := &Table{In: slices.Clone(inputsOf(g)), Values: values}
-	rows, ok := TableSize(values, len(t.In))
+	rows, ok := inputs.Rows()
 	if !ok {
-		return nil, fault.Limit("a gate with %d inputs of %d values needs a table of more than %d rows", len(t.In), values, MaxTable)
+		return nil, fault.Limit("a gate with %d inputs of up to %d values needs a table of more than %d rows", len(inputs), slices.Max(inputs), MaxTable)
 	}
-	t.Outputs = make([]int, rows)
-	in, lent := make([]int, len(t.In)), make([]int, len(t.In))
+	t := &Table{In: slices.Clone(inputsOf(g)), Levels: inputs, Outputs: make([]int, rows)}
+	in, lent := make([]int, len(inputs)), make([]int, len(inputs))
 	for row := range t.Outputs {
 		copy(lent, in) // a caller's gate may sort or overwrite its argument
 		v := g.Eval(lent)
@@ -135,7 +107,16 @@ func Tabulate(g Gate[int], values int) (*Table, error) {
 			return nil, fault.Invalid("a gate gives %d on inputs %v, but the values are 0 to %d", v, in, values-1)
 		}
 		t.Outputs[row] = v
-		Next(in, values)
+		inputs.Next(in)
+	}
+	return t, nil
+}
+
+// TableOf is [Tabulate] for the gate of a wire.
+func TableOf(n *Network[int], wire int) (*Table, error) {
+	t, err := Tabulate(n.Gate(wire), n.LevelsOf(n.Inputs(wire)), n.Level(wire))
+	if err != nil {
+		return nil, fmt.Errorf("%w (wire %d)", err, wire)
 	}
 	return t, nil
 }

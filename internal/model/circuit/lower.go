@@ -39,21 +39,20 @@ func Lower(g *logic.Graph, gate Gate[int], in []logic.Lit) (logic.Lit, error) {
 	case *Formula:
 		return g.Import(gate.Cone, in)[0], g.Err()
 	}
-	table, err := Tabulate(gate, 2)
+	table, err := Tabulate(gate, Uniform(2, len(in)), 2)
 	if err != nil {
 		return logic.False, err
 	}
-	return table.Lower(g, in)[0], g.Err()
+	return table.Lower(g, in, 1)[0], g.Err()
 }
 
 // Width returns the number of bits that hold a value.
 func Width(values int) int { return bits.Len(uint(values - 1)) }
 
-// Lower adds t to g. Each value is [Width] literals, the most significant first,
+// Lower adds t to g. Each value is width literals, the most significant first,
 // and in holds those of the inputs end to end. What a number outside the alphabet
 // gives is unspecified.
-func (t *Table) Lower(g *logic.Graph, in []logic.Lit) []logic.Lit {
-	width := Width(t.Values)
+func (t *Table) Lower(g *logic.Graph, in []logic.Lit, width int) []logic.Lit {
 	out := make([]logic.Lit, width)
 	for place := range out {
 		level := make([]logic.Lit, len(t.Outputs))
@@ -61,10 +60,11 @@ func (t *Table) Lower(g *logic.Graph, in []logic.Lit) []logic.Lit {
 			level[row] = logic.Const(v>>(width-1-place)&1 != 0)
 		}
 		for i := len(t.In) - 1; i >= 0 && g.Err() == nil; i-- {
-			for group := range len(level) / t.Values {
-				level[group] = choose(g, in[i*width:][:width], level[group*t.Values:][:t.Values])
+			values := t.Levels[i]
+			for group := range len(level) / values {
+				level[group] = choose(g, in[i*width:][:width], level[group*values:][:values])
 			}
-			level = level[:len(level)/t.Values]
+			level = level[:len(level)/values]
 		}
 		out[place] = level[0]
 	}

@@ -3,6 +3,7 @@
 package circuit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,9 +14,6 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
-// MaxValues is the size of the largest alphabet.
-const MaxValues = 1 << 20
-
 // A Gate mirrors the public interface, so values pass between the two freely.
 type Gate[V packed.Value] interface {
 	Inputs() []int
@@ -25,6 +23,7 @@ type Gate[V packed.Value] interface {
 // A Network is an acyclic circuit with one gate for each wire.
 type Network[V packed.Value] struct {
 	values, output int
+	mixed          Levels // nil if every wire has all the values
 	gates          []Gate[V]
 	inputs         []int // of every gate, end to end
 	starts         []int // where the inputs of each wire begin
@@ -75,17 +74,6 @@ func NotOutput[V packed.Value](wire int) error {
 	return fault.Promise(format, wire)
 }
 
-// CheckValues vets the size of a discrete alphabet.
-func CheckValues(values int) error {
-	if values < 2 {
-		return fault.Invalid("a wire needs at least 2 values, not %d", values)
-	}
-	if values > MaxValues {
-		return fault.Limit("%d values are more than the %d allowed", values, MaxValues)
-	}
-	return nil
-}
-
 // New returns the network in which gates[w] computes wire w. It copies the slice
 // but not the gates. The number of values is zero for an analog network.
 func New[V packed.Value](values, output int, gates []Gate[V]) (*Network[V], error) {
@@ -118,10 +106,22 @@ func New[V packed.Value](values, output int, gates []Gate[V]) (*Network[V], erro
 	return n, nil
 }
 
-// Constants returns the network in which every gate is zero. Its arguments must
-// be valid.
-func Constants(wires, values, output int) *Network[int] {
-	n, _ := New(values, output, slices.Repeat([]Gate[int]{Constant(values, 0)}, wires))
+// NewMixed is [New] for a discrete network whose wires each have their own levels.
+func NewMixed(levels Levels, output int, gates []Gate[int]) (*Network[int], error) {
+	if err := cmp.Or(CheckSize(len(gates), output), levels.Check(len(gates))); err != nil {
+		return nil, err
+	}
+	n, err := New(slices.Max(levels), output, gates)
+	if err == nil && levels.Mixed() {
+		n.mixed = slices.Clone(levels)
+	}
+	return n, err
+}
+
+// Blank returns the network in which every gate is [Unknown]. Its arguments must be
+// valid.
+func Blank(levels Levels, output int) *Network[int] {
+	n, _ := NewMixed(levels, output, slices.Repeat([]Gate[int]{Unknown{}}, len(levels)))
 	return n
 }
 
@@ -170,8 +170,28 @@ func (n *Network[V]) sort() error {
 // Wires returns the number of wires.
 func (n *Network[V]) Wires() int { return len(n.gates) }
 
-// Values returns the size of the alphabet, or zero if the network is analog.
+// Values returns the most levels that a wire has, or zero if the network is analog.
 func (n *Network[V]) Values() int { return n.values }
+
+// Level returns the number of values that a wire can carry.
+func (n *Network[V]) Level(wire int) int {
+	if n.mixed == nil {
+		return n.values
+	}
+	return n.mixed[wire]
+}
+
+// MixedLevels returns the levels of all the wires, or nil if they are alike. Do not
+// change them.
+func (n *Network[V]) MixedLevels() Levels { return n.mixed }
+
+// LevelsOf returns the levels of some wires.
+func (n *Network[V]) LevelsOf(wires []int) Levels {
+	if n.mixed == nil {
+		return Uniform(n.values, len(wires))
+	}
+	return n.mixed.Of(wires)
+}
 
 // Output returns the visible wire.
 func (n *Network[V]) Output() int { return n.output }

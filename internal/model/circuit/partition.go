@@ -31,9 +31,9 @@ func (p Partition) Refines(q Partition) bool {
 // other inputs, when its own outputs are grouped as given. It overwrites p.
 func (p Partition) Split(t *Table, wire int, outputs Partition) Partition {
 	stride, firsts := 1, map[[2]int]int{}
-	for _, input := range slices.Backward(t.In) {
+	for i, input := range slices.Backward(t.In) {
 		for row := 0; input == wire && p != nil && row < len(t.Outputs); row++ {
-			if row/stride%t.Values != 0 {
+			if row/stride%t.Levels[i] != 0 {
 				continue
 			}
 			clear(firsts)
@@ -48,7 +48,7 @@ func (p Partition) Split(t *Table, wire int, outputs Partition) Partition {
 				p = nil
 			}
 		}
-		stride *= t.Values
+		stride *= t.Levels[i]
 	}
 	return p
 }

@@ -1,6 +1,7 @@
 package circuit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,11 +13,13 @@ import (
 // Saved is the JSON form of a discrete network.
 type Saved struct {
 	Values int         `json:"values"`
+	Levels Levels      `json:"levels,omitempty"` // if the wires differ
 	Output int         `json:"output"`
 	Gates  []savedGate `json:"gates"`
 }
 
-// A savedGate has the fields of its kind: "table", "cover", "formula" or an [Op].
+// A savedGate has the fields of its kind: "table", "cover", "formula", "unknown" or
+// an [Op].
 type savedGate struct {
 	Kind    string         `json:"kind"`
 	Inputs  []int          `json:"inputs,omitempty"`
@@ -30,13 +33,15 @@ type savedGate struct {
 
 // Save returns the JSON form of n. Gates from outside this package become tables.
 func Save(n *Network[int]) (Saved, error) {
-	saved := Saved{Values: n.values, Output: n.output, Gates: make([]savedGate, n.Wires())}
+	saved := Saved{Values: n.values, Levels: n.mixed, Output: n.output, Gates: make([]savedGate, n.Wires())}
 	for wire, gate := range n.gates {
 		s, ok := saveBoolean(gate)
-		if !ok || n.values != 2 {
-			table, err := Tabulate(gate, n.values)
+		if gate == (Unknown{}) {
+			s.Kind = "unknown"
+		} else if !ok || n.values != 2 {
+			table, err := TableOf(n, wire)
 			if err != nil {
-				return Saved{}, fmt.Errorf("%w (wire %d)", err, wire)
+				return Saved{}, err
 			}
 			s = savedGate{Kind: "table", Table: table.Outputs}
 		}
@@ -71,29 +76,42 @@ func saveBoolean(gate Gate[int]) (s savedGate, ok bool) {
 
 // Load validates a saved network.
 func Load(saved Saved) (*Network[int], error) {
-	if err := CheckValues(saved.Values); err != nil {
+	levels := saved.Levels
+	if levels == nil {
+		levels = Uniform(saved.Values, len(saved.Gates))
+	}
+	if err := cmp.Or(CheckSize(len(saved.Gates), saved.Output), levels.Check(len(saved.Gates))); err != nil {
 		return nil, err
+	}
+	if most := slices.Max(levels); most != saved.Values {
+		return nil, fault.Invalid("saved circuit: it has %d values, but the most levels of a wire are %d", saved.Values, most)
 	}
 	gates := make([]Gate[int], len(saved.Gates))
 	for wire, s := range saved.Gates {
 		var err error
-		if gates[wire], err = s.load(saved.Values); err != nil {
+		gates[wire], err = s.load(levels, wire, saved.Values)
+		if err != nil {
 			return nil, fault.Invalid("saved circuit: wire %d: %w", wire, err)
 		}
 	}
-	return New(saved.Values, saved.Output, gates)
+	return NewMixed(levels, saved.Output, gates)
 }
 
-func (s savedGate) load(values int) (Gate[int], error) {
+func (s savedGate) load(levels Levels, wire, values int) (Gate[int], error) {
 	wide := slices.Contains([]Op{And, Or, Xor}, Op(s.Kind))
 	switch {
-	case !wide && !slices.Contains([]string{"table", "cover", "formula"}, s.Kind):
+	case !wide && !slices.Contains([]string{"table", "cover", "formula", "unknown"}, s.Kind):
 		return nil, fmt.Errorf("unknown kind of gate %.40q", s.Kind)
 	case s.Table != nil && s.Kind != "table", s.Negated != nil && !wide, s.Cubes != nil && s.Kind != "cover",
-		s.Invert && !wide && s.Kind != "cover", (s.Nodes != nil || s.Result != 0) && s.Kind != "formula":
+		s.Invert && !wide && s.Kind != "cover", (s.Nodes != nil || s.Result != 0) && s.Kind != "formula",
+		s.Inputs != nil && s.Kind == "unknown":
 		return nil, fmt.Errorf("a gate of kind %q has a field of another kind", s.Kind)
+	case slices.ContainsFunc(s.Inputs, func(input int) bool { return input < 0 || input >= len(levels) }):
+		return nil, fmt.Errorf("an input is not among the wires 0 to %d", len(levels)-1)
+	case s.Kind == "unknown":
+		return Unknown{}, nil
 	case s.Kind == "table":
-		return s.loadTable(values)
+		return s.loadTable(levels.Of(s.Inputs), levels[wire])
 	case values != 2:
 		return nil, fmt.Errorf("a gate of kind %q needs 2 values, not %d", s.Kind, values)
 	case s.Kind == "formula":
@@ -111,14 +129,14 @@ func (s savedGate) load(values int) (Gate[int], error) {
 	return &Wide{Op(s.Kind), s.Inputs, s.Negated, s.Invert}, nil
 }
 
-func (s savedGate) loadTable(values int) (Gate[int], error) {
-	if rows, ok := TableSize(values, len(s.Inputs)); !ok || rows != len(s.Table) {
-		return nil, fmt.Errorf("a table of %d rows does not fit %d inputs of %d values", len(s.Table), len(s.Inputs), values)
+func (s savedGate) loadTable(inputs Levels, values int) (Gate[int], error) {
+	if rows, ok := inputs.Rows(); !ok || rows != len(s.Table) {
+		return nil, fmt.Errorf("a table of %d rows does not fit the levels of its %d inputs", len(s.Table), len(s.Inputs))
 	}
 	if slices.Min(s.Table) < 0 || slices.Max(s.Table) >= values {
 		return nil, fmt.Errorf("the table has a value outside 0 to %d", values-1)
 	}
-	return &Table{s.Inputs, values, s.Table}, nil
+	return &Table{s.Inputs, inputs, s.Table}, nil
 }
 
 func (s savedGate) loadFormula() (Gate[int], error) {

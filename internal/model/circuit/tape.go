@@ -88,6 +88,8 @@ func (t *tape) gate(gate any, in []logic.Lit) (out logic.Lit, ok bool) {
 			renamed = append(renamed, t.add(table, node.A.In(renamed), node.B.In(renamed)))
 		}
 		return g.Cone.Outputs[0].In(renamed), true
+	case Unknown:
+		return logic.False, true
 	case *Table:
 		return logic.Const(g.Outputs[0] == 1), len(in) == 0 && g.Outputs[0] <= 1
 	}

@@ -113,7 +113,7 @@ func (r *reader) spacing(block box, share float64) float64 {
 func (b box) centres(perAxis int) iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
 		at, fractions := make([]int, len(b)), make([]float64, len(b))
-		for more := true; more; more = circuit.Next(at, perAxis) {
+		for more := true; more; more = circuit.Uniform(perAxis, len(at)).Next(at) {
 			for axis, i := range at {
 				fractions[axis] = (float64(i) + 0.5) / float64(perAxis)
 			}

@@ -48,7 +48,7 @@ func (l *learner) quota() int {
 		return 0
 	}
 	shared := testsPerCheck * int64(l.Checks()) / int64(len(l.model.Cone()))
-	rows, _ := circuit.TableSize(l.Values, l.FanIn)
+	rows, _ := circuit.Uniform(l.Values, l.FanIn).Rows()
 	return max(min(rows, maxRowTests), int(min(shared, 1<<24)))
 }
 
@@ -58,7 +58,7 @@ func (l *learner) quota() int {
 // the other wires to try together.
 func (l *learner) shortfall(w int) int {
 	const chances = 4
-	rows, ok := circuit.TableSize(l.Values, l.FanIn+1)
+	rows, ok := circuit.Uniform(l.Values, l.FanIn+1).Rows()
 	if short := chances*rows - len(l.wires[w].facts); ok && short <= maxNarrowTests && len(l.wires[w].gate.In) < l.FanIn {
 		return short
 	}

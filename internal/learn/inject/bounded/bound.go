@@ -12,7 +12,7 @@ import (
 // FanIn-1 wires, for every narrow gate.
 func (c Config) Feasible() bool {
 	const maxPrefixes = 1 << 27 // about ten seconds if every gate is narrow
-	if _, ok := circuit.TableSize(c.Values, c.FanIn); !ok {
+	if _, ok := circuit.Uniform(c.Values, c.FanIn).Rows(); !ok {
 		return false
 	}
 	if c.Reduced || c.FanIn <= covering.MaxStrength {

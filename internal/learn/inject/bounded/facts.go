@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
 // A fact is an experiment in a context, and its answer. It says nothing about a
@@ -73,7 +74,7 @@ func (l *learner) assignment(wires []int, cell int) []pin {
 func valueAt(gate *table, pins []pin) int {
 	row := 0
 	for _, input := range gate.In {
-		row = row*gate.Values + pins[slices.IndexFunc(pins, func(p pin) bool { return p.wire == input })].value
+		row = row*gate.Levels[0] + pins[slices.IndexFunc(pins, func(p pin) bool { return p.wire == input })].value
 	}
 	return gate.Outputs[row]
 }
@@ -220,7 +221,7 @@ func (s *solver) fits(gate *table) bool {
 
 // tabulate returns a gate on a live set that agrees with every fact.
 func (s *solver) tabulate(inputs []int) *table {
-	gate := &table{In: inputs, Values: s.Values, Outputs: make([]int, s.cells(inputs))}
+	gate := &table{In: inputs, Levels: circuit.Uniform(s.Values, len(inputs)), Outputs: make([]int, s.cells(inputs))}
 	groups := s.byCell(&s.groups, inputs)
 	for place, cell := range groups.cells {
 		s.spend(4 * s.Values)

@@ -105,7 +105,7 @@ func Learn(r *Run, cfg Config) {
 	l.hold(cfg.Wires, 400)
 	l.wires, l.row, l.unpacked = make([]wire, cfg.Wires), make([]int, cfg.Wires), make([]int, cfg.Wires)
 	l.search = newSearch(l)
-	zero := circuit.Constant(l.Values, 0)
+	zero := circuit.Constant(0)
 	for w := range l.wires {
 		l.wires[w].gate = zero
 	}

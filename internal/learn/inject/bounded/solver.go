@@ -162,7 +162,7 @@ func (s *solver) choose(cores [][]int) []int {
 
 // cells returns the number of assignments to some wires.
 func (l *learner) cells(wires []int) int {
-	cells, ok := circuit.TableSize(l.Values, len(wires))
+	cells, ok := circuit.Uniform(l.Values, len(wires)).Rows()
 	if !ok {
 		l.Fail(fault.Limit("telling the candidate inputs of a wire apart needs a table of more than %d rows; set FanIn to zero", circuit.MaxTable))
 	}

@@ -158,7 +158,7 @@ func (p *pathfinder) cross(w int) bool {
 	}
 
 	maxTries := p.patience * p.Values
-	if count, ok := circuit.TableSize(p.Values, len(sides)); ok && count <= 64 {
+	if count, ok := circuit.Uniform(p.Values, len(sides)).Rows(); ok && count <= 64 {
 		for n := 1; n < count && tries < maxTries; n++ {
 			digits := n
 			for _, v := range sides {

@@ -190,7 +190,7 @@ func TestEveryExtremeOfAUnateGateIsTested(t *testing.T) {
 			gate.Cubes = append(gate.Cubes, string(cube))
 		}
 		var core [][]int
-		run(t, rng, circuit.Constants(1+inputs, 2, 0), func(r *diagnose.Run) { core = diagnose.Core(r, gate) })
+		run(t, rng, circuit.Blank(circuit.Uniform(2, 1+inputs), 0), func(r *diagnose.Run) { core = diagnose.Core(r, gate) })
 
 		// Wires that no term reads may have any value.
 		var read []int
@@ -199,7 +199,7 @@ func TestEveryExtremeOfAUnateGateIsTested(t *testing.T) {
 				read = append(read, i)
 			}
 		}
-		for row, more := make([]int, inputs), true; more; more = circuit.Next(row, 2) {
+		for row, more := make([]int, inputs), true; more; more = circuit.Uniform(2, len(row)).Next(row) {
 			value := gate.Eval(row)
 			covered := (value == 1) != gate.Invert
 			hasSlack := func(i int) bool {

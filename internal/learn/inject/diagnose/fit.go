@@ -141,7 +141,7 @@ func (l *learner) fit(w int) bool {
 
 // fitTable gives each row the most widely allowed value that it allows.
 func (l *learner) fitTable(w int, t *fitting) gate {
-	rows, ok := circuit.TableSize(l.Values, len(t.inputs))
+	rows, ok := circuit.Uniform(l.Values, len(t.inputs)).Rows()
 	if !ok || rows > max(maxRows, l.Values*l.Values) {
 		l.Fail(l.tooIntricate(w))
 	}
@@ -152,14 +152,14 @@ func (l *learner) fitTable(w int, t *fitting) gate {
 			votes[v]++
 		}
 	}
-	table := &circuit.Table{In: t.inputs, Values: l.Values, Outputs: slices.Repeat([]int{slices.Index(votes, slices.Max(votes))}, rows)}
+	table := &circuit.Table{In: t.inputs, Levels: circuit.Uniform(l.Values, len(t.inputs)), Outputs: slices.Repeat([]int{slices.Index(votes, slices.Max(votes))}, rows)}
 	// An unvisited row keeps its old value, which a test may have confirmed.
 	old, isTable := l.gates[w].(*circuit.Table)
 	if isTable && len(t.inputs) > 0 && slices.Equal(old.In, t.inputs) {
 		copy(table.Outputs, old.Outputs)
 	}
 	for _, c := range t.cells {
-		if row := circuit.Row(c.pattern, l.Values); !slices.Contains(c.allowed, table.Outputs[row]) {
+		if row := circuit.Uniform(l.Values, len(c.pattern)).Row(c.pattern); !slices.Contains(c.allowed, table.Outputs[row]) {
 			table.Outputs[row] = slices.MaxFunc(c.allowed, func(a, b int) int { return votes[a] - votes[b] })
 		}
 	}

@@ -31,7 +31,7 @@ func newHypothesis(cfg Config) hypothesis {
 	return hypothesis{
 		alphabet:  cfg.Values,
 		output:    cfg.Output,
-		gates:     slices.Repeat([]gate{circuit.Constant(cfg.Values, 0)}, n),
+		gates:     slices.Repeat([]gate{circuit.Constant(0)}, n),
 		bitwise:   make([]func(uint64) int, n),
 		inputs:    make([][]int, n),
 		readers:   make([][]int, n),

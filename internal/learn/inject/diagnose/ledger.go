@@ -79,14 +79,14 @@ func (d *ledger) claim(w int, pattern []int, value int) *claim {
 
 func (d *ledger) slot(all *claims, pattern []int) *claim {
 	if all.byRow == nil && all.byKey == nil {
-		if rows, ok := circuit.TableSize(d.Values, len(pattern)); ok && rows <= maxListedClaims {
+		if rows, ok := circuit.Uniform(d.Values, len(pattern)).Rows(); ok && rows <= maxListedClaims {
 			all.byRow = make([]claim, rows)
 		} else {
 			all.byKey = map[string]*claim{}
 		}
 	}
 	if all.byRow != nil {
-		return &all.byRow[circuit.Row(pattern, d.Values)]
+		return &all.byRow[circuit.Uniform(d.Values, len(pattern)).Row(pattern)]
 	}
 	d.key = appendKey(d.key[:0], pattern)
 	c := all.byKey[string(d.key)]

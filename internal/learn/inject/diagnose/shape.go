@@ -112,7 +112,7 @@ func flipped(pattern []int, places ...int) []int {
 
 // tableRows returns the size of the table of w, if that is small enough to list.
 func (l *learner) tableRows(w int) (rows int, small bool) {
-	rows, small = circuit.TableSize(l.Values, len(l.inputs[w]))
+	rows, small = circuit.Uniform(l.Values, len(l.inputs[w])).Rows()
 	_, isTable := l.gates[w].(*circuit.Table)
 	return rows, small && (rows <= maxRest || isTable)
 }
@@ -134,7 +134,7 @@ func (l *learner) completeShape(w int, s *shape) {
 	l.deepen(w, s)
 	from, pattern := len(s.rest), make([]int, len(l.inputs[w]))
 	if _, small := l.tableRows(w); small {
-		for more := true; more; more = circuit.Next(pattern, l.Values) {
+		for more := true; more; more = circuit.Uniform(l.Values, len(pattern)).Next(pattern) {
 			l.Poll()
 			s.add(&s.rest, pattern)
 		}

@@ -13,7 +13,7 @@ import (
 // negations: it keeps the largest that fits, so each mistake removes an input. If
 // none fits it solves for a parity.
 func NewAndOrLearner(_ int, candidates []int) querylearn.GateLearner {
-	return &andOrLearner{candidates: candidates, guess: circuit.Constant(2, 0)}
+	return &andOrLearner{candidates: candidates, guess: circuit.Constant(0)}
 }
 
 type andOrLearner struct {
@@ -27,7 +27,7 @@ func (l *andOrLearner) Gate() querylearn.Gate[int] { return l.guess }
 func (l *andOrLearner) Update(_ context.Context, in, allowed []int) (bool, error) {
 	l.examples[allowed[0]] = append(l.examples[allowed[0]], in)
 	if len(l.examples[1-allowed[0]]) == 0 {
-		l.guess = circuit.Constant(2, allowed[0])
+		l.guess = circuit.Constant(allowed[0])
 		return true, nil
 	}
 	var best *circuit.Wide

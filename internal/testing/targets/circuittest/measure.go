@@ -44,7 +44,7 @@ func Experiments(wires, values int) []querylearn.Experiment[int] {
 		return all.([]querylearn.Experiment[int])
 	}
 	var all []querylearn.Experiment[int]
-	for digits, more := make([]int, wires), true; more; more = circuit.Next(digits, values+1) {
+	for digits, more := make([]int, wires), true; more; more = circuit.Uniform(values+1, len(digits)).Next(digits) {
 		fixed := map[int]int{}
 		for wire, digit := range digits {
 			if digit > 0 {

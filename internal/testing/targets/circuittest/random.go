@@ -153,7 +153,7 @@ func (s Shape) Circuit(rng *rand.Rand, values int, style Style) querylearn.Circu
 
 func newGate(rng *rand.Rand, values int, style Style, in, needle []int, rare int) querylearn.Gate[int] {
 	tabulate := func(f func(x []int) int) *circuit.Table {
-		return must(circuit.Tabulate(querylearn.NewGate(f, in...), values))
+		return must(circuit.Tabulate(querylearn.NewGate(f, in...), circuit.Uniform(values, len(in)), values))
 	}
 	uniform := func([]int) int { return rng.IntN(values) }
 	common := (rare + 1 + rng.IntN(values-1)) % values
@@ -207,10 +207,10 @@ func newGate(rng *rand.Rand, values int, style Style, in, needle []int, rare int
 }
 
 func readsAll(t *circuit.Table) bool {
-	for stride := 1; stride < len(t.Outputs); stride *= t.Values {
+	for stride := 1; stride < len(t.Outputs); stride *= t.Levels[0] {
 		read := false
 		for row, v := range t.Outputs {
-			read = read || row/stride%t.Values > 0 && v != t.Outputs[row-stride]
+			read = read || row/stride%t.Levels[0] > 0 && v != t.Outputs[row-stride]
 		}
 		if !read {
 			return false
