@@ -17,6 +17,7 @@ type core struct {
 	vars   int
 	field  *gf.Field
 	tester *tester
+	guide  Guide
 
 	work, bytes int64
 

@@ -64,23 +64,23 @@ type state struct {
 // newGraph returns a constant function with no free variables.
 func newGraph(vars int, base packed.Vector, value bool) *graph {
 	g := &graph{base: base, levelOf: slices.Repeat([]int32{-1}, vars)}
-	g.load(&ladder{root: int32(bdd.Leaf(value))})
+	g.load(&bdd.Layered{Root: int32(bdd.Leaf(value))})
 	return g
 }
 
 // load replaces the automaton by d, whose order has every free variable. It
 // takes d's word for everything, so all edges are guesses. Each state's access
 // is as near to the base point as can be.
-func (g *graph) load(d *ladder) {
-	g.order, g.root, g.sinks = d.order, bdd.Ref(d.root), nil
+func (g *graph) load(d *bdd.Layered) {
+	g.order, g.root, g.sinks = d.Order, bdd.Ref(d.Root), nil
 	g.nodes, g.states, g.forks = bdd.Leaves(), make([]state, 2), g.forks[:0]
-	g.cuts = make([]cut, len(d.order)+1)
+	g.cuts = make([]cut, len(d.Order)+1)
 	g.cuts[0].above = make(packed.Vector, len(g.base))
 	for level, variable := range g.order {
 		g.levelOf[variable] = int32(level)
 		g.cuts[level+1].above = slices.Clone(g.cuts[level].above)
 		g.cuts[level+1].above.Flip(variable)
-		for range d.rungs[level] {
+		for range d.Levels[level] {
 			g.addState(level, noEdge, nil)
 		}
 	}
@@ -91,12 +91,12 @@ func (g *graph) load(d *ladder) {
 	}
 
 	distances := make([]int, len(g.nodes))
-	for level, rung := range d.rungs {
+	for level, edges := range d.Levels {
 		for i, r := range g.cuts[level].states {
 			if s := &g.states[r]; s.entry != noEdge {
 				s.access = g.prefix(s.entry)
 			}
-			for bit, next := range rung[i] {
+			for bit, next := range edges[i] {
 				e, to := edgeOf(r, bit), g.cuts[level+1].states[next]
 				g.link(e, to)
 				distance := distances[r] + (bit ^ g.base.Bit(g.order[level]))
@@ -107,23 +107,6 @@ func (g *graph) load(d *ladder) {
 		}
 	}
 	g.plantTrees()
-}
-
-// ladder returns the automaton without unused or equal states.
-func (g *graph) ladder() *ladder {
-	d := &ladder{order: slices.Clone(g.order), rungs: make([][][2]int32, len(g.order))}
-	numbers := make([]int32, len(g.nodes))
-	numbers[bdd.True] = 1
-	for level := range slices.Backward(g.order) {
-		d.startRung(len(g.cuts[level].states))
-		for _, r := range g.cuts[level].states { // all are in use, since no entry is ever moved
-			child := g.nodes[r].Child
-			numbers[r] = d.number(&d.rungs[level], [2]int32{numbers[child[0]], numbers[child[1]]})
-		}
-		d.cost += widthCost(len(d.rungs[level]))
-	}
-	d.root = numbers[g.root]
-	return d
 }
 
 // snapshot returns the diagram as it is now.

@@ -136,13 +136,13 @@ func (l *grower) step() (done bool) {
 			l.repair(d.point)
 		}
 	case d.point != nil:
-		errors := l.search(l.deferralTrial(), d.until-l.Asked())
+		errors := l.peekOrSearch(l.deferralTrial(), d.until-l.Asked())
 		if l.learn(errors); len(errors) == 0 {
 			l.deferred.until = 0
 		}
 	case l.guessing: // the run must not end on a guess
 		l.Propose(l.hypothesis())
-		l.learn(l.search(l.wholeTrial(), l.confirmAt-l.tested))
+		l.learn(l.peekOrSearch(l.wholeTrial(), l.confirmAt-l.tested))
 		l.reorder()
 	default:
 		t := l.wholeTrial()
@@ -155,6 +155,17 @@ func (l *grower) step() (done bool) {
 		l.reorder()
 	}
 	return false
+}
+
+// peekOrSearch searches only if the guide has no counterexample.
+func (l *grower) peekOrSearch(t *trial, patience int) []packed.Bits {
+	if l.guide.Peek != nil {
+		if errors := l.guide.Peek(l.snapshot()); len(errors) > 0 {
+			l.tester.mistakes = append(l.tester.mistakes, errors...)
+			return errors
+		}
+	}
+	return l.search(t, patience)
 }
 
 // learn corrects the counterexamples that survive a move into the subcube. Of

@@ -64,13 +64,24 @@ type race struct {
 	proposedAt          int                  // a number of queries asked
 }
 
-// Learn learns a function of vars variables as an automaton over a prime field.
-func Learn(run *Run, vars int, field *gf.Field) {
-	r := &race{core: &core{Run: run, vars: vars, field: field}}
+// LearnGuided is [Learn] with a guide.
+func LearnGuided(run *Run, vars int, field *gf.Field, guide Guide) {
+	r := &race{core: &core{Run: run, vars: vars, field: field, guide: guide}}
 	r.hold(8 * int64(vars))
 	r.tester = newTester(vars, r.Rand())
-	done := !r.findBase()
-	r.grower = newGrower(r.core, r.value, vars <= maxDirectVars && !done)
+	done := false
+	if guide.Base != nil {
+		copy(r.tester.base, guide.Base)
+		r.value = r.ask(guide.Base)
+	} else {
+		done = !r.findBase()
+	}
+	r.grower = newGrower(r.core, r.value, vars <= maxDirectVars && !done && guide.Start == nil)
+	if guide.Start != nil {
+		d := guide.Start.Layered()
+		r.grower.load(d)
+		r.grower.reordered, r.grower.costs.sifted, r.grower.costs.fullySifted = true, d.Cost, d.Cost
+	}
 	for !done && !r.wantsEnumeration {
 		done = r.turn()
 		// If every input will be tried anyway, it is enough to find an order.

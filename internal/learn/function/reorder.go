@@ -4,9 +4,10 @@ import (
 	"math"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/model/bdd"
 )
 
-// The cost of an order is the sum of widthCost over its cuts.
+// The cost of an order is the sum of bdd.WidthCost over its cuts.
 const (
 	narrowCost = 5 // for each level; below this no order is much better
 
@@ -18,9 +19,6 @@ const (
 	// about the old. The given order is often the best in the end, so it needs more.
 	reorderGain, firstReorderGain = 0.9, 0.6
 
-	maxBlock   = 3   // levels that move together
-	siftRadius = 128 // levels that an old variable moves at once
-
 	// Sifting everything waits while it has taken more work than this, for each
 	// query asked.
 	siftWorkPerQuery = 16_000
@@ -30,7 +28,7 @@ const (
 func (l *grower) reorder() {
 	cost := 0.0
 	for level := range l.order {
-		cost += widthCost(len(l.cuts[level].states))
+		cost += bdd.WidthCost(len(l.cuts[level].states))
 	}
 	if l.direct || cost < siftGrowth*l.costs.sifted || cost <= narrowCost*float64(len(l.order)) {
 		return
@@ -40,34 +38,29 @@ func (l *grower) reorder() {
 	if !l.reordered {
 		gain = firstReorderGain
 	}
-	if d.cost < gain*cost {
+	if d.Cost < gain*cost {
 		l.load(d)
 		l.scheduleConfirmation()
 		l.spend(500 * l.size())
-		cost, l.tester.recent, l.reordered = d.cost, l.tester.recent[:0], true
+		cost, l.tester.recent, l.reordered = d.Cost, l.tester.recent[:0], true
 	}
 	l.unsifted, l.costs.sifted = append(l.unsifted[:0], l.stage.fresh...), cost
 }
 
 // sifted returns the automaton in the best order that sifting finds.
-func (l *grower) sifted() *ladder {
-	d := l.ladder()
-	poll := func() {
-		l.siftWork += 8 * int64(d.work)
-		l.spend(8 * d.work)
-		d.work = 0
+func (l *grower) sifted() *bdd.Layered {
+	d := l.snapshot().Layered()
+	meter := func(work int) bool {
+		l.siftWork += int64(work)
+		l.spend(work)
+		return true
 	}
-	d.siftVariables(l.unsifted, 1, len(l.order), poll)
-	if d.cost < fullSiftGrowth*l.costs.fullySifted || l.siftWork > siftWorkPerQuery*int64(l.Asked()) {
+	d.SiftVariables(l.unsifted, 1, len(l.order), meter)
+	if d.Cost < fullSiftGrowth*l.costs.fullySifted || l.siftWork > siftWorkPerQuery*int64(l.Asked()) {
 		return d
 	}
-	for before := math.Inf(1); d.cost < 0.9*before; {
-		before = d.cost
-		for length := 1; length <= maxBlock; length++ {
-			d.siftVariables(d.order, length, siftRadius, poll)
-		}
-	}
-	l.costs.fullySifted = d.cost
+	d.Sift(meter)
+	l.costs.fullySifted = d.Cost
 	return d
 }
 

@@ -208,6 +208,14 @@ func (c *core) patience(t *trial, states int) int {
 // refute is an equivalence query. It returns no counterexample if the run is
 // done, or if all that is left is to try every input.
 func (c *core) refute(h *automaton.Automaton, t *trial, patience int) (errors []packed.Bits) {
+	if c.guide.Refute != nil {
+		errors = c.guide.Refute(h, func(patience int, thorough bool) []packed.Bits {
+			t.thorough = thorough
+			return c.search(t, patience)
+		})
+		c.tester.mistakes = append(c.tester.mistakes, errors...)
+		return errors
+	}
 	if c.Enumerates(float64(2*patience + c.Asked())) { // a proof is worth doubling the cost of the run
 		c.Propose(h)
 		errors = c.search(t, min(1<<c.vars/8, 2*minPatience))
