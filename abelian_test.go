@@ -123,7 +123,7 @@ func TestAbelianGuaranteesAndCosts(t *testing.T) {
 		{"sum of bytes", at.Digits(256, 255, 8, 32, func(int) int { return 1 }), ql.Promised, 0, 6000},
 		{"CRC-8", at.CRC(8, 7, 0x55, 32), ql.Promised, 0, 3000},
 		{"a quotient leaves room to hide an AND", parity, ql.Promised, 1e-9, 2000},
-		{"so much room that no check finds it", at.And(rng, at.Group{30}, 100, 4), ql.Unrefuted, 0, 2000},
+		{"so much room that no check finds it", at.And(rng, at.Group{30}, 100, 4), ql.Unrefuted, 0, 2000 + 1<<17},
 	} {
 		res, err := ql.NewAbelianLearner(len(test.target.Weights), test.target.Group.Monoid()).Learn(t.Context(), ql.Func(test.target.Eval))
 		if err != nil || res.Guarantee != test.guarantee || res.Delta != test.delta || res.Stats.Queries > test.queries {

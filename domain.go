@@ -2,12 +2,14 @@ package querylearn
 
 import (
 	"errors"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"strconv"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -26,6 +28,29 @@ func (d domain[Q, A]) explain(err error) error {
 		return &QueryError{Query: d.decode(e.Query), Answers: e.Answers, Err: e.Err}
 	}
 	return err
+}
+
+// encodeFrom encodes a query that a field of [Learner] gave during a run, which it ends
+// if the query is outside the domain.
+func (d domain[Q, A]) encodeFrom(field string, q Q) string {
+	if err := d.admit(q); err != nil {
+		session.Fail(&QueryError{Query: q, Err: fault.Errorf("from %s: %w", field, err)})
+	}
+	return d.encode(q)
+}
+
+// encodeTests encodes what [Learner.Tests] returned.
+func (d domain[Q, A]) encodeTests(tests iter.Seq[Q]) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if tests == nil {
+			return
+		}
+		for q := range tests {
+			if !yield(d.encodeFrom("Tests", q)) {
+				return
+			}
+		}
+	}
 }
 
 func checkVars(vars int) error {
@@ -60,6 +85,7 @@ func assignments[A comparable](vars int) domain[Bits, A] {
 				scratch.Randomize(vars, rng)
 				return string(arena.Pack(scratch))
 			},
+			Tests:  func(rng *rand.Rand) iter.Seq[string] { return search.GeneralTests(vars, nil, rng) },
 			Stored: func(query string) bool { return packed.Bits(query).Valid(vars) },
 		},
 		admit: func(x Bits) error {

@@ -34,6 +34,7 @@ func ExampleOracle() {
 
 	learner := ql.NewFunctionLearner(20)
 	learner.Journal, learner.Target = filepath.Join(dir, "journal"), "lock 7"
+	learner.Effort = -1 // calls are costly, so test only briefly
 
 	res, err := learner.Learn(context.Background(), &lock{callsLeft: 100})
 	fmt.Println(res.Guarantee, "because the", errors.Unwrap(err))

@@ -70,6 +70,7 @@ func TestGoldenJournalsOpenWhole(t *testing.T) {
 // Random tests are recorded but not cached, so a journal can outgrow MaxMemory.
 func TestARunReopensItsOwnJournal(t *testing.T) {
 	learner := ql.NewFunctionLearner(1024)
+	learner.Target, learner.Effort = "and", -1
 	learner.Journal, learner.Epsilon, learner.MaxMemory = filepath.Join(t.TempDir(), "journal"), 2e-4, 4<<20
 	oracle := ql.Func(func(x ql.Bits) bool { return x.At(1) && x.At(4) })
 	first, err := learner.Learn(t.Context(), oracle)

@@ -2,6 +2,7 @@ package querylearn
 
 import (
 	"context"
+	"iter"
 	"math/rand/v2"
 
 	"github.com/querylearn/querylearn/internal/session"
@@ -25,6 +26,12 @@ type Learner[Q, A comparable, H Model[Q, A]] struct {
 	// suite. They are asked first, and the model agrees with all of them.
 	Hints []Q
 
+	// Tests, if not nil, returns the caller's own tests for a hypothesis that has passed
+	// the learner's. The sequence may be endless: each hypothesis gets its first
+	// [Settings.Effort] different queries, or 4,096 if that is more, and a query that
+	// an earlier hypothesis got costs nothing. Take any randomness from rng.
+	Tests func(h H, rng *rand.Rand) iter.Seq[Q]
+
 	// choose validates the constructor's arguments and picks the strategy.
 	choose func(context.Context, abilities) (strategy[Q, A, H], error)
 
@@ -34,7 +41,8 @@ type Learner[Q, A comparable, H Model[Q, A]] struct {
 
 // Learn runs the strategy against o. If a strategy needs equivalence queries
 // and o is not a [Teacher], Learn runs tests guided by the hypothesis until it
-// is [Unrefuted], or enumerates the domain if that costs no more. A run that
+// is [Unrefuted], or enumerates the domain if that costs no more. See
+// [Settings.Effort] for how hard it tries. A run that
 // saw only one answer, and cannot show that to be right, gives [ErrConstant].
 //
 // Once the arguments are accepted the result always holds a usable model. With
@@ -42,16 +50,17 @@ type Learner[Q, A comparable, H Model[Q, A]] struct {
 func (l *Learner[Q, A, H]) Learn(ctx context.Context, o Oracle[Q, A]) (Result[H], error) {
 	s, cfg, err := l.prepare(ctx, o)
 	if err != nil {
-		return Result[H]{Guarantee: Partial}, err
+		return refused[H](), err
 	}
 	model, outcome, err := s.run(ctx, cfg, teacherOf[Q, A, H](o, s.domain))
 	return Result[H]{
-		Model:     model,
-		Guarantee: Guarantee(outcome.Guarantee),
-		Epsilon:   outcome.Epsilon,
-		Delta:     outcome.Delta,
-		Tolerance: s.domain.Tolerance,
-		Stats:     Stats(outcome.Stats),
+		Model:      model,
+		Guarantee:  Guarantee(outcome.Guarantee),
+		Epsilon:    outcome.Epsilon,
+		Delta:      outcome.Delta,
+		ErrorBound: outcome.ErrorBound,
+		Tolerance:  s.domain.Tolerance,
+		Stats:      Stats(outcome.Stats),
 	}, s.domain.explain(err)
 }
 

@@ -82,7 +82,7 @@ func NewFunctionLearner(vars int) *Learner[Bits, bool, Function] {
 // [Learner.Hints].
 func LearnFunc(ctx context.Context, vars int, f func(Bits) bool, hints ...Bits) (Result[Function], error) {
 	if f == nil {
-		return Result[Function]{Guarantee: Partial}, fault.Invalid("the function is nil")
+		return refused[Function](), fault.Invalid("the function is nil")
 	}
 	l := NewFunctionLearner(vars)
 	l.Epsilon, l.Hints, l.cheap = 1e-6, hints, true

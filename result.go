@@ -11,12 +11,21 @@ type Result[H any] struct {
 	// [Promised] one. They are otherwise zero.
 	Epsilon, Delta float64
 
+	// ErrorBound is the share of the sampling distribution on which the model may be
+	// wrong, with confidence 0.999, whatever the target. It rests only on random tests
+	// that were drawn after the model was made. It is 0 after a proof, and 1 if there
+	// were no such tests.
+	ErrorBound float64
+
 	// Tolerance is how far two analog answers may differ and still agree.
 	// It is zero for discrete models.
 	Tolerance float64
 
 	Stats Stats
 }
+
+// refused returns the result of a run that could not start.
+func refused[H any]() Result[H] { return Result[H]{Guarantee: Partial, ErrorBound: 1} }
 
 // A Guarantee says why a model can be trusted. Guarantees are not ordered, and
 // all assume that the oracle's answers are true.

@@ -4,6 +4,7 @@ package querylearn
 
 import (
 	"context"
+	"iter"
 	"math/rand/v2"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
@@ -39,6 +40,9 @@ type runner[A comparable, H any] func(context.Context, session.Config[A], sessio
 // until the engine proposes another, and publish makes one a public model.
 func newRunner[K ~string, A comparable, M session.Model[K, A], H any](initial M, publish func(M) H, engine func(*session.Run[K, A, M])) runner[A, H] {
 	return func(ctx context.Context, cfg session.Config[A], teacher session.Teacher[A, H]) (H, session.Outcome, error) {
+		if tests := cfg.Tests; tests != nil {
+			cfg.Tests = func(h any, rng *rand.Rand) iter.Seq[string] { return tests(publish(h.(M)), rng) }
+		}
 		h, outcome, err := session.Learn(ctx, cfg, teaching(teacher, publish), initial, engine)
 		return publish(h), outcome, err
 	}
@@ -87,8 +91,8 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 	case can.queries:
 	case !s.counterexamplesOnly:
 		return s, cfg, fault.Unsupported("this learner asks queries, and the oracle gives only counterexamples")
-	case l.Epsilon > 0 || len(l.Hints) > 0:
-		return s, cfg, fault.Unsupported("Epsilon and Hints need queries, and the oracle gives only counterexamples")
+	case l.Epsilon > 0 || len(l.Hints) > 0 || l.Tests != nil:
+		return s, cfg, fault.Unsupported("Epsilon, Hints and Tests need queries, and the oracle gives only counterexamples")
 	}
 
 	cfg = l.config(s.domain.Domain)
@@ -102,14 +106,11 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 		}
 		cfg.Hints = append(cfg.Hints, s.domain.encode(hint))
 	}
-	if sample, d := l.Sample, s.domain; sample != nil {
-		cfg.Domain.Sample = func(rng *rand.Rand) string {
-			q := sample(rng)
-			if err := d.admit(q); err != nil {
-				session.Fail(&QueryError{Query: q, Err: fault.Errorf("from Sample: %w", err)})
-			}
-			return d.encode(q)
-		}
+	if sample := l.Sample; sample != nil {
+		cfg.Domain.Sample = func(rng *rand.Rand) string { return s.domain.encodeFrom("Sample", sample(rng)) }
+	}
+	if l.Tests != nil {
+		cfg.Tests = func(h any, rng *rand.Rand) iter.Seq[string] { return s.domain.encodeTests(l.Tests(h.(H), rng)) }
 	}
 	return s, cfg, nil
 }

@@ -30,7 +30,7 @@ const (
 )
 
 var (
-	errUnsteady    = fault.Wrap(fault.ErrInconsistent, "one query had two answers; if the oracle is noisy, raise Votes")
+	errUnsteady    = fault.Wrap(fault.ErrInconsistent, "one query had two answers")
 	errMislabelled = fault.Wrap(fault.ErrCounterexample, "the teacher's answer is not the oracle's: %w", fault.ErrInconsistent)
 )
 
@@ -45,11 +45,24 @@ func (s *Session[Q, A]) confirm(indexes []int, blame error) {
 	}
 	after := make([]A, len(queries))
 	s.Testing(func() { s.resolve(queries, after) })
-	for i, q := range queries {
-		if !s.cfg.Domain.steady(before[i], after[i]) {
-			s.Fail(queryError(q, blame, before[i], after[i]))
+	first, changed := s.firstChanged(before, after)
+	if s.cfg.Votes == 1 { // otherwise the votes were counted
+		s.noise.add(2*len(queries), changed)
+	}
+	if changed > 0 {
+		s.Fail(queryError(queries[first], blame, before[first], after[first]))
+	}
+}
+
+// firstChanged returns the first place at which two lists of answers to the same queries
+// cannot both be true, and the number of such places.
+func (l *line[A]) firstChanged(before, after []A) (first, changed int) {
+	for i := range slices.Backward(before) {
+		if !l.cfg.Domain.steady(before[i], after[i]) {
+			first, changed = i, changed+1
 		}
 	}
+	return first, changed
 }
 
 // audit confirms up to count answers, of which up to half are the latest
@@ -63,7 +76,10 @@ func (s *Session[Q, A]) audit(count int) {
 	chosen := slices.Clone(a.suspects[keep:])
 	a.suspects = a.suspects[:keep]
 	// One from each stretch of the run, and so all of a short one.
-	stretches := int64(min(count-len(chosen), s.Asked()))
+	stretches := int64(count - len(chosen))
+	if count >= s.Asked() {
+		stretches = int64(s.Asked())
+	}
 	for k, total := int64(0), int64(s.Asked()); k < stretches; k++ {
 		from, to := k*total/stretches, (k+1)*total/stretches
 		chosen = append(chosen, int(from+a.rng.Int64N(to-from)))
@@ -98,24 +114,45 @@ func (s *Session[Q, A]) suspect(q Q, blame error) {
 const thoroughAudit = 4
 
 // blameOracle looks for a false answer behind an engine's complaint about the
-// target, and returns the error to report.
+// target, and returns the error to report. If the oracle is unsteady, it measures how
+// much.
 func (s *Session[Q, A]) blameOracle(err error) error {
 	_, spent := errors.AsType[budgetError](err)
-	if spent || !errors.Is(err, fault.ErrPromise) && !errors.Is(err, fault.ErrLimit) {
+	if spent || !errors.Is(err, fault.ErrPromise) && !errors.Is(err, fault.ErrLimit) && !errors.Is(err, errUnsteady) {
 		return err
 	}
-	if found := catch(func() { s.audit(thoroughAudit * s.cfg.Checks) }); errors.Is(found, fault.ErrInconsistent) {
-		return found
+	found := catch(func() { s.audit(int(min(int64(thoroughAudit*s.cfg.Checks), s.unspent()))) })
+	if errors.Is(found, fault.ErrInconsistent) && !errors.Is(err, errUnsteady) {
+		err = found
+	}
+	if e, ok := errors.AsType[*QueryError](err); ok && e.Err == errUnsteady {
+		e.Err = fault.Wrap(errUnsteady, "%s", s.noise.advice(float64(s.Asked())+float64(s.cfg.Effort), s.cfg.Votes))
 	}
 	return err
 }
 
+// enumerationPasses is how many more times an enumeration is run while the Effort lasts.
+// No test could expose a false answer there, since the model fits them all.
+const enumerationPasses = 2
+
+func (c *Config[A]) enumerationRepeats() int64 {
+	if c.Checks == 0 {
+		return 0
+	}
+	size := int64(c.Domain.Size)
+	return max(min(enumerationPasses*size, c.effortTests()-size), 0)
+}
+
 // closingAudit asks some queries again, within what is left of the budget.
 func (r *Run[Q, A, M]) closingAudit() {
-	count := r.cfg.Checks / 2
+	count := max(r.cfg.Checks/2, r.effort.repeats)
+	passes := 1
 	if r.enumerated != nil {
-		// No test could have exposed a false answer: the model fits them all.
-		count = max(count, min(thoroughAudit*r.cfg.Checks, r.Asked()/4))
+		count = max(count, min(thoroughAudit*r.cfg.Checks, r.Asked()/4), int(r.cfg.enumerationRepeats()))
+		passes = enumerationPasses
 	}
-	r.audit(int(min(int64(count), (r.cfg.MaxQueries-r.charged)/int64(r.cfg.Votes))))
+	for ; passes > 0 && count > 0; passes-- {
+		r.audit(int(min(int64(count), r.unspent())))
+		count -= r.Asked()
+	}
 }

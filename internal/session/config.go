@@ -13,6 +13,7 @@ package session
 import (
 	"context"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"time"
 )
@@ -25,6 +26,10 @@ type Domain[A comparable] struct {
 	Size   float64            // the number of queries; may be +Inf
 	Nth    func(i int) string // enumerates them; needed if Size is small
 	Sample func(*rand.Rand) string
+
+	// Tests, if not nil, yields without end the queries on which any model of the domain
+	// is likeliest to be wrong. Most of the Effort goes on them.
+	Tests func(*rand.Rand) iter.Seq[string]
 
 	// Admit, if not nil, vets each query before it is sent.
 	Admit func(query string) error
@@ -43,6 +48,9 @@ type Domain[A comparable] struct {
 	// unless an answer is a bool, an int or a float64.
 	Marshal   func(A) string
 	Unmarshal func(string) (a A, ok bool)
+
+	// AnswerBytes is what an answer points to, such as the bytes of a string.
+	AnswerBytes int64
 
 	// Tally, if not nil, replaces the majority of whole answers, for those that are
 	// voted on part by part. It returns the leading answer, and how many more ballots
@@ -88,6 +96,9 @@ type Config[A comparable] struct {
 	Journal, Target           string
 	Progress                  func(Stats)
 	Hints                     []string
+
+	// Tests, if not nil, returns the caller's own tests for a hypothesis of the engine.
+	Tests func(h any, rng *rand.Rand) iter.Seq[string]
 
 	// CounterexamplesOnly forbids queries of the session's own to a teacher.
 	CounterexamplesOnly bool
@@ -139,6 +150,7 @@ const (
 type Outcome struct {
 	Guarantee      Guarantee
 	Epsilon, Delta float64
+	ErrorBound     float64
 	Stats          Stats
 }
 

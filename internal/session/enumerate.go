@@ -27,8 +27,20 @@ func (c *Config[A]) MayEnumerate(budget float64) bool {
 	return c.Cheap || size <= min(budget, float64(c.MaxQueries)/float64(c.Votes))
 }
 
-// enumerate compares h with the target on the whole domain. It starts where the
-// last call ended, so that a series of errors costs few passes.
+// withinEffort reports whether the Effort pays for trying every query.
+func (c *Config[A]) withinEffort() bool {
+	return !c.NoEnumeration && c.Domain.Size <= float64(min(c.Effort, MaxEnumeration))
+}
+
+// affordsEnumeration reports whether the Effort and MaxQueries both allow the rest of
+// the domain to be asked, with the audits on the way.
+func (r *Run[Q, A, M]) affordsEnumeration() bool {
+	rest := r.cfg.Domain.Size - float64(r.Asked())
+	return r.cfg.withinEffort() && rest+r.cfg.periodicAudits(r.cfg.Domain.Size) <= float64(r.spare())
+}
+
+// enumerate proves h right, or returns a query on which it is not. It starts where
+// the last call ended, so that a series of errors costs few passes.
 func (r *Run[Q, A, M]) enumerate(h M) (Q, bool) {
 	size := int(r.cfg.Domain.Size)
 	var qs []Q
@@ -44,6 +56,7 @@ func (r *Run[Q, A, M]) enumerate(h M) (Q, bool) {
 			return qs[i], true
 		}
 	}
+	r.prove(h)
 	return "", false
 }
 

@@ -37,6 +37,15 @@ func (l *line[A]) Affords(queries float64) bool {
 	return 2*queries*float64(l.cfg.Votes) <= float64(l.cfg.MaxQueries)
 }
 
+// spare returns how many more queries MaxQueries allows, with all their votes. It counts
+// replayed answers too, so that a resumed run plans as the first did.
+func (l *line[A]) spare() int64 {
+	return max(l.cfg.MaxQueries-max(l.fetched, l.charged), 0) / int64(l.cfg.Votes)
+}
+
+// unspent is spare without the replayed answers.
+func (l *line[A]) unspent() int64 { return (l.cfg.MaxQueries - l.charged) / int64(l.cfg.Votes) }
+
 // DefaultWork is the computing that a run may do when MaxWork is 1, in the units of
 // [Session.Spend]. It is about half a minute.
 const DefaultWork = 1 << 35
@@ -86,10 +95,14 @@ func (s *Session[Q, A]) Hold(bytes int64) {
 }
 
 // answerBytes is what a cached answer takes at most.
-const answerBytes = 8
+func (d *Domain[A]) answerBytes() int64 { return 8 + d.AnswerBytes }
+
+func (s *Session[Q, A]) freeMemory() int64 {
+	return s.cfg.MaxMemory - s.queries.Bytes() - s.cfg.Domain.answerBytes()*int64(len(s.answers)) - s.held
+}
 
 func (s *Session[Q, A]) checkMemory() {
-	if s.held > s.cfg.MaxMemory-s.queries.Bytes()-answerBytes*int64(len(s.answers)) {
+	if s.freeMemory() < 0 {
 		s.exhaust("tables and cached answers need more than %d bytes; raise MaxMemory, or choose a learner that suits the target",
 			s.cfg.MaxMemory)
 	}

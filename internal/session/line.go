@@ -18,11 +18,14 @@ type line[A comparable] struct {
 	testing bool  // queries count as tests
 	exempt  bool  // queries do not count toward MaxQueries
 	charged int64 // queries that do
+	fetched int64 // those, and the answers replayed in their place
 	work    int64 // computing charged by Spend
 
 	replay   *replay[A] // nil without a journal
 	vetting  bool       // each answer must be checked or recorded
-	mayCheck bool       // the session may ask queries of its own
+	mayAsk   bool       // the session may ask queries of its own
+	mayCheck bool       // and Checks allows some
+	noise    noise
 
 	firstAnswer    A
 	heard, variety bool // some answer came; two different ones did
@@ -32,7 +35,8 @@ type line[A comparable] struct {
 func newLine[A comparable](ctx context.Context, cfg Config[A], taught bool) *line[A] {
 	l := &line[A]{ctx: ctx, cfg: cfg, start: time.Now()}
 	l.vetting = cfg.Journal != "" || cfg.Domain.CheckAnswer != nil
-	l.mayCheck = cfg.Checks > 0 && cfg.Query != nil && !(taught && cfg.CounterexamplesOnly)
+	l.mayAsk = cfg.Query != nil && !(taught && cfg.CounterexamplesOnly)
+	l.mayCheck = l.mayAsk && cfg.Checks > 0
 	if cfg.Progress != nil {
 		l.tick = time.AfterFunc(progressInterval, func() { l.due.Store(true) })
 	}

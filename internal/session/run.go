@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/intern"
 )
 
 // A Model is an engine's hypothesis. Once proposed it must never change: a
@@ -31,7 +32,15 @@ type Run[Q ~string, A comparable, M Model[Q, A]] struct {
 	enumerated []A // the answers to a prefix of a large domain
 	batch      []Q // scratch for extending it
 	resumeAt   int // where the last enumeration found an error
-	samplings  int // hypotheses tested for Epsilon
+
+	effort   effort // spent on latest
+	tried    testLog[Q, A]
+	failures []labelled[A] // of earlier hypotheses, not yet given to the engine
+
+	samplings int      // hypotheses that have been given fresh random tests
+	passed    sampling // by latest
+
+	provedByTeacher bool
 }
 
 // Learn runs an engine and returns its latest hypothesis, which at first is
@@ -39,10 +48,11 @@ type Run[Q ~string, A comparable, M Model[Q, A]] struct {
 // The teacher may be nil.
 func Learn[Q ~string, A comparable, M Model[Q, A]](ctx context.Context, cfg Config[A], teacher Teacher[A, M], initial M, engine func(*Run[Q, A, M])) (h M, outcome Outcome, err error) {
 	r := &Run[Q, A, M]{Session: newSession[Q](ctx, cfg, teacher != nil), teacher: teacher}
+	r.tried = testLog[Q, A]{queries: intern.New(), answerBytes: cfg.Domain.answerBytes()}
 	r.Propose(initial)
 	defer func() { // also when the oracle panics
 		if err = cmp.Or(err, r.close()); err != nil {
-			r.outcome = Outcome{Guarantee: Partial}
+			r.outcome = unproved
 		}
 		r.outcome.Stats = r.Stats()
 		h, outcome = r.latest, r.outcome
@@ -73,8 +83,9 @@ func (r *Run[Q, A, M]) run(engine func(*Run[Q, A, M])) {
 	engine(r)
 
 	guarantee := r.outcome.Guarantee
-	if guarantee != Proved || r.teacher == nil {
+	if !r.provedByTeacher {
 		r.closingAudit()
+		r.checkReplayed()
 	}
 	if !r.variety && !r.mayBeConstant && guarantee != Proved && guarantee != Promised {
 		r.Fail(fault.ErrConstant)
@@ -83,8 +94,11 @@ func (r *Run[Q, A, M]) run(engine func(*Run[Q, A, M])) {
 
 // Propose makes h the model that is returned if the run stops now.
 func (r *Run[Q, A, M]) Propose(h M) {
-	r.latest, r.outcome = h, Outcome{Guarantee: Partial}
+	r.latest, r.outcome, r.passed, r.provedByTeacher = h, unproved, sampling{}, false
 }
+
+// unproved is what is known about a model that has passed no test.
+var unproved = Outcome{Guarantee: Partial, ErrorBound: 1}
 
 // HasTeacher reports whether [Run.Refute] will ask a teacher.
 func (r *Run[Q, A, M]) HasTeacher() bool { return r.teacher != nil }
@@ -105,7 +119,7 @@ func PromiseDelta(delta float64) float64 { return cmp.Or(delta, 1e-9) }
 // Epsilon. A run that saw only one answer may end this way.
 func (r *Run[Q, A, M]) Promise(delta float64) {
 	if r.outcome.Guarantee == Unrefuted {
-		r.outcome = Outcome{Guarantee: Promised, Delta: delta}
+		r.outcome.Guarantee, r.outcome.Delta = Promised, delta
 	} else if r.outcome.Guarantee == Probable {
 		r.mayBeConstant = true
 	}

@@ -1,6 +1,7 @@
 package session
 
-// This file runs the random tests that earn a [Probable] guarantee.
+// This file runs the random tests that bound the error of a model, and earn a
+// [Probable] guarantee.
 
 import (
 	"cmp"
@@ -29,16 +30,46 @@ func (s *Session[Q, A]) samples(rng *rand.Rand, count float64) iter.Seq[Q] {
 	}
 }
 
-func (r *Run[Q, A, M]) sampleToEpsilon(h M) (q Q, found bool) {
+// A sampling is the fresh random tests that a hypothesis has passed.
+type sampling struct {
+	count    float64
+	from, to int // the replayed answers among them, as places in replay.used
+}
+
+// boundDelta is the chance that the ErrorBound of a run is false.
+const boundDelta = 1e-3
+
+// errorBound returns the largest share of wrong answers with which the i-th hypothesis
+// would pass so many tests with a chance above its share of boundDelta. The shares are
+// those of [SampleSize].
+func errorBound(passed float64, i int) float64 {
+	if passed <= 0 {
+		return 1
+	}
+	return -math.Expm1(math.Log(boundDelta/(float64(i)*float64(i+1))) / passed)
+}
+
+// sample gives h the tests that Checks, Effort and Epsilon call for. They are drawn
+// after h was made, and nothing else counts toward the bound on its error.
+func (r *Run[Q, A, M]) sample(h M) (q Q, found bool) {
 	r.samplings++
-	delta := ProbableDelta(r.cfg.Delta)
-	if count := SampleSize(r.cfg.Epsilon, delta, r.samplings); r.cfg.Cheap {
+	outcome, count := Outcome{Guarantee: Unrefuted}, 0.0
+	if r.mayAsk {
+		count = float64(max(min(int64(r.cfg.Checks/2), r.unspent()), int64(r.effort.sampled)))
+	}
+	if epsilon := r.cfg.Epsilon; epsilon > 0 {
+		outcome = Outcome{Guarantee: Probable, Epsilon: epsilon, Delta: ProbableDelta(r.cfg.Delta)}
+		count = max(count, SampleSize(epsilon, outcome.Delta, r.samplings))
+	}
+	from := r.replay.usedCount()
+	if r.cfg.Cheap {
 		q, found = r.sampleCheaply(h, count)
 	} else {
 		q, found = r.FirstErrorOnce(h, r.samples(r.rng, count))
 	}
 	if !found {
-		r.outcome = Outcome{Guarantee: Probable, Epsilon: r.cfg.Epsilon, Delta: delta}
+		outcome.ErrorBound = errorBound(count, r.samplings)
+		r.outcome, r.passed = outcome, sampling{count, from, r.replay.usedCount()}
 	}
 	return q, found
 }

@@ -29,9 +29,9 @@ type Session[Q ~string, A comparable] struct {
 func newSession[Q ~string, A comparable](ctx context.Context, cfg Config[A], taught bool) *Session[Q, A] {
 	return &Session[Q, A]{
 		line:    newLine(ctx, cfg, taught),
-		rng:     rand.New(rand.NewPCG(cfg.Seed, 1)),
+		rng:     rand.New(rand.NewPCG(cfg.Seed, engineStream)),
 		queries: intern.New(),
-		auditor: auditor{rng: rand.New(rand.NewPCG(cfg.Seed, 2)), due: auditPeriod},
+		auditor: auditor{rng: rand.New(rand.NewPCG(cfg.Seed, auditStream)), due: auditPeriod},
 	}
 }
 
@@ -149,6 +149,7 @@ func (s *Session[Q, A]) remember(query string, a A, blame error) {
 		s.observe(a)
 		s.checkMemory()
 	} else if before := s.answers[number]; !s.cfg.Domain.steady(before, a) {
+		s.noise.add(2, 1)
 		s.Fail(queryError(query, blame, before, a))
 	}
 }

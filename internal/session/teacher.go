@@ -41,6 +41,12 @@ func (r *Run[Q, A, M]) consult(h M) (q Q, found, proved bool) {
 	return Q(v.Query), true, false
 }
 
+// prove records that h is right on every query.
+func (r *Run[Q, A, M]) prove(h M) {
+	r.checkProof(h)
+	r.outcome = Outcome{Guarantee: Proved}
+}
+
 // checkProof ends the run if a model that was proved right contradicts an answer.
 // Of a long run it reads a sample, since evaluating a large model on every answer
 // can take longer than learning it did.

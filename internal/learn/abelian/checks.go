@@ -74,6 +74,7 @@ func (c *checks) refute(h *program.Program, model []factor) (packed.Bits, bool) 
 		passed = !found
 		return q, found
 	}
+	tests.Promises = exact && !c.HasTeacher()
 	q, _, found := c.Refute(h, tests)
 	if exact && passed && !found {
 		c.Promise(c.PromiseDelta())

@@ -39,7 +39,7 @@ func (l *learner) verify() (q packed.Bits, found bool) {
 func (l *learner) refuteUnseen() (packed.Bits, bool) {
 	h := l.program()
 	if len(l.unseen.list) == 0 {
-		q, _, found := l.Refute(h, session.Tests[packed.Bits]{})
+		q, _, found := l.Refute(h, session.Tests[packed.Bits]{Promises: true})
 		if !found {
 			l.Promise(0)
 		}
@@ -59,8 +59,9 @@ func (l *learner) refuteUnseen() (packed.Bits, bool) {
 		}
 	}
 	q, _, found := l.Refute(h, session.Tests[packed.Bits]{
-		Search: func() (packed.Bits, bool) { return l.checks.firstError(h, tests) },
-		Cost:   count * float64(len(contexts)),
+		Search:   func() (packed.Bits, bool) { return l.checks.firstError(h, tests) },
+		Cost:     count * float64(len(contexts)),
+		Promises: true,
 	})
 	if !found {
 		l.Promise(l.PromiseDelta())

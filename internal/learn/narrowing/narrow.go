@@ -31,7 +31,7 @@ func Learn[M session.Model[packed.Bits, bool]](r *session.Run[packed.Bits, bool,
 			order[0] = refuter
 			continue
 		}
-		if x, answer, found := r.Refute(h, session.Tests[packed.Bits]{}); found {
+		if x, answer, found := r.Refute(h, session.Tests[packed.Bits]{Promises: true}); found {
 			cause := fault.Promise("candidate %d is right on every input with at most %d ones but wrong on this one; raise the weight, or add candidates",
 				tried, weight)
 			r.Fail(&session.QueryError{Query: string(x), Answers: []any{answer}, Err: cause})

@@ -73,7 +73,7 @@ func (j *Judge[M]) Verify(h M, weight int, gambled bool) (x packed.Bits, found b
 		return j.Try(h, weight)
 	}
 	checked := false // a teacher takes the place of the search
-	x, _, found = r.Refute(h, session.Tests[packed.Bits]{Cost: check.Size(), Search: func() (x packed.Bits, found bool) {
+	x, _, found = r.Refute(h, session.Tests[packed.Bits]{Cost: check.Size(), Promises: !r.HasTeacher(), Search: func() (x packed.Bits, found bool) {
 		checked = true
 		if check.Certain() {
 			x, found = r.FirstError(h, BallPoints(j.Vars, weight))

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -134,7 +135,12 @@ func (j *Journal) write(records []Record) error {
 		if err := j.file.Truncate(j.whole); err != nil {
 			return err
 		}
-		if j.repaired = true; j.whole == 0 {
+		j.repaired = true
+		if j.whole == 0 {
+			// A crash of the machine could otherwise lose the new file's name.
+			if err := syncDirectory(filepath.Dir(j.file.Name())); err != nil {
+				return err
+			}
 			j.buffer = append(j.buffer, j.header...)
 		}
 	}
@@ -142,7 +148,8 @@ func (j *Journal) write(records []Record) error {
 		j.buffer = r.append(j.buffer)
 	}
 	n, err := j.file.WriteAt(j.buffer, j.whole)
-	if j.whole += int64(n); err != nil || time.Since(j.synced) < syncInterval {
+	j.whole += int64(n)
+	if err != nil || time.Since(j.synced) < syncInterval {
 		return err
 	}
 	j.synced = time.Now()

@@ -22,7 +22,7 @@ import (
 const spotChecks = 16
 
 func journaled(t *testing.T) ql.Settings {
-	return ql.Settings{Journal: filepath.Join(t.TempDir(), "journal")}
+	return ql.Settings{Journal: filepath.Join(t.TempDir(), "journal"), Target: "version 1"}
 }
 
 func readFile(t *testing.T, path string) []byte {
@@ -130,7 +130,7 @@ func TestMain(m *testing.M) {
 	signal := at(must(strconv.ParseInt(os.Getenv(childCall), 10, 64)), func() error { fmt.Println(); return nil })
 	s := subjects()[slices.IndexFunc(subjects(), func(s Subject) bool { return s.Name == name })]
 	s.Start(Setup{
-		Settings: ql.Settings{Journal: filepath.Join(dir, "journal"), Workers: childWorkers},
+		Settings: ql.Settings{Journal: filepath.Join(dir, "journal"), Target: "version 1", Workers: childWorkers},
 		Before: func(ctx context.Context, query any) error {
 			must(calls.WriteString("."))
 			return signal(ctx, query)
@@ -156,7 +156,7 @@ func TestKilledRunResumes(t *testing.T) {
 				t.Fatalf("the child was not killed: %v", err)
 			}
 
-			r := s.Start(Setup{Settings: ql.Settings{Journal: filepath.Join(dir, "journal")}}).Learn(t.Context())
+			r := s.Start(Setup{Settings: ql.Settings{Journal: filepath.Join(dir, "journal"), Target: "version 1"}}).Learn(t.Context())
 			repeated := int64(len(readFile(t, filepath.Join(dir, "calls")))) + r.Stats.Queries - clean.Stats.Queries
 			if r.Err != nil || r.Model() != clean.Model() || repeated > childWorkers+spotChecks {
 				t.Errorf("resuming gave %v, or another model, and repeated %d queries", r.Err, repeated)

@@ -4,6 +4,7 @@
 package conformance
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"sync"
@@ -27,7 +28,7 @@ type Subject struct {
 
 // A Setup says how the learner is set and how its oracle behaves.
 type Setup struct {
-	ql.Settings
+	ql.Settings // but a zero Effort means none, which keeps the trials quick
 
 	// Before runs ahead of each answer, and may block, fail or panic.
 	Before func(ctx context.Context, query any) error
@@ -98,6 +99,7 @@ func (s spec[Q, A, H]) start(setup Setup) Trial {
 	}
 	l := s.learner()
 	l.Settings = setup.Settings
+	l.Effort = cmp.Or(l.Effort, -1)
 	return Trial{
 		Plan:  func(ctx context.Context) (ql.Plan, error) { return l.Plan(ctx, o) },
 		Check: func(ctx context.Context) error { return l.Check(ctx, o) },
