@@ -15,13 +15,9 @@ type Builder struct {
 	slots []Ref // a hash table of the nodes; False marks a free slot
 	memo  []result
 	limit int
-	steps int64 // of apply that remain
+	steps int64 // of operations that remain
 	full  bool
 }
-
-// A result remembers one step of apply. Like a logic.Gate it tells XOR from AND
-// by the order of its operands.
-type result struct{ a, b, value Ref }
 
 // stepsPerNode bounds the time of a builder whose operations make few nodes.
 const stepsPerNode = 16
@@ -33,6 +29,15 @@ func NewBuilder(order []int, limit int) *Builder {
 
 // Full reports whether the builder has passed its limit.
 func (b *Builder) Full() bool { return b.full }
+
+// Order returns the variable of each level. Do not change it.
+func (b *Builder) Order() []int { return b.order }
+
+// At returns the node that r stands for.
+func (b *Builder) At(r Ref) Node { return b.nodes[r] }
+
+// Steps returns the work done so far.
+func (b *Builder) Steps() int64 { return stepsPerNode*int64(b.limit) - b.steps }
 
 func hash(level int32, x, y Ref) uint32 {
 	return uint32((uint64(x)<<32 | uint64(y) + uint64(level)*0x632be59bd9b4e019) * 0x9e3779b97f4a7c15 >> 32)
@@ -72,61 +77,6 @@ func (b *Builder) Node(level int32, zero, one Ref) Ref {
 		}
 	}
 	return Ref(len(b.nodes) - 1)
-}
-
-// And returns x ∧ y.
-func (b *Builder) And(x, y Ref) Ref {
-	x, y = min(x, y), max(x, y)
-	switch x {
-	case False:
-		return False
-	case True, y:
-		return y
-	}
-	return b.apply(x, y)
-}
-
-// Xor returns x ⊕ y.
-func (b *Builder) Xor(x, y Ref) Ref {
-	x, y = max(x, y), min(x, y)
-	switch y {
-	case x:
-		return False
-	case False:
-		return x
-	}
-	return b.apply(x, y)
-}
-
-func (b *Builder) apply(x, y Ref) Ref {
-	if len(b.memo) < len(b.slots) {
-		b.memo = make([]result, len(b.slots))
-	}
-	h := hash(0, x, y)
-	if known := b.memo[h&uint32(len(b.memo)-1)]; known.a == x && known.b == y {
-		return known.value
-	}
-	if b.steps--; b.steps < 0 || b.full {
-		b.full = true
-		return False
-	}
-	level := min(b.nodes[x].Level, b.nodes[y].Level)
-	xs, ys := b.cofactors(x, level), b.cofactors(y, level)
-	var value Ref
-	if x > y {
-		value = b.Node(level, b.Xor(xs[0], ys[0]), b.Xor(xs[1], ys[1]))
-	} else {
-		value = b.Node(level, b.And(xs[0], ys[0]), b.And(xs[1], ys[1]))
-	}
-	b.memo[h&uint32(len(b.memo)-1)] = result{x, y, value}
-	return value
-}
-
-func (b *Builder) cofactors(r Ref, level int32) [2]Ref {
-	if node := b.nodes[r]; node.Level == level {
-		return node.Child
-	}
-	return [2]Ref{r, r}
 }
 
 // levels returns the level of each variable in the order.

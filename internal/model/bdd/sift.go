@@ -48,7 +48,7 @@ func (d *Diagram) Layered() *Layered {
 			return numbers[r] - 1
 		}
 		for _, r := range cut {
-			child := b.cofactors(r, int32(level))
+			child := b.Cofactors(r, int32(level))
 			l.Levels[level] = append(l.Levels[level], [2]int32{number(child[0]), number(child[1])})
 		}
 		for _, r := range next {

@@ -149,3 +149,30 @@ func (c *Cone) eval(x packed.Bits, outputs []Lit, y packed.Vector) {
 		y[i>>6] |= valueOf(l, values) & 1 << (i & 63)
 	}
 }
+
+// DepthFirstInputs returns the inputs as a walk from the outputs meets them,
+// shallow operands first. Inputs that interact come close together, which is the
+// usual order for a decision diagram of a circuit.
+func (c *Cone) DepthFirstInputs() []int {
+	depths := make([]int32, c.Nodes())
+	for i, gate := range c.Gates {
+		depths[c.FirstGate()+i] = 1 + max(depths[gate.A.Node()], depths[gate.B.Node()])
+	}
+	order, seen := make([]int, 0, len(c.Inputs)), packed.NewVector(c.Nodes())
+	for stack := slices.Clone(c.Outputs); len(stack) > 0; {
+		node := stack[len(stack)-1].Node()
+		stack = stack[:len(stack)-1]
+		if node == 0 || seen.At(node) {
+			continue
+		}
+		seen.Flip(node)
+		if node < c.FirstGate() {
+			order = append(order, c.Inputs[node-1])
+		} else if gate := c.Gates[node-c.FirstGate()]; depths[gate.A.Node()] <= depths[gate.B.Node()] {
+			stack = append(stack, gate.B, gate.A)
+		} else {
+			stack = append(stack, gate.A, gate.B)
+		}
+	}
+	return order
+}

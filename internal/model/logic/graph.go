@@ -95,7 +95,7 @@ func (g *Graph) Reset(inputs int) {
 func (g *Graph) Inputs() int { return g.inputs }
 
 // Input returns input i.
-func (g *Graph) Input(i int) Lit { return Lit(i+1) << 1 }
+func (g *Graph) Input(i int) Lit { return Input(i) }
 
 // InputLits returns all the inputs in order.
 func (g *Graph) InputLits() []Lit {
