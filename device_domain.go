@@ -12,6 +12,7 @@ import (
 func deviceDomain(vars, outputs int) domain[Bits, Bits] {
 	d := assignments[Bits](vars)
 	d.Name += fmt.Sprintf(" to %d", outputs)
+	d.AnswerBytes = 16 + 8*int64(packed.Words(outputs))
 	d.CheckAnswer = func(y Bits) error {
 		if y.n != outputs {
 			return fault.Invalid("the answer has %d bits, but the output ports have %d", y.n, outputs)

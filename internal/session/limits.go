@@ -97,9 +97,12 @@ func (s *Session[Q, A]) Hold(bytes int64) {
 // answerBytes is what a cached answer takes at most.
 func (d *Domain[A]) answerBytes() int64 { return 8 + d.AnswerBytes }
 
-func (s *Session[Q, A]) freeMemory() int64 {
-	return s.cfg.MaxMemory - s.queries.Bytes() - s.cfg.Domain.answerBytes()*int64(len(s.answers)) - s.held
+// Memory returns the bytes that the cache and the engine's tables take.
+func (s *Session[Q, A]) Memory() int64 {
+	return s.queries.Bytes() + s.cfg.Domain.answerBytes()*int64(len(s.answers)) + s.held
 }
+
+func (s *Session[Q, A]) freeMemory() int64 { return s.cfg.MaxMemory - s.Memory() }
 
 func (s *Session[Q, A]) checkMemory() {
 	if s.freeMemory() < 0 {

@@ -1,0 +1,30 @@
+package device
+
+const (
+	maxTableVars                                = 9
+	maxFitTries                                 = 64
+	sampleSize                                  = 64
+	queriesPerInput                             = 6
+	surveyFanIn                                 = 4
+	surveyMisses                                = 3
+	firstRepeatPeriod                           = 4
+	repeatDecay                                 = 32
+	minScanBlocks                               = 32
+	scansPerQuery                               = 32
+	ownTests                                    = 100
+	ownTestsPerState                            = 2
+	ownTestsDivisor                             = 8
+	minSharedTests                              = 2000
+	pathTests                                   = 64
+	pathTestsPerNode                            = 8
+	maxPathNodes                                = 200
+	fairnessSlack                               = 4096
+	constantTests                               = 20000
+	minTestGroup, maxTestGroup                  = 32, 1024
+	firstInterimTests                           = 50000
+	wakeGrowth                                  = 4
+	siftWorkPerRow                              = 16
+	maxRefits                                   = 3
+	bytesPerInput, bytesPerOutput, bytesPerNode = 32, 8 << 10, 32
+	requestWork, stepWork, workPerRequest       = 8, 3, 4000
+)
