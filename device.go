@@ -105,7 +105,7 @@ func (d *deviceModel) Inputs() []Port               { return convertPorts[Port](
 func (d *deviceModel) Outputs() []Port              { return convertPorts[Port](d.parts.Outputs) }
 func (d *deviceModel) Unfinished() []int            { return slices.Clone(d.parts.Unfinished) }
 func (d *deviceModel) Eval(x Bits) Bits             { return Bits{d.outputs, d.parts.Eval(x.input(d.vars))} }
-func (d *deviceModel) domain() domain[Bits, Bits]   { return deviceDomain(d.vars, d.outputs) }
+func (d *deviceModel) domain() domain[Bits, Bits]   { return deviceDomain(d.parts) }
 func (d *deviceModel) self() Hypothesis[Bits, Bits] { return d }
 
 func (d *deviceModel) compare(ctx context.Context, h Hypothesis[Bits, Bits]) (Verdict[Bits, Bits], bool, error) {

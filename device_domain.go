@@ -2,15 +2,26 @@ package querylearn
 
 import (
 	"fmt"
+	"iter"
+	"math/rand/v2"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/device"
 )
 
-// deviceDomain returns the assignments to vars variables, whose answers have the
-// given number of bits.
-func deviceDomain(vars, outputs int) domain[Bits, Bits] {
+// deviceDomain returns the queries and answers of a device.
+func deviceDomain(ports *device.Device) domain[Bits, Bits] {
+	vars, outputs := device.Width(ports.Inputs), device.Width(ports.Outputs)
 	d := assignments[Bits](vars)
+	if len(ports.Inputs) < vars { // pins say nothing of where the integers are
+		fields := make([]int, len(ports.Inputs))
+		for i, p := range ports.Inputs {
+			fields[i] = p.Bits
+		}
+		d.Tests = func(rng *rand.Rand) iter.Seq[string] { return search.GeneralTests(vars, fields, rng) }
+	}
 	d.Name += fmt.Sprintf(" to %d", outputs)
 	d.AnswerBytes = 16 + 8*int64(packed.Words(outputs))
 	d.CheckAnswer = func(y Bits) error {

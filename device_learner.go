@@ -32,7 +32,7 @@ func NewDeviceLearner(inputs, outputs []Port) *Learner[Bits, Bits, Device] {
 			return plan{}, err
 		}
 		return plan{
-			domain: deviceDomain(device.Width(blank.Inputs), device.Width(blank.Outputs)),
+			domain: deviceDomain(blank),
 			plan: func(float64) Plan {
 				return Plan{Strategy: "formulas, then an automaton for each other output", Guarantee: Unrefuted, Queries: math.Inf(1)}
 			},
