@@ -11,7 +11,6 @@ import (
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/compare/sat"
 	"github.com/querylearn/querylearn/internal/format/netlist"
-	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -23,8 +22,9 @@ func WriteFunction(w io.Writer, format Format, f Function, output string, inputs
 }
 
 // WriteFunctions is like [WriteFunction] for several functions of the same
-// inputs, which become one network. An output may have the name of an input
-// only if it equals that input.
+// inputs, which become one network. An output may have the name of an input. In
+// [BNet] and [SBML] it is then the next state of that gene. The other formats add
+// _out to its name, unless it equals the input and they let the two be one wire.
 func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string, inputs ...string) error {
 	if len(fs) == 0 || len(fs) != len(outputs) || slices.Contains(fs, nil) {
 		return fault.Invalid("there must be a function, not nil, for each of the %d outputs, and at least one", len(outputs))
@@ -41,7 +41,6 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 
 	ctx := context.Background()
 	g := logic.New(ctx, vars)
-	var outputWires, computed []int
 	var lits []logic.Lit
 	for i, f := range fs {
 		if f.Vars() != vars {
@@ -51,26 +50,24 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 		if err != nil {
 			return err
 		}
-		wire, isInput := inputNamed[outputs[i]]
-		if !isInput {
-			wire = len(names)
-			names, computed, lits = append(names, outputs[i]), append(computed, wire), append(lits, out)
-		} else if _, differs, err := sat.Satisfy(ctx, g, g.Xor(out, g.Input(wire))); differs || err != nil {
-			return fault.Invalid("output %.80q has the name of an input but another value", outputs[i])
+		if input, ok := inputNamed[outputs[i]]; ok {
+			_, differs, err := sat.Satisfy(ctx, g, g.Xor(out, g.Input(input)))
+			if err != nil {
+				return err
+			}
+			if !differs {
+				out = g.Input(input) // so that it is written as the input itself
+			}
 		}
-		outputWires = append(outputWires, wire)
+		lits = append(lits, out)
 	}
-	out, err := netlist.NewWriter(w, format.internal(), names, search.Range(vars), outputWires)
-	if err != nil {
-		return err
-	}
-	out.Gates(computed, g.Cone(lits...), search.Range(vars))
-	return out.Close()
+	return netlist.WriteCone(w, format.internal(), g.Cone(lits...), names, outputs)
 }
 
-// WriteCircuit writes a two-valued circuit with one named node for each wire.
-// A gate that one node cannot express, such as a wide XOR, also takes helper
-// nodes.
+// WriteCircuit writes a circuit with one named node for each wire. A gate that
+// one node cannot express, such as a wide XOR, also takes helper nodes. [AIGER]
+// and [PLA] keep only the inputs and the output, and only [SBML] holds wires of
+// more than two values.
 //
 // A circuit from [Netlist.Circuit] keeps its inputs and its constants. In any
 // other, a wire whose gate is the constant 0 becomes an input: no experiment can

@@ -2,7 +2,6 @@ package querylearn_test
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -33,8 +32,8 @@ func TestReadNetlistMatchesCorpusIndex(t *testing.T) {
 		file, acyclic := fields[0], fields[6]
 		n, err := netlistFile(testenv.Corpus(t, file))
 		if acyclic == "sequential" {
-			if !errors.Is(err, ql.ErrInvalid) || !strings.Contains(err.Error(), "combinational") {
-				t.Errorf("%s: got %v, want a refusal of its latches", file, err)
+			if err != nil || len(n.Latches()) == 0 {
+				t.Errorf("%s: got %v, want latches", file, err)
 			}
 			continue
 		}

@@ -116,14 +116,11 @@ func TestReadNetlistNamesLineAndCause(t *testing.T) {
 		{ql.BLIF, blifHead + ".names a y\n1 1\n0 0\n", "line 6: the table of \"y\" mixes"},
 		{ql.BLIF, blifHead + ".names a y\n2 1\n", "line 5: the row \"2\" has a character"},
 		{ql.BLIF, blifHead + ".names b a\n", `line 4: "a" is already defined on line 2`},
-		{ql.BLIF, blifHead + ".latch a y 0\n", "line 4: .latch is not supported"},
-		{ql.BLIF, blifHead + ".subckt f x=a\n", "line 4: .subckt is not supported"},
 		{ql.BLIF, blifHead + ".name a y\n", "line 4: unknown directive"},
 		{ql.BLIF, blifHead + ".names y\n.end\n1\n", "line 6: \"1\" comes after .end"},
 		{ql.BLIF, blifHead + ".names a \\\n", "continued line"},
 		{ql.BLIF, ".inputs caf\xe9\n", "line 1: the text is not UTF-8"},
 		{ql.BLIF, benchHead, "line 1: \"INPUT(a)\" is neither"},
-		{ql.Bench, benchHead + "y = DFF(a)", "line 5: DFF is not supported"},
 		{ql.Bench, benchHead + "y = MAJ(a, b, c)", "line 5: unknown gate"},
 		{ql.Bench, benchHead + "y = NOT(a, b)", "line 5: NOT cannot take 2"},
 		{ql.Bench, benchHead + "y = AND(a, b", "line 5: the line does not end"},
@@ -136,7 +133,6 @@ func TestReadNetlistNamesLineAndCause(t *testing.T) {
 		{ql.BNet, bnetHead + "y, a & 01", `line 5: "01" has no rule and looks like a number`},
 		{ql.BNet, bnetHead + "y, a[-2]", "time delays"},
 		{ql.BNet, bnetHead + "y, a, 0.5", "line 5: a probability"},
-		{ql.BNet, bnetHead + "y; a", "line 5: expected a name, a comma"},
 		{"verilog", "", "unknown format"},
 	} {
 		_, err := ql.ReadNetlist(strings.NewReader(c.text), c.format)
@@ -320,7 +316,7 @@ func TestWrittenNamesStayText(t *testing.T) {
 
 func TestWriteFunctionRefusesClashingNames(t *testing.T) {
 	f := mustWire(t, mustNetlist(t, ql.BNet, "y, a & b"), "y")
-	for _, names := range [][]string{{"y", "a", "a"}, {"a", "a", "b"}, {"y", "a"}} {
+	for _, names := range [][]string{{"y", "a", "a"}, {"y", "a"}} {
 		if err := ql.WriteFunction(io.Discard, ql.BLIF, f, names[0], names[1:]...); !errors.Is(err, ql.ErrInvalid) {
 			t.Errorf("names %q: got %v", names, err)
 		}

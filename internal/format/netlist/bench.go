@@ -2,6 +2,7 @@ package netlist
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -20,16 +21,18 @@ var benchGates = map[string]benchGate{
 	"NOT": {op: opAnd, negated: true, unary: true}, "INV": {op: opAnd, negated: true, unary: true},
 }
 
-const maxLUTInputs = 16
-
 func readBench(b *builder, text string) {
 	var keyword string
 	var names []string
-	for line := range b.lines(text) {
+	for line := range newScanner(b, text).lines {
 		if name, call, ok := strings.Cut(line, "="); ok {
 			w := b.wire(benchName(b, name))
-			b.define(w)
 			keyword, names = benchCall(b, call, names[:0])
+			if strings.HasPrefix(keyword, "DFF") {
+				readFlipFlop(b, w, keyword, names)
+				continue
+			}
+			b.define(w)
 			readBenchGate(b, keyword, names)
 			b.assign(w)
 			continue
@@ -45,9 +48,28 @@ func readBench(b *builder, text string) {
 			add(b.wire(name))
 		}
 	}
-	if len(b.wires) > 0 && len(b.Outputs) == 0 {
+	if len(b.wires) > 0 && len(b.Outputs)+len(b.Latches) == 0 {
 		b.fail("the network has no OUTPUT")
 	}
+	for _, supply := range []string{"gnd", "vdd", "GND", "VDD"} {
+		if w := b.names.Find(supply); w >= 0 && b.err == nil && !b.marks[w].defined {
+			b.define(w)
+			b.emitConstant(strings.EqualFold(supply, "vdd"))
+			b.assign(w)
+		}
+	}
+}
+
+var flipFlopInitials = map[string]int{"DFF": unset, "DFF0": 0, "DFF1": 1, "DFFRSE": unset}
+
+// readFlipFlop reads DFF(d), or ABC's DFFRSE(d, gnd, gnd, gnd, gnd).
+func readFlipFlop(b *builder, state int, keyword string, names []string) {
+	initial, known := flipFlopInitials[keyword]
+	if !known || len(names) == 0 || slices.ContainsFunc(names[1:], func(name string) bool { return !strings.EqualFold(name, "gnd") }) {
+		b.fail("a flip-flop must be DFF with one input; set, reset, enable and clock pins are not supported")
+		return
+	}
+	b.addLatch(state, b.wire(names[0]), initial)
 }
 
 func benchName(b *builder, field string) string {
@@ -80,8 +102,15 @@ func readBenchGate(b *builder, keyword string, names []string) {
 	switch {
 	case (keyword == "GND" || keyword == "VDD") && len(names) == 0:
 		b.emitConstant(keyword == "VDD")
-	case keyword == "DFF" || keyword == "DFFRSE":
-		b.fail(noLatches, keyword)
+	case keyword == "MUX" && len(names) == 3:
+		for i, name := range names[1:] {
+			b.emitLiteral(b.read(b.wire(names[0])), i == 1)
+			b.emit(opRead, b.read(b.wire(name)))
+			b.emit(opAnd, 2)
+		}
+		b.emit(opOr, 2)
+	case keyword == "MUX":
+		b.fail("MUX takes a selector and two inputs")
 	case strings.HasPrefix(keyword, "LUT"):
 		readLUT(b, strings.TrimSpace(keyword[len("LUT"):]), names)
 	case !known:
@@ -90,12 +119,10 @@ func readBenchGate(b *builder, keyword string, names []string) {
 		b.fail("%s cannot take %d inputs", keyword, len(names))
 	default:
 		for _, name := range names {
-			b.emit(opRead, b.read(name))
+			b.emit(opRead, b.read(b.wire(name)))
 		}
 		b.emit(gate.op, len(names))
-		if gate.negated {
-			b.emit(opNot, 0)
-		}
+		b.emitNotIf(gate.negated)
 	}
 }
 
@@ -113,7 +140,7 @@ func readLUT(b *builder, hex string, names []string) {
 	}
 	positions := make([]int, len(names))
 	for i, name := range names {
-		positions[i] = b.read(name)
+		positions[i] = b.read(b.wire(name))
 	}
 	// expand emits the part of the table that starts at a row, on the first inputs.
 	var expand func(inputs, row int)
@@ -130,82 +157,4 @@ func readLUT(b *builder, hex string, names []string) {
 		b.emit(opOr, 2)
 	}
 	expand(len(names), 0)
-}
-
-func (n *Writer) benchList(keyword string, wires []int) {
-	for _, w := range wires {
-		n.name(keyword+"(", w)
-		n.write(")\n")
-	}
-}
-
-func (n *Writer) benchNode(wire int, reads []int, c cover) {
-	switch odd, isParity := c.parityOfTwo(); {
-	case len(c.cubes) == 1:
-		n.benchCube(wire, reads, c.cubes[0], c.negated)
-	case isParity && len(reads) == 2:
-		n.benchGate(wire, "XOR", !odd, reads)
-	default:
-		terms := make([]int, len(c.cubes))
-		for i, cube := range c.cubes {
-			terms[i] = n.newHelper()
-			n.benchCube(terms[i], reads, cube, false)
-		}
-		n.benchGate(wire, "OR", c.negated, terms)
-	}
-}
-
-func (n *Writer) benchCube(wire int, reads []int, c cube, negated bool) {
-	allNegative := len(c) > 0
-	for _, l := range c {
-		allNegative = allNegative && l.Negated()
-	}
-	operands := make([]int, 0, 8)
-	for _, l := range c {
-		operand := reads[l.Node()-1]
-		if l.Negated() && !allNegative {
-			operand = n.benchNot(operand)
-		}
-		operands = append(operands, operand)
-	}
-	if allNegative {
-		n.benchGate(wire, "OR", !negated, operands)
-	} else {
-		n.benchGate(wire, "AND", negated, operands)
-	}
-}
-
-func (n *Writer) benchNot(wire int) int {
-	not, ok := n.negated[wire]
-	if !ok {
-		not = n.newHelper()
-		n.negated[wire] = not
-		n.benchGate(not, "AND", true, []int{wire})
-	}
-	return not
-}
-
-var benchNegations = map[string]string{"AND": "NAND", "OR": "NOR", "XOR": "XNOR", "BUFF": "NOT"}
-
-func (n *Writer) benchGate(wire int, gate string, negated bool, operands []int) {
-	n.name("", wire)
-	if len(operands) == 0 {
-		if (gate == "AND") != negated {
-			n.write(" = vdd\n")
-		} else {
-			n.write(" = gnd\n")
-		}
-		return
-	}
-	if len(operands) == 1 {
-		gate = "BUFF"
-	}
-	if negated {
-		gate = benchNegations[gate]
-	}
-	n.name(" = "+gate+"(", operands[0])
-	for _, w := range operands[1:] {
-		n.name(", ", w)
-	}
-	n.write(")\n")
 }

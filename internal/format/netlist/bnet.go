@@ -1,6 +1,7 @@
 package netlist
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -8,19 +9,20 @@ import (
 )
 
 func readBNet(b *builder, text string) {
-	first := true
-	for line := range b.lines(text) {
-		// A spreadsheet quotes fields and pads rows with commas.
-		line = strings.TrimRightFunc(line, func(r rune) bool { return r == ',' || bnetSpace(r) })
-		if line == "" {
+	var header []string // if it is not quite BoolNet's
+	first, firstLine := true, int32(0)
+	for line := range newScanner(b, text).lines {
+		name, expression, ok := cutBNetLine(line)
+		if name == "" && expression == "" {
 			continue
 		}
-		name, expression, ok := strings.Cut(line, ",")
-		name = strings.TrimFunc(name, bnetSpace)
-		header := first && strings.EqualFold(name, "targets") && bnetHeader(expression)
-		first = false
+		isHeader := false
+		if first {
+			isHeader, header = bnetHeader(b, name, expression)
+			first, firstLine = false, b.line
+		}
 		switch {
-		case header:
+		case isHeader:
 		case !ok:
 			b.fail("expected a name, a comma and a rule, not %.40q", line)
 		case !isBNetName(name):
@@ -29,23 +31,71 @@ func readBNet(b *builder, text string) {
 			readBNetRule(b, b.wire(name), expression)
 		}
 	}
+	for _, word := range header {
+		if b.names.Find(word) >= 0 {
+			b.line = firstLine
+			b.fail("this line may be a header or a rule, since %q is also a node; start the file with \"targets, factors\"", word)
+		}
+	}
 	if b.err == nil {
-		resolveBNet(b)
+		defineBNetInputs(b)
+		b.findGenePorts()
 	}
 }
 
-func bnetHeader(rest string) bool {
-	column, _, _ := strings.Cut(rest, ",")
-	column = strings.ToLower(strings.TrimFunc(column, bnetSpace))
-	return column == "factors" || column == "functions"
+// cutBNetLine splits a line after its name. A spreadsheet may separate the
+// columns by semicolons or tabs, quote them, and add empty ones.
+func cutBNetLine(line string) (name, expression string, ok bool) {
+	padding := func(r rune) bool { return r == ',' || r == ';' || bnetSpace(r) }
+	line = strings.TrimRightFunc(line, padding)
+	end := strings.IndexAny(line, ",;")
+	if tab := strings.IndexByte(line, '\t'); tab >= 0 && (end < 0 || tab < end && strings.TrimFunc(line[tab:end], bnetSpace) != "") {
+		end = tab
+	}
+	if end < 0 {
+		return line, "", false
+	}
+	expression = line[end+1:]
+	if line[end] != ',' {
+		expression = strings.ReplaceAll(strings.TrimLeft(expression, "\t"), line[end:end+1], ",")
+	}
+	return strings.TrimFunc(line[:end], bnetSpace), expression, true
+}
+
+// The words that people put in a header, in the singular.
+var (
+	bnetTargetWords = strings.Fields("target gene node variable name specie component")
+	bnetFactorWords = strings.Fields("factor function rule expression formula regulator")
+)
+
+// bnetHeader reports whether the first line is a header. If that is not certain,
+// it returns the two words, which must then not be nodes.
+func bnetHeader(b *builder, name, expression string) (isHeader bool, doubtful []string) {
+	column, _, _ := strings.Cut(expression, ",")
+	column = strings.TrimFunc(column, bnetSpace)
+	left, right := strings.ToLower(name), strings.ToLower(column)
+	exactLeft, exactRight := left == "targets", right == "factors" || right == "functions"
+	switch {
+	case exactLeft && exactRight:
+		return true, nil
+	case slices.Contains(bnetTargetWords, strings.TrimSuffix(left, "s")) && slices.Contains(bnetFactorWords, strings.TrimSuffix(right, "s")):
+		return true, []string{name, column}
+	case exactLeft && isBNetName(column) || exactRight:
+		b.fail("this line looks like a misspelled header; start the file with \"targets, factors\"")
+	}
+	return false, nil
 }
 
 func bnetSpace(r rune) bool     { return unicode.IsSpace(r) || r == '"' }
 func bnetDelimiter(r rune) bool { return bnetSpace(r) || strings.ContainsRune("!&|(),", r) }
 
-// plainRune reports whether r cannot be another language's operator.
-func plainRune(r rune) bool {
-	return r == '_' || r == '.' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+// plainName reports whether no part of a name can be another language's operator.
+// Names such as Erk1/2 and NF-kB have a mark in the middle.
+func plainName(name string) bool {
+	const marks = "/-:'"
+	return !strings.ContainsAny(name[:1], marks) && !strings.ContainsFunc(name, func(r rune) bool {
+		return !strings.ContainsRune("_."+marks, r) && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+	})
 }
 
 func readBNetRule(b *builder, w int, expression string) {
@@ -69,31 +119,20 @@ func readBNetRule(b *builder, w int, expression string) {
 	}
 }
 
-// resolveBNet finds the inputs, which have no rule, and the outputs, which no
-// rule reads.
-func resolveBNet(b *builder) {
-	read := make([]bool, len(b.wires))
-	for w := range b.wires {
-		for _, r := range b.readsOf(w) {
-			read[r] = true
-		}
-	}
+// defineBNetInputs checks the nodes that have no rule.
+func defineBNetInputs(b *builder) {
 	for w, wire := range b.wires {
-		if !b.marks[w].defined {
-			b.line = wire.line
-			b.define(w)
-			if strings.Trim(b.Name(w), "0123456789.") == "" {
-				b.fail("%.80q has no rule and looks like a number; the constants are 0 and 1", b.Name(w))
-			}
-			// Otherwise A+B, ~A and A[-1] would each quietly become an input.
-			if strings.ContainsFunc(b.Name(w), func(r rune) bool { return !plainRune(r) }) {
-				b.fail("%.80q has no rule and is not a plain name; the operators are !, & and |, and time delays are not supported", b.Name(w))
-			}
+		if b.marks[w].defined {
+			continue
 		}
-		if len(b.ruleOf(w)) == 0 {
-			b.Inputs = append(b.Inputs, w)
-		} else if !read[w] {
-			b.Outputs = append(b.Outputs, w)
+		b.line = wire.line
+		b.define(w)
+		if only(b.Name(w), digits+"./-:") {
+			b.fail("%.80q has no rule and looks like a number; the constants are 0 and 1", b.Name(w))
+		}
+		// Otherwise A+B, ~A and A[-1] would each quietly become an input.
+		if !plainName(b.Name(w)) {
+			b.fail("%.80q has no rule and is not a plain name; the operators are !, & and |, and time delays are not supported", b.Name(w))
 		}
 	}
 }
@@ -139,8 +178,9 @@ func (p *bnetParser) unexpected(wanted string) {
 }
 
 func (p *bnetParser) disjunction() {
-	if p.depth++; p.depth > MaxNesting {
-		p.exceed("parentheses may nest at most %d deep", MaxNesting)
+	p.depth++
+	if p.depth > maxNesting {
+		p.exceed("parentheses may nest at most %d deep", maxNesting)
 		p.token = ""
 		return
 	}
@@ -178,12 +218,10 @@ func (p *bnetParser) factor() {
 		} else if value, ok := bnetConstant(name); ok {
 			p.emitConstant(value)
 		} else {
-			p.emit(opRead, p.read(name))
+			p.emit(opRead, p.read(p.wire(name)))
 		}
 	}
-	if negated {
-		p.emit(opNot, 0)
-	}
+	p.emitNotIf(negated)
 }
 
 func bnetConstant(word string) (value, ok bool) {
@@ -200,9 +238,9 @@ func (p *bnetParser) close() {
 // call reads the arguments of one of BoolNet's counting operators.
 func (p *bnetParser) call(name string) {
 	operator := strings.ToLower(name)
-	counts := operator == "sumgt" || operator == "sumlt"
+	counts := operator == "sumgt" || operator == "sumlt" || operator == "sumis"
 	if !counts && operator != "all" && operator != "any" && operator != "maj" {
-		p.fail("unknown operator %.40q; those with arguments are all, any, maj, sumgt and sumlt", name)
+		p.fail("unknown operator %.40q; those with arguments are all, any, maj, sumis, sumgt and sumlt", name)
 		p.token = ""
 		return
 	}
@@ -222,43 +260,16 @@ func (p *bnetParser) call(name string) {
 		p.fail("the last argument of %s must be a number", name)
 	}
 	p.close()
-	p.emit(opAtLeast, operands)
-	p.emit(opThreshold, map[string]int{"all": operands, "any": 1, "maj": operands/2 + 1, "sumgt": bound + 1, "sumlt": bound}[operator])
-	if operator == "sumlt" {
-		p.emit(opNot, 0)
+	test := opAtLeast
+	if operator == "sumis" {
+		test = opExactly
 	}
+	p.emit(opCount, operands)
+	p.emit(test, map[string]int{"all": operands, "any": 1, "maj": operands/2 + 1, "sumis": bound, "sumgt": bound + 1, "sumlt": bound}[operator])
+	p.emitNotIf(operator == "sumlt")
 }
 
 func isBNetName(name string) bool {
 	_, constant := bnetConstant(name)
 	return name != "" && !constant && !strings.ContainsFunc(name, bnetDelimiter)
-}
-
-func (n *Writer) bnetNode(wire int, reads []int, c cover) {
-	n.name("", wire)
-	n.write(", ")
-	if c.negated {
-		n.write("!(")
-	}
-	if len(c.cubes) == 0 {
-		n.write("0")
-	}
-	for i, cube := range c.cubes {
-		if i > 0 {
-			n.write(" | ")
-		}
-		if len(cube) == 0 {
-			n.write("1")
-		}
-		for j, l := range cube {
-			if j > 0 {
-				n.write(" & ")
-			}
-			n.name("!"[:l&1], reads[l.Node()-1])
-		}
-	}
-	if c.negated {
-		n.write(")")
-	}
-	n.write("\n")
 }

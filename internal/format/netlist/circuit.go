@@ -2,10 +2,8 @@ package netlist
 
 import (
 	"context"
-	"io"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
@@ -17,10 +15,12 @@ func (n *Netlist) Circuit(root int) (*circuit.Network[int], []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	edges := 0
-	for _, w := range order {
+	edges, levels := 0, make(circuit.Levels, len(order))
+	for i, w := range order {
 		edges += len(n.readsOf(int(w)))
+		levels[i] = n.Levels(int(w))
 	}
+	boolean := slices.Max(levels) == 2
 	renamed, allReads := make([]int32, len(n.wires)), make([]int, 0, edges)
 	names, gates := make([]string, len(order)), make([]circuit.Gate[int], len(order))
 	g := logic.New(context.Background(), 0)
@@ -30,28 +30,33 @@ func (n *Netlist) Circuit(root int) (*circuit.Network[int], []string, error) {
 			allReads = append(allReads, int(renamed[r]))
 		}
 		renamed[w], names[i] = int32(i), n.Name(int(w))
-		if gates[i], err = n.ruleOf(int(w)).gate(g, slices.Clip(allReads[first:])); err != nil {
-			return nil, nil, err
+		switch rule, reads := n.ruleOf(int(w)), slices.Clip(allReads[first:]); {
+		case len(rule) == 0:
+			gates[i] = circuit.Constant(0)
+		case boolean:
+			gates[i] = rule.gate(g, reads)
+		default:
+			gates[i] = &levelGate{rule, reads}
 		}
 	}
-	net, err := circuit.New(2, len(order)-1, gates)
+	if err := g.Err(); err != nil {
+		return nil, nil, err
+	}
+	net, err := circuit.NewMixed(levels, len(order)-1, gates)
 	return net, names, err
 }
 
-// gate returns the rule as a gate on the given wires. It overwrites g.
-func (r rule) gate(g *logic.Graph, reads []int) (circuit.Gate[int], error) {
-	if len(r) == 0 {
-		return circuit.Constant(0), nil
-	}
+// gate returns a Boolean rule as a gate on the given wires. It overwrites g, which
+// keeps any error.
+func (r rule) gate(g *logic.Graph, reads []int) circuit.Gate[int] {
 	if wide, ok := r.wide(reads); ok {
-		return wide, nil
+		return wide
 	}
 	g.Reset(len(reads))
-	out := r.lower(g, g.InputLits())
-	return &circuit.Formula{In: reads, Cone: g.Cone(out)}, g.Err()
+	return &circuit.Formula{In: reads, Cone: g.Cone(r.lower(g, g.InputLits()))}
 }
 
-var wideOps = [opThreshold + 1]circuit.Op{opAnd: circuit.And, opOr: circuit.Or, opXor: circuit.Xor}
+var wideOps = [opLevel + 1]circuit.Op{opAnd: circuit.And, opOr: circuit.Or, opXor: circuit.Xor}
 
 // wide recognises a rule that joins its reads with one operator, which is faster
 // to evaluate and easier to read than a formula.
@@ -85,35 +90,17 @@ func (r rule) wide(reads []int) (*circuit.Wide, bool) {
 	return gate, true
 }
 
-// WriteCircuit writes a two-valued circuit. A wire whose gate is the constant 0
-// becomes an input, unless the gate is a formula: a netlist's rule said so.
-func WriteCircuit(w io.Writer, format Format, net *circuit.Network[int], names []string) error {
-	if net.Values() != 2 {
-		return fault.Invalid("a netlist holds only two-valued circuits, and this one has %d values", net.Values())
+// A levelGate is a rule in a circuit whose wires are not all Boolean.
+type levelGate struct {
+	rule  rule
+	reads []int
+}
+
+func (g *levelGate) Inputs() []int { return slices.Clone(g.reads) }
+
+func (g *levelGate) Eval(in []int) int {
+	if len(in) != len(g.reads) {
+		return circuit.Undefined
 	}
-	var inputs []int
-	forms, known := make([]*form, net.Wires()), formCache{}
-	g := logic.New(context.Background(), 0)
-	for wire := range forms {
-		g.Reset(len(net.Inputs(wire)))
-		out, err := circuit.Lower(g, net.Gate(wire), g.InputLits())
-		if err != nil {
-			return fault.Wrap(err, "wire %.80q", names[wire])
-		}
-		if _, stated := net.Gate(wire).(*circuit.Formula); g.Inputs() == 0 && out == logic.False && !stated {
-			inputs = append(inputs, wire)
-		} else {
-			forms[wire] = known.of(g, out)
-		}
-	}
-	out, err := NewWriter(w, format, names, inputs, []int{net.Output()})
-	if err != nil {
-		return err
-	}
-	for wire, f := range forms {
-		if f != nil {
-			out.define(wire, f, net.Inputs(wire))
-		}
-	}
-	return out.Close()
+	return g.rule.eval(in)
 }

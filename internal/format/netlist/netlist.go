@@ -1,51 +1,62 @@
-// Package netlist reads and writes Boolean networks as BLIF, ISCAS .bench and
-// BoolNet text.
 package netlist
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/grow"
-	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-// Limits on what is read or unrolled.
-const (
-	MaxBytes   = 256 << 20
-	MaxWires   = 1 << 23
-	MaxNesting = 10_000
-	maxSteps   = 1 << 27
-)
-
 // A Netlist is a network as a file describes it. It may have cycles. Wires are
-// numbered in order of first mention.
+// numbered in order of first mention, and helpers come last.
 type Netlist struct {
-	Inputs, Outputs []int
-	names           *intern.Table
-	wires           []wire
-	reads           []int32 // of all the wires
-	steps           []step  // of all their rules
+	Inputs, Outputs []int // each ends with one wire for each latch
+	Latches         []Latch
+
+	names  *nameSet // of the wires that are not helpers
+	helper string   // with a number after it, the name of a helper
+	wires  []wire
+	reads  []int32 // of all the wires
+	steps  []step  // of all their rules
 }
+
+// A Latch is a bit of state, cut into an input and an output.
+type Latch struct {
+	State, Next int
+	Initial     int // 0, 1 or unset
+}
+
+const unset = -1
 
 // A wire is an input, or is computed from others by a rule.
 type wire struct {
 	reads, rule extent
 	line        int32 // of its definition, or else of its first use
+	extraLevels uint8 // beyond two
+	undriven    bool  // it has no rule, yet is no input
 }
 
 // An extent is a part of a slice.
 type extent struct{ start, end int32 }
 
+func span(start, end int) extent { return extent{int32(start), int32(end)} }
+
 // Wires returns the number of wires.
 func (n *Netlist) Wires() int { return len(n.wires) }
 
+// Levels returns the number of values that a wire takes.
+func (n *Netlist) Levels(w int) int { return 2 + int(n.wires[w].extraLevels) }
+
 // Name returns the name of a wire.
-func (n *Netlist) Name(w int) string { return n.names.At(w) }
+func (n *Netlist) Name(w int) string {
+	if w < n.names.Len() {
+		return n.names.At(w)
+	}
+	return n.helper + strconv.Itoa(w-n.names.Len()+1)
+}
 
 // readsOf returns the distinct wires that a wire reads.
 func (n *Netlist) readsOf(w int) []int32 { return n.reads[n.wires[w].reads.start:n.wires[w].reads.end] }
@@ -57,6 +68,10 @@ func (n *Netlist) ruleOf(w int) rule { return n.steps[n.wires[w].rule.start:n.wi
 func (n *Netlist) Find(name string) (int, error) {
 	if n.names != nil {
 		if w := n.names.Find(name); w >= 0 {
+			return w, nil
+		}
+		number, _ := strconv.Atoi(strings.TrimPrefix(name, n.helper))
+		if w := n.names.Len() + number - 1; number > 0 && w >= 0 && w < len(n.wires) && n.Name(w) == name {
 			return w, nil
 		}
 	}
@@ -82,6 +97,9 @@ func (n *Netlist) cone(roots ...int) ([]int32, error) {
 		top := &path[len(path)-1]
 		reads := n.readsOf(int(top.wire))
 		if int(top.next) == len(reads) {
+			if n.wires[top.wire].undriven {
+				return nil, n.undrivenError(int(top.wire))
+			}
 			state[top.wire] = closed
 			order, path = grow.Append(order, top.wire), path[:len(path)-1]
 			continue
@@ -103,6 +121,10 @@ func (n *Netlist) cone(roots ...int) ([]int32, error) {
 	return order, nil
 }
 
+func (n *Netlist) undrivenError(w int) error {
+	return lineError(n.wires[w].line, "%.80q is used but is neither an input nor defined", n.Name(w))
+}
+
 func (n *Netlist) cycleError(cycle []int) error {
 	const shown = 12
 	var names []string
@@ -112,7 +134,11 @@ func (n *Netlist) cycleError(cycle []int) error {
 	if len(cycle) > shown {
 		names = append(names, "…", names[0])
 	}
-	return lineError(n.wires[cycle[0]].line, "the network has the cycle %s; Unroll makes it acyclic", strings.Join(names, " → "))
+	remedy := "; Unroll makes it acyclic"
+	if len(n.Latches) > 0 {
+		remedy = ", which no latch breaks"
+	}
+	return lineError(n.wires[cycle[0]].line, "the network has the cycle %s%s", strings.Join(names, " → "), remedy)
 }
 
 // Function returns some wires as gates on all the inputs.
@@ -128,6 +154,9 @@ func (n *Netlist) Function(roots ...int) (*logic.Cone, error) {
 	}
 	var reads []logic.Lit
 	for _, w := range order {
+		if n.Levels(int(w)) > 2 {
+			return nil, n.levelsError(int(w))
+		}
 		if rule := n.ruleOf(int(w)); len(rule) > 0 {
 			reads = reads[:0]
 			for _, r := range n.readsOf(int(w)) {
@@ -146,45 +175,25 @@ func (n *Netlist) Function(roots ...int) (*logic.Cone, error) {
 	return g.Cone(outputs...), nil
 }
 
-// Unroll returns the network that runs n for some synchronous steps. Its inputs
-// are all the wires at step 0, and its outputs those with a rule at the last
-// step. An input of n keeps its value.
-func (n *Netlist) Unroll(steps int) (*Netlist, error) {
-	if steps < 0 {
-		return nil, fault.Invalid("cannot unroll for %d steps", steps)
+// Rule returns the wires that a wire reads, and its rule as gates whose input i is
+// reads[i]. The rule of an input is nil.
+func (n *Netlist) Rule(w int) (reads []int, rule *logic.Cone, err error) {
+	for _, r := range n.readsOf(w) {
+		reads = append(reads, int(r))
 	}
-	count, edges := len(n.wires), len(n.reads)
-	if steps >= MaxWires/max(count, edges/8, 1) {
-		return nil, fault.Limit("%d steps of %d wires and %d edges make too large a network; the limit is %d wires and %d edges",
-			steps, count, edges, MaxWires, 8*MaxWires)
-	}
-	u := &Netlist{
-		names: intern.New(),
-		wires: make([]wire, 0, count*(steps+1)),
-		reads: make([]int32, 0, (edges+len(n.Inputs))*steps),
-		steps: append(slices.Clip(n.steps), step{opRead, 0}),
-	}
-	hold := extent{int32(len(n.steps)), int32(len(u.steps))}
-	for t := range steps + 1 {
-		suffix := "_" + strconv.Itoa(t)
-		for w, old := range n.wires {
-			next, reads := wire{rule: old.rule, line: old.line}, n.readsOf(w)
-			computed := len(n.ruleOf(w)) > 0
-			if t == steps && computed {
-				u.Outputs = append(u.Outputs, len(u.wires))
-			}
-			if t == 0 {
-				u.Inputs, next.rule, reads = append(u.Inputs, w), extent{}, nil
-			} else if !computed {
-				next.rule, reads = hold, []int32{int32(w)}
-			}
-			next.reads = extent{int32(len(u.reads)), int32(len(u.reads) + len(reads))}
-			for _, r := range reads {
-				u.reads = append(u.reads, r+int32((t-1)*count))
-			}
-			u.names.Add(n.Name(w) + suffix) // new, since the last _ ends the old name
-			u.wires = append(u.wires, next)
+	for _, v := range append(reads, w) {
+		if n.Levels(v) > 2 {
+			return nil, nil, n.levelsError(v)
 		}
 	}
-	return u, nil
+	if len(n.ruleOf(w)) == 0 {
+		return nil, nil, nil
+	}
+	g := logic.New(context.Background(), len(reads))
+	rule = g.Cone(n.ruleOf(w).lower(g, g.InputLits()))
+	return reads, rule, g.Err()
+}
+
+func (n *Netlist) levelsError(w int) error {
+	return fault.Invalid("%.80q has %d levels, so it is no Boolean function; Netlist.Circuit takes such wires", n.Name(w), n.Levels(w))
 }

@@ -1,193 +1,217 @@
 package netlist
 
 import (
-	"bufio"
+	"context"
 	"io"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
-	"github.com/querylearn/querylearn/internal/base/intern"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-// A Writer writes a network whose named wires are numbered from zero. The helper
-// wires that it adds take the numbers after them.
-type Writer struct {
-	out     *bufio.Writer
-	format  Format
-	names   []string    // as the format allows them
-	helper  string      // with a number after it, no name of the caller's
-	wires   int         // so far, helpers included
-	negated map[int]int // the NOT gates written so far
+// WriteCone writes the outputs of c as a network on the named inputs.
+//
+// An output with the name of an input is that input if it is the same literal.
+// Otherwise it is the next state of that gene in a format for gene networks, and
+// takes the suffix _out in the others.
+func WriteCone(to io.Writer, f Format, c *logic.Cone, inputs, outputs []string) error {
+	return writeCone(to, f, c, inputs, outputs, nil)
 }
 
-// NewWriter declares the wires, and takes over names. A name that the format
-// cannot hold is respelled, and a comment gives the original.
-func NewWriter(w io.Writer, format Format, names []string, inputs, outputs []int) (*Writer, error) {
-	if format != BLIF && format != Bench && format != BNet {
-		return nil, unknownFormat(format)
+// writeCone also notes which inputs stand for unknown gates.
+func writeCone(to io.Writer, f Format, c *logic.Cone, inputs, outputs []string, unknown []int) error {
+	named := make(map[string]int, len(inputs))
+	for i, name := range inputs {
+		named[name] = i
 	}
-	taken := intern.New()
-	for w, number := range intern.AddAll(taken, make([]int, 0, len(names)), names) {
-		if number != w {
-			return nil, fault.Invalid("two wires are named %.80q", names[w])
+	names, seen := slices.Clone(inputs), map[string]bool{}
+	for _, name := range outputs {
+		if _, isInput := named[name]; !isInput || seen[name] {
+			names = append(names, name) // newWriter refuses a repeat
+		}
+		seen[name] = true
+	}
+	w, err := newWriter(f, names)
+	if err != nil {
+		return err
+	}
+	w.noteUnknown(unknown)
+	for i := range inputs {
+		w.inputs = append(w.inputs, i)
+	}
+
+	computed := &logic.Cone{Inputs: c.Inputs, Gates: c.Gates}
+	var wires []int // of computed's outputs
+	next := len(inputs)
+	for i, l := range c.Outputs {
+		wire, isInput := named[outputs[i]]
+		same := isInput && l.Node() > 0 && l.Node() < c.FirstGate() && !l.Negated() && c.Inputs[l.Input()] == wire
+		switch {
+		case !isInput:
+			wire, next = next, next+1
+		case w.dialect.distinctPins || !same && w.dialect.rule == nil:
+			base, _ := cutIndex(w.names[wire])
+			like := base + "_out" + w.names[wire][len(base):]
+			wire, same, w.names = len(w.names), false, append(w.names, "")
+			w.rename(wire, like, outputs[i])
+		}
+		w.outputs = append(w.outputs, wire)
+		if !same {
+			wires, computed.Outputs = append(wires, wire), append(computed.Outputs, l)
 		}
 	}
-	n := &Writer{out: bufio.NewWriterSize(w, 64<<10), format: format, names: names, wires: len(names), negated: map[int]int{}}
-	n.respell(taken)
-	n.helper = helperPrefix(names)
-	switch format {
-	case BLIF:
-		n.write(".model network\n")
-		n.blifList(".inputs", inputs)
-		n.blifList(".outputs", outputs)
-	case Bench:
-		n.benchList("INPUT", inputs)
-		n.benchList("OUTPUT", outputs)
-	case BNet:
-		n.write("targets, factors\n")
-		for _, w := range inputs {
-			n.bnetNode(w, []int{w}, literalCover(false))
+	switch {
+	case w.dialect.whole != nil:
+		return w.dialect.whole(w, to, c)
+	case w.dialect.rule != nil:
+		return w.geneNetwork(to, wires, computed)
+	}
+	return w.file(to, func() { w.gates(wires, computed, w.inputs) })
+}
+
+// BoolNet tabulates each rule, so a function of more inputs than this is written
+// as gates, unless it is a next state.
+const maxRuleInputs = 8
+
+// geneNetwork writes wires as the outputs of c. Each helper would delay a gene by
+// a step, so it writes one rule for each output where it can.
+func (w *writer) geneNetwork(to io.Writer, wires []int, c *logic.Cone) error {
+	inputs := w.inputs
+	nextStates := slices.ContainsFunc(wires, func(wire int) bool { return wire < len(inputs) })
+	g := logic.New(context.Background(), len(inputs))
+	reads, rules := slices.Repeat([][]int{inputs}, len(w.names)), make([]*logic.Cone, len(w.names))
+	for i, l := range g.Import(c, g.InputLits()) {
+		rules[wires[i]] = g.Cone(l)
+		if !nextStates && len(rules[wires[i]].Inputs) > maxRuleInputs {
+			return w.file(to, func() { w.gates(wires, c, inputs) })
 		}
 	}
-	return n, nil
+	return w.rules(to, reads, rules)
 }
 
-// Close ends the network and returns the first write error.
-func (n *Writer) Close() error {
-	if n.format == BLIF {
-		n.write(".end\n")
+// WriteRules writes a gene network, which may have cycles, with one rule for each
+// gene. Input i of rules[g] is gene reads[g][i]. A gene whose rule is nil is an input.
+func WriteRules(to io.Writer, f Format, names []string, reads [][]int, rules []*logic.Cone) error {
+	w, err := newWriter(f, names)
+	if err != nil {
+		return err
 	}
-	return n.out.Flush()
+	if w.dialect.rule == nil {
+		return fault.Invalid("a gene network can be written as bnet or sbml, not as %q", f)
+	}
+	return w.rules(to, reads, rules)
 }
 
-func (n *Writer) respell(taken *intern.Table) {
-	clashes := 0
-	for w, name := range n.names {
-		base := n.format.respell(name)
-		if base == name {
+func (w *writer) rules(to io.Writer, reads [][]int, rules []*logic.Cone) error {
+	w.inputs = nil
+	var nodes []func()
+	for wire, c := range rules {
+		if c == nil {
+			w.inputs = append(w.inputs, wire)
 			continue
 		}
-		n.names[w] = base
-		for taken.Find(n.names[w]) >= 0 {
-			clashes++
-			n.names[w] = base + strconv.Itoa(clashes)
+		node, ok := w.dialect.rule(w, wire, reads[wire], c)
+		if !ok {
+			return fault.Limit("the rule of %.80q needs more than %d terms; a format for circuits, such as BLIF, can hold it", w.names[wire], maxNodeCubes)
 		}
-		taken.Add(n.names[w])
-		n.write("# " + n.names[w] + " stands for " + strconv.Quote(name) + "\n")
+		nodes = append(nodes, node)
 	}
-}
-
-// respell returns a name that the format can hold.
-func (f Format) respell(name string) string {
-	name = strings.Map(func(r rune) rune {
-		reserved := r == '#' || r == '\\' || r == utf8.RuneError || unicode.IsSpace(r) || invisible(r) ||
-			f == Bench && (strings.ContainsRune("(),=", r) || r > unicode.MaxASCII) || // ABC aborts on the latter
-			f == BNet && !plainRune(r)
-		if reserved {
-			return '_'
+	return w.file(to, func() {
+		for _, node := range nodes {
+			node()
 		}
-		return r
-	}, name)
-	// ABC takes any line of a .bench file that starts so for a declaration.
-	keyword := f == Bench && (strings.HasPrefix(name, "INPUT") || strings.HasPrefix(name, "OUTPUT"))
-	if name == "" || keyword || f == BNet && !isBNetName(name) {
-		return "_" + name
-	}
-	return name
+	})
 }
 
-// helperPrefix returns "n" and enough underscores that a number after them
-// makes a new name.
-func helperPrefix(names []string) string {
-	clashes := map[string]bool{}
-	for _, name := range names {
-		if strings.HasPrefix(name, "n") {
-			clashes[strings.TrimRight(name, "0123456789")] = true
-		}
-	}
-	prefix := "n"
-	for clashes[prefix] {
-		prefix += "_"
-	}
-	return prefix
+// coverRule prepares a gene's rule as one cover.
+func (w *writer) coverRule(wire int, reads []int, c *logic.Cone) (write func(), ok bool) {
+	cover, ok := smallerCover(c)
+	return func() { w.node(wire, reads, cover) }, ok
 }
 
-func (n *Writer) newHelper() int {
-	n.wires++
-	return n.wires - 1
+func (w *writer) noteUnknown(wires []int) {
+	for _, wire := range wires {
+		w.notes = append(w.notes, w.names[wire]+": no experiment determined its rule")
+	}
 }
 
-func (n *Writer) write(text string) { n.out.WriteString(text) }
-
-// name writes the text before a wire, and then its name.
-func (n *Writer) name(before string, wire int) {
-	text := append(n.out.AvailableBuffer(), before...)
-	if wire < len(n.names) {
-		text = append(text, n.names[wire]...)
-	} else {
-		text = strconv.AppendInt(append(text, n.helper...), int64(wire-len(n.names)+1), 10)
+// WriteCircuit writes a circuit. A wire whose gate is unknown or the constant 0
+// becomes an input, unless a netlist's rule said that it is constant.
+func WriteCircuit(to io.Writer, f Format, net *circuit.Network[int], names []string) error {
+	w, err := newWriter(f, names)
+	if err != nil {
+		return err
 	}
-	n.out.Write(text)
-}
-
-// define writes a wire as a function of others: as one node if it has a cover.
-func (n *Writer) define(wire int, f *form, reads []int) {
-	if !f.flattened {
-		n.Gates([]int{wire}, f.cone, reads)
-		return
-	}
-	used := make([]int, 0, 8)
-	for _, i := range f.cone.Inputs {
-		used = append(used, reads[i])
-	}
-	n.node(wire, used, f.cover)
-}
-
-// Gates writes wires as the outputs of a cone whose input i is wire reads[i], with
-// a helper for each gate.
-func (n *Writer) Gates(wires []int, c *logic.Cone, reads []int) {
-	firstHelper := n.wires
-	n.wires += len(c.Gates)
-	wire := func(node int) int {
-		if node < c.FirstGate() {
-			return reads[c.Inputs[node-1]]
-		}
-		return firstHelper + node - c.FirstGate()
-	}
-	for i, gate := range c.Gates {
-		a, b := firstRead.NotIf(gate.A.Negated()), secondRead.NotIf(gate.B.Negated())
-		cubes := []cube{{a, b}}
-		if gate.IsXor() {
-			cubes = []cube{{a, b.Not()}, {a.Not(), b}}
-		}
-		n.node(firstHelper+i, []int{wire(gate.A.Node()), wire(gate.B.Node())}, cover{cubes: cubes})
-	}
-	for i, l := range c.Outputs {
-		switch l {
-		case logic.False:
-			n.node(wires[i], nil, cover{})
-		case logic.True:
-			n.node(wires[i], nil, cover{cubes: []cube{{}}})
+	var unknown []int // among the inputs
+	isInput := make([]bool, net.Wires())
+	for wire := range isInput {
+		switch gate := net.Gate(wire).(type) {
+		case *circuit.Formula, *levelGate:
+		case circuit.Unknown:
+			isInput[wire], unknown = true, append(unknown, len(w.inputs))
 		default:
-			n.node(wires[i], []int{wire(l.Node())}, literalCover(l.Negated()))
+			isInput[wire] = len(net.Inputs(wire)) == 0 && gate.Eval(nil) == 0
+		}
+		if isInput[wire] {
+			w.inputs = append(w.inputs, wire)
 		}
 	}
+	switch {
+	case net.Values() > 2 && w.dialect != sbml:
+		return fault.Invalid("only SBML holds wires of more than two values, and this circuit has %d", net.Values())
+	case w.dialect.whole != nil || w.dialect.distinctPins && isInput[net.Output()]:
+		return writeOutput(to, f, net, names, w.inputs, unknown)
+	}
+	for i, input := range unknown {
+		unknown[i] = w.inputs[input]
+	}
+	w.noteUnknown(unknown)
+	w.outputs = []int{net.Output()}
+	if net.Values() > 2 {
+		return w.sbmlTables(to, net, isInput)
+	}
+	forms, known := make([]*form, net.Wires()), formCache{}
+	g := logic.New(context.Background(), 0)
+	for wire := range forms {
+		g.Reset(len(net.Inputs(wire)))
+		out, err := circuit.Lower(g, net.Gate(wire), g.InputLits())
+		if err != nil {
+			return fault.Wrap(err, "wire %.80q", names[wire])
+		}
+		forms[wire] = known.of(g, out)
+	}
+	return w.file(to, func() {
+		for wire, f := range forms {
+			if !isInput[wire] {
+				w.define(wire, f, net.Inputs(wire))
+			}
+		}
+	})
 }
 
-func (n *Writer) node(wire int, reads []int, c cover) {
-	if len(c.cubes) == 0 {
-		reads = nil
+// writeOutput writes only the function that a circuit computes of its inputs, for
+// the formats that have no names for other wires.
+func writeOutput(to io.Writer, f Format, net *circuit.Network[int], names []string, inputs, unknown []int) error {
+	g := logic.New(context.Background(), len(inputs))
+	lits, inputNames := make([]logic.Lit, net.Wires()), make([]string, len(inputs))
+	for i, wire := range inputs {
+		lits[wire], inputNames[i] = g.Input(i), names[wire]
 	}
-	switch n.format {
-	case BLIF:
-		n.blifNode(wire, reads, c)
-	case Bench:
-		n.benchNode(wire, reads, c)
-	case BNet:
-		n.bnetNode(wire, reads, c)
+	var reads []logic.Lit
+	for _, wire := range net.Cone() {
+		if lits[wire] != logic.False {
+			continue // an input
+		}
+		reads = reads[:0]
+		for _, r := range net.Inputs(wire) {
+			reads = append(reads, lits[r])
+		}
+		out, err := circuit.Lower(g, net.Gate(wire), reads)
+		if err != nil {
+			return fault.Wrap(err, "wire %.80q", names[wire])
+		}
+		lits[wire] = out
 	}
+	return writeCone(to, f, g.Cone(lits[net.Output()]), inputNames, names[net.Output():][:1], unknown)
 }
