@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math/big"
 
 	"github.com/querylearn/querylearn"
 )
@@ -28,7 +29,7 @@ func ExampleNewWordLearner() {
 	fmt.Println(result.Model)
 	fmt.Println(result.Model.Eval("gattacagattaca") == hash("gattacagattaca"))
 	// Output:
-	// automaton over GF(65521) with 2 states, on the symbols "acgt"
+	// automaton over GF(65521) with 2 states, on the symbols [acgt]
 	// true
 }
 
@@ -59,6 +60,30 @@ func ExampleNewWordAutomaton() {
 	// Output:
 	// 2 0
 	// "a" 2 <nil>
+}
+
+func ExampleRegexp() {
+	isInteger := func(word string) int {
+		if _, ok := new(big.Int).SetString(word, 10); ok {
+			return 1
+		}
+		return 0
+	}
+	ctx := context.Background()
+	result, err := querylearn.NewWordLearner("0123456789+-._ex", querylearn.Field{}).Learn(ctx, querylearn.Func(isInteger))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(querylearn.Regexp(ctx, result.Model))
+
+	deterministic, err := querylearn.Determinize(ctx, result.Model)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(deterministic.Final()), "states")
+	// Output:
+	// [+\-]?\d+ <nil>
+	// 4 states
 }
 
 func ExampleNewField() {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/monoid"
 	"github.com/querylearn/querylearn/internal/base/fault"
-	"github.com/querylearn/querylearn/internal/learn/word"
+	"github.com/querylearn/querylearn/internal/model/wordautomaton"
 )
 
 // A Monoid is an associative product with an identity on the elements 0 to
@@ -151,7 +151,7 @@ func Triangular(size int, f Field) (Monoid, error) {
 // Each element is named by its shortest word. The automaton may have up to 8,192
 // states, and the limits of [Transformations] apply once it is minimal.
 func Syntactic(alphabet string, next [][]int, final ...int) (m Monoid, letters, accepting []int, err error) {
-	if _, err := word.NewAlphabet(alphabet); err != nil {
+	if _, err := wordautomaton.NewAlphabet(alphabet); err != nil {
 		return nil, nil, nil, err
 	}
 	checked, letters, accepting, err := monoid.Syntactic(strings.Split(alphabet, ""), next, final)

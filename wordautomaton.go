@@ -3,14 +3,10 @@ package querylearn
 import (
 	"context"
 	"fmt"
-	"io"
 	"iter"
-	"strconv"
-	"strings"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
-	"github.com/querylearn/querylearn/internal/format/dot"
-	"github.com/querylearn/querylearn/internal/learn/word"
+	"github.com/querylearn/querylearn/internal/model/wordautomaton"
 )
 
 // NewWordAutomaton returns an automaton over the runes of alphabet, with one state
@@ -22,7 +18,7 @@ import (
 // weights that words lead to. Those are few if each automaton equals a small
 // deterministic one; past 2^18 of them, it returns [ErrLimit].
 func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Transition) (Automaton[string, int], error) {
-	symbols, err := word.NewAlphabet(alphabet)
+	symbols, err := wordautomaton.NewAlphabet(alphabet)
 	if err != nil {
 		return nil, err
 	}
@@ -32,9 +28,9 @@ func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Tran
 			return nil, fault.Invalid("the final weight of state %d is %d, which is not an element of %v", state, weight, f)
 		}
 	}
-	edges := make([]word.Edge, len(transitions))
+	edges := make([]wordautomaton.Edge, len(transitions))
 	for i, t := range transitions {
-		edges[i] = word.Edge{From: t.From, Symbol: symbols.Index(t.Symbol), To: t.To, Weight: t.Weight}
+		edges[i] = wordautomaton.Edge{From: t.From, Symbol: symbols.Index(t.Symbol), To: t.To, Weight: t.Weight}
 		switch {
 		case min(t.From, t.To) < 0 || max(t.From, t.To) >= len(final):
 			return nil, fault.Invalid("transition %d joins states %d and %d, and there are %d final weights", i, t.From, t.To, len(final))
@@ -44,10 +40,10 @@ func NewWordAutomaton(alphabet string, f Field, final []int, transitions ...Tran
 			return nil, fault.Invalid("the weight of transition %d is %d, which is not an element of %v", i, t.Weight, f)
 		}
 	}
-	return &wordAutomaton{word.New(field, symbols, final, edges)}, nil
+	return &wordAutomaton{wordautomaton.New(field, symbols, final, edges)}, nil
 }
 
-type wordAutomaton struct{ machine *word.Automaton }
+type wordAutomaton struct{ machine *wordautomaton.Automaton }
 
 func (a *wordAutomaton) Eval(word string) int { return a.machine.Eval(word) }
 func (a *wordAutomaton) Vars() int            { return 0 }
@@ -74,47 +70,11 @@ func (a *wordAutomaton) compare(ctx context.Context, h Hypothesis[string, int]) 
 	if !ok {
 		return v, false, nil
 	}
-	word, found, err := word.Differ(ctx, other.machine, a.machine)
+	word, found, err := wordautomaton.Differ(ctx, other.machine, a.machine)
 	if !found {
 		return Verdict[string, int]{Proved: err == nil}, true, err
 	}
 	return Verdict[string, int]{Found: true, Query: word, Answer: a.Eval(word)}, true, nil
-}
-
-func (a *wordAutomaton) String() string {
-	return fmt.Sprintf("automaton over %v with %d states, on the symbols %.80q", a.Field(), a.machine.States(), a.machine.Alphabet)
-}
-
-// WriteDOT labels each state with its number and any final weight. An edge lists
-// its symbols, each with its weight unless that is 1.
-func (a *wordAutomaton) WriteDOT(w io.Writer, names ...string) error {
-	if _, err := newNamer("", 0, names); err != nil {
-		return err
-	}
-	d := dot.NewWriter(w, "rankdir=LR;")
-	for state, weight := range a.Final() {
-		if weight == 0 {
-			d.Node(state, strconv.Itoa(state), "shape=circle")
-		} else {
-			d.Node(state, fmt.Sprintf("%d / %d", state, weight), "shape=doublecircle")
-		}
-	}
-	var arrows [][2]int
-	labels := map[[2]int][]string{}
-	for t := range a.Transitions() {
-		arrow, label := [2]int{t.From, t.To}, string(t.Symbol)
-		if labels[arrow] == nil {
-			arrows = append(arrows, arrow)
-		}
-		if t.Weight != 1 {
-			label += " / " + strconv.Itoa(t.Weight)
-		}
-		labels[arrow] = append(labels[arrow], label)
-	}
-	for _, arrow := range arrows {
-		d.Edge(arrow[0], arrow[1], strings.Join(labels[arrow], ", "))
-	}
-	return d.Close()
 }
 
 const wordAutomatonKind = "word-automaton"

@@ -7,6 +7,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/learn/word"
+	"github.com/querylearn/querylearn/internal/model/wordautomaton"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
@@ -16,20 +17,22 @@ import (
 // fewer states. An answer outside the field gives [ErrInvalid]. The order of the
 // runes in alphabet makes no difference, to the run or to its journal.
 //
-// A model that is right has the least possible number of states, n. For s symbols
-// it takes at most n counterexamples, and O(n²(s + log m)) queries if the longest
-// has m symbols; about (s-1)n² is typical, and that many weights are unknown. The
-// arithmetic takes time in proportion to sn³. A target with no small automaton
-// ends in [ErrLimit], at some hundreds of states unless MaxMemory is raised.
+// A model that is right has the least possible number of states, n, unless there are
+// thousands. For s symbols it takes at most 2n counterexamples, and O(n²(s + log m))
+// queries if the longest has m symbols. A target whose deterministic automaton is not
+// much larger takes far fewer. One with no small automaton ends in [ErrLimit].
 //
-// Without a [Teacher] the learner tests each transition, long and repetitive
-// words, and the neighbours of words that it knows, and ends [Unrefuted]. If few
-// words have a value other than zero, give one as a hint. Sampling picks symbols
-// uniformly and lengths geometrically, with mean 16.
+// Without a [Teacher] the learner tests each transition, long and repetitive words, and
+// the neighbours of words that it knows. It spends [Settings.Effort] on a conformance
+// suite, and ends [Unrefuted]. If few words have a value other than zero, or the target
+// has keywords, give them as hints. Sampling picks symbols uniformly and lengths
+// geometrically, with mean 16.
+//
+// [Regexp] and [Determinize] give the model in forms that people read.
 func NewWordLearner(alphabet string, f Field) *Learner[string, int, Automaton[string, int]] {
 	return &Learner[string, int, Automaton[string, int]]{
 		choose: func(context.Context, abilities) (s strategy[string, int, Automaton[string, int]], err error) {
-			symbols, err := word.NewAlphabet(alphabet)
+			symbols, err := wordautomaton.NewAlphabet(alphabet)
 			if err != nil {
 				return s, err
 			}
@@ -39,8 +42,8 @@ func NewWordLearner(alphabet string, f Field) *Learner[string, int, Automaton[st
 			s.plan = func(float64) Plan {
 				return Plan{Strategy: fmt.Sprintf("multiplicity automaton over %v", f), Guarantee: Unrefuted, Queries: math.Inf(1)}
 			}
-			s.run = newRunner(word.Zero(field, symbols),
-				func(h *word.Hypothesis) Automaton[string, int] { return &wordAutomaton{h.Automaton} },
+			s.run = newRunner(word.Fixed(wordautomaton.New(field, symbols, nil, nil)),
+				func(h word.Hypothesis) Automaton[string, int] { return &wordAutomaton{h.Model()} },
 				func(r *word.Run) { word.Learn(r, field, symbols) })
 			return s, nil
 		},
@@ -48,7 +51,7 @@ func NewWordLearner(alphabet string, f Field) *Learner[string, int, Automaton[st
 }
 
 // wordDomain returns the words of an alphabet, with answers in a field.
-func wordDomain(alphabet *word.Alphabet, f Field) domain[string, int] {
+func wordDomain(alphabet *wordautomaton.Alphabet, f Field) domain[string, int] {
 	same := func(word string) string { return word }
 	return domain[string, int]{
 		Domain: session.Domain[int]{

@@ -76,7 +76,9 @@ func TestWordLearnerFindsLeastAutomaton(t *testing.T) {
 		if seed%5 == 0 && seed < 500 {
 			oracle = ql.Func(target.Eval)
 		}
-		result, err := ql.NewWordLearner(alphabet, f).Learn(t.Context(), oracle)
+		l := ql.NewWordLearner(alphabet, f)
+		l.Effort = -1
+		result, err := l.Learn(t.Context(), oracle)
 		if errors.Is(err, ql.ErrConstant) && wordRank(t, target, alphabet) <= 1 {
 			continue
 		}
@@ -101,7 +103,7 @@ func TestWordLearnerOnChecks(t *testing.T) {
 	for _, check := range wordtest.Checks {
 		for seed := range testenv.Trials(1, 20) {
 			l := ql.NewWordLearner(check.Alphabet, wordtest.Field(t, check.Order))
-			l.Seed = uint64(seed)
+			l.Seed, l.Effort = uint64(seed), -1
 			result, err := l.Learn(t.Context(), ql.Func(check.Eval))
 			if err != nil || result.Guarantee != ql.Unrefuted {
 				t.Fatalf("%s, seed %d: %s, %v", check.Name, seed, result.Guarantee, err)
@@ -127,7 +129,9 @@ func TestWordLearnerTakesLongCounterexamples(t *testing.T) {
 		}
 		data[string(word)] = target.Eval(string(word))
 	}
-	result, err := ql.NewWordLearner("ab", f).Learn(t.Context(), ql.WithTeacher(ql.Func(target.Eval), ql.Examples(data)))
+	l := ql.NewWordLearner("ab", f)
+	l.Effort = -1
+	result, err := l.Learn(t.Context(), ql.WithTeacher(ql.Func(target.Eval), ql.Examples(data)))
 	if v, _ := ql.Compare(t.Context(), result.Model, target); err != nil || !v.Proved || result.Stats.Queries > 12*12*(2+12) {
 		t.Errorf("%+v after %d queries, %v", v, result.Stats.Queries, err)
 	}
@@ -182,7 +186,7 @@ func TestWordJournalIgnoresTheOrderOfTheAlphabet(t *testing.T) {
 	journal := filepath.Join(t.TempDir(), "journal")
 	learn := func(alphabet string) (ql.Result[ql.Automaton[string, int]], error) {
 		l := ql.NewWordLearner(alphabet, ql.Field{})
-		l.Journal, l.Checks = journal, -1
+		l.Journal, l.Checks, l.Effort = journal, -1, -1
 		return l.Learn(t.Context(), ql.Func(func(word string) int { return strings.Count(word, "ab") % 2 }))
 	}
 	if _, err := learn("abβ"); err != nil {
@@ -212,10 +216,6 @@ func TestWordAutomaton(t *testing.T) {
 		if got := a.Eval(word); got != want {
 			t.Errorf("%q has the value %d, want %d", word, got, want)
 		}
-	}
-	var drawing strings.Builder
-	if err := a.WriteDOT(&drawing); err != nil || !strings.Contains(drawing.String(), `0 -> 1 [label="\" / 3"]`) {
-		t.Errorf("%v in\n%s", err, &drawing)
 	}
 	for _, bad := range []ql.Transition{edge(2, 'a', 0, 1), edge(0, 'a', -1, 1), edge(0, 'b', 0, 1), edge(0, -7, 0, 1), edge(0, 'a', 0, 5)} {
 		if _, err := ql.NewWordAutomaton("a", f, []int{0, 1}, bad); !errors.Is(err, ql.ErrInvalid) {
@@ -261,5 +261,68 @@ func TestField(t *testing.T) {
 	}
 	if _, err := ql.NewField(1 << 17); !errors.Is(err, ql.ErrLimit) {
 		t.Errorf("order 2^17: %v", err)
+	}
+}
+
+func TestWordLearnerFindsRareParts(t *testing.T) {
+	for _, c := range []struct{ pattern, hint string }{{`\d+(h|ns|sec)`, "1h"}, {`[a-z]{1,70}`, "a"}} {
+		alphabet := "0123456789abcdefghijklmnopqrstuvwxyz"
+		l := ql.NewWordLearner(alphabet, ql.Field{})
+		l.Hints = []string{c.hint}
+		reference := wordtest.FromRegexp(t, alphabet, c.pattern)
+		fast, err := ql.Determinize(t.Context(), reference)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := l.Learn(t.Context(), ql.Func(fast.Eval))
+		if v, _ := ql.Compare(t.Context(), result.Model, reference); err != nil || !v.Proved || result.ErrorBound > 1e-3 {
+			t.Errorf("%s: wrong on %q with the bound %v, %v", c.pattern, v.Query, result.ErrorBound, err)
+		}
+	}
+}
+
+func TestRegexpIsShortAndEquivalent(t *testing.T) {
+	for _, pattern := range []string{
+		`[A-Za-z_]\w*`, `\d{4}-\d\d-\d\d`, `\d{4}-(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])`, `-?\d+(\.\d+)?`,
+		`[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?`, `[ab]*a[ab]{6}`, `"([a-z]|\\["\\n])*"`, `([0-9a-f]{2}:){5}[0-9a-f]{2}`, `()`,
+	} {
+		source := wordtest.FromRegexp(t, wordtest.ASCII, pattern)
+		text, err := ql.Regexp(t.Context(), source)
+		if err != nil || len(text) > 2*len(pattern) {
+			t.Fatalf("%s came back as %s, %v", pattern, text, err)
+		}
+		if v, err := ql.Compare(t.Context(), wordtest.FromRegexp(t, wordtest.ASCII, text), source); !v.Proved {
+			t.Errorf("%s and %s differ on %q, %v", pattern, text, v.Query, err)
+		}
+	}
+	if _, err := ql.Regexp(t.Context(), nil); !errors.Is(err, ql.ErrInvalid) {
+		t.Errorf("nil gave %v", err)
+	}
+}
+
+func TestWordAutomatonIsShownDeterministicIfThatIsSmall(t *testing.T) {
+	drawing := func(a ql.Automaton[string, int]) string {
+		var text strings.Builder
+		if err := a.WriteDOT(&text); err != nil {
+			t.Fatal(err)
+		}
+		return text.String()
+	}
+	digits := wordtest.FromRegexp(t, wordtest.ASCII, `[1-9]\d*`)
+	if text := drawing(digits); strings.Count(text, "->") != 2 || !strings.Contains(text, `0 -> 2 [label="[1-9]"]`) {
+		t.Errorf("drew\n%s", text)
+	}
+	if text := digits.String(); !strings.HasSuffix(text, `[ -~]: [1-9]\d*`) {
+		t.Errorf("printed %s", text)
+	}
+	if text := drawing(wordtest.Checks[2].Reference(t)); !strings.Contains(text, `1 -> 1 [label="[a-z] / 131"]`) {
+		t.Errorf("drew a hash as\n%s", text)
+	}
+	var sparse []rune
+	for r := range rune(300) {
+		sparse = append(sparse, 0x4e00+2*r)
+	}
+	if text := wordtest.Build(t, string(sparse), ql.Field{}, nil, nil).String(); !strings.Contains(text, "cut short; 300 symbols") {
+		t.Errorf("printed %s", text)
 	}
 }

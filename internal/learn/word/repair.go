@@ -6,29 +6,29 @@ import (
 	"unicode/utf8"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/learn/search"
 )
 
-// repair adds states until the automaton is right on a word, and reports whether
-// it had to.
-func (t *table) repair(word string, value int) (changed bool) {
-	if t.States() == 0 && value != 0 {
-		t.addColumn(word)
-		changed = true
-	}
-	for {
-		r := t.newReading(word)
-		predicted := t.Final.Dot(t.weightsAt(r, len(r.cuts)-1))
-		if predicted == value {
-			return changed
+// repair adds a state if the automaton is wrong on a word, and reports whether it was.
+// It may still be wrong afterwards.
+func (t *table) repair(word string, value int) bool {
+	if t.states() == 0 {
+		if value != 0 {
+			t.addColumn(word)
 		}
-		t.addColumn(t.newSuffix(r, predicted))
-		changed = true
+		return value != 0
 	}
+	r := t.newReading(word)
+	predicted := t.final.Dot(t.weightsAt(r, len(r.cuts)-1))
+	if predicted != value {
+		t.addColumn(t.newSuffix(r, predicted))
+	}
+	return predicted != value
 }
 
 // weights returns those that follow v on a word. It overwrites v.
 func (t *table) weights(v gf.Vector, word string, cost int64) gf.Vector {
-	v = t.read(v, word, t.r.Poll)
+	v = t.model.Read(v, word, t.run.Poll)
 	states := 0
 	for range v.Nonzero() {
 		states++
@@ -41,24 +41,24 @@ func (t *table) weights(v gf.Vector, word string, cost int64) gf.Vector {
 // need not read it again for each probe.
 type reading struct {
 	word    string
-	cuts    []int // where each symbol starts, and the end
+	cuts    []int
 	spacing int
 	marks   []gf.Vector // the weights at the cuts that are multiples of spacing
 }
 
 const minSpacing, maxMarks = 4, 64
 
-// repairCost weighs the reading of counterexamples. That is nearly all the work on
-// a target with no small automaton, which so ends in seconds, at some 600 states.
-const repairCost = 4
-
 func (t *table) newReading(word string) *reading {
-	r := &reading{word: word, marks: []gf.Vector{t.start()}}
+	cuts := cutsOf(word)
+	return &reading{word, cuts, max(minSpacing, (len(cuts)-1)/maxMarks), []gf.Vector{t.model.Start()}}
+}
+
+// cutsOf returns where each symbol of a word starts, and its end.
+func cutsOf(word string) (cuts []int) {
 	for i := range word {
-		r.cuts = append(r.cuts, i)
+		cuts = append(cuts, i)
 	}
-	r.cuts, r.spacing = append(r.cuts, len(word)), max(minSpacing, len(r.cuts)/maxMarks)
-	return r
+	return append(cuts, len(word))
 }
 
 // weightsAt returns the weights after the given number of symbols.
@@ -84,35 +84,26 @@ func (t *table) hybrid(r *reading, symbols int) (value int) {
 		t.know(suffix)
 	}
 	for i, answer := range t.ask() {
-		value = t.Field.Add(value, t.Field.Mul(weights[i], answer))
+		value = t.field.Add(value, t.field.Mul(weights[i], answer))
 	}
 	return value
 }
-
-// singleSteps is how many paid probes move only one symbol. If the first of them
-// finds the error, all its queries belong to the new column.
-const singleSteps = 2
 
 // newSuffix returns a suffix of a counterexample on which some transition is
 // wrong. The hybrid value is the prediction if the automaton reads everything,
 // and the truth if it reads nothing, so some symbol changes it. The search starts
 // from the end, since short suffixes share more queries.
 func (t *table) newSuffix(r *reading, predicted int) string {
-	cuts := r.cuts
-	wrong, right := 0, len(cuts)-1
-	for paid, stride := 0, 1; right-wrong > 1; {
-		probe, asked := max(right-stride, (wrong+right)/2), t.r.Asked()
-		if t.hybrid(r, probe) == predicted {
-			right = probe
-		} else {
-			wrong = probe
-		}
-		if t.r.Asked() > asked {
+	b := search.Bisection{Low: 0, High: len(r.cuts) - 1}
+	for paid, stride := 0, 1; !b.Done(); {
+		probe, asked := max(b.High-stride, b.Middle()), t.run.Asked()
+		b.Narrow(probe, t.hybrid(r, probe) != predicted)
+		if t.run.Asked() > asked {
 			paid++
 		}
-		if paid >= singleSteps || len(cuts)-right > maxKnownBytes/utf8.UTFMax {
-			stride = min(2*stride, len(cuts))
+		if paid >= singleSteps || len(r.cuts)-b.High > maxKnownBytes/utf8.UTFMax {
+			stride = min(2*stride, len(r.cuts))
 		}
 	}
-	return r.word[cuts[right]:]
+	return r.word[r.cuts[b.High]:]
 }

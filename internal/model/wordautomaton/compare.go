@@ -1,4 +1,4 @@
-package word
+package wordautomaton
 
 import (
 	"context"
@@ -72,7 +72,7 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 	differs := func(v visit) bool { return v.left.Dot(a.Final) != v.right.Dot(b.Final) }
 
 	var visits []visit
-	waiting := []visit{{left: a.start(), right: b.start()}}
+	waiting := []visit{{left: a.Start(), right: b.Start()}}
 	if differs(waiting[0]) {
 		return "", true, nil
 	}
@@ -93,8 +93,8 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 				return "", false, err
 			}
 			next := visit{a.Field.NewVector(a.States()), b.Field.NewVector(b.States()), int(step / int64(len(runes))), runes[step%int64(len(runes))]}
-			a.advance(next.left, visits[next.parent].left, a.Alphabet.Index(next.symbol))
-			b.advance(next.right, visits[next.parent].right, b.Alphabet.Index(next.symbol))
+			a.Advance(next.left, visits[next.parent].left, a.Alphabet.Index(next.symbol))
+			b.Advance(next.right, visits[next.parent].right, b.Alphabet.Index(next.symbol))
 			if differs(next) {
 				return spell(visits, next), true, nil
 			}

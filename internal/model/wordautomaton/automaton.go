@@ -1,5 +1,7 @@
-// Package word holds multiplicity automata over words, and learns them.
-package word
+// Package wordautomaton holds functions of strings as multiplicity automata, and their
+// deterministic forms: it compares them, determinizes and minimizes them, and writes them
+// as regular expressions.
+package wordautomaton
 
 import (
 	"cmp"
@@ -19,6 +21,7 @@ type Automaton struct {
 	Alphabet *Alphabet
 	Final    gf.Vector
 	steps    []step // by symbol
+	dfa      *DFA   // if not nil, the same function in a form that is faster to evaluate
 }
 
 // A step holds the transitions on one symbol, in whichever form is smaller.
@@ -32,14 +35,15 @@ const edgeBytes = 32
 // New returns an automaton from weights and edges that are in range. The weights
 // of parallel edges add up. It takes over the edges.
 func New(f *gf.Field, alphabet *Alphabet, final []int, edges []Edge) *Automaton {
-	a := &Automaton{f, alphabet, f.VectorOf(final...), make([]step, len(alphabet.symbols))}
+	a := &Automaton{Field: f, Alphabet: alphabet, Final: f.VectorOf(final...), steps: make([]step, len(alphabet.symbols))}
 	slices.SortFunc(edges, func(e, d Edge) int { return cmp.Or(e.Symbol-d.Symbol, e.From-d.From, e.To-d.To) })
 	for len(edges) > 0 {
 		e, count := edges[0], 1
 		for ; count < len(edges) && edges[count] == (Edge{e.From, e.Symbol, e.To, edges[count].Weight}); count++ {
 			e.Weight = f.Add(e.Weight, edges[count].Weight)
 		}
-		if edges = edges[count:]; e.Weight != 0 {
+		edges = edges[count:]
+		if e.Weight != 0 {
 			a.steps[e.Symbol].edges = append(a.steps[e.Symbol].edges, e)
 		}
 	}
@@ -52,6 +56,29 @@ func New(f *gf.Field, alphabet *Alphabet, final []int, edges []Edge) *Automaton 
 		}
 	}
 	return a
+}
+
+// Dense returns the automaton with the given matrix for each symbol, which it keeps.
+func Dense(alphabet *Alphabet, final gf.Vector, matrices []gf.Matrix) *Automaton {
+	a := &Automaton{Field: final.Field(), Alphabet: alphabet, Final: final, steps: make([]step, len(matrices))}
+	for symbol, matrix := range matrices {
+		a.steps[symbol].matrix = matrix
+	}
+	return a
+}
+
+// Classes groups the symbols that have the same transitions.
+func (a *Automaton) Classes() Classes {
+	return classify(len(a.steps), func(key []byte, symbol int) []byte {
+		s := a.steps[symbol]
+		for _, row := range s.matrix {
+			key = append(key, row.Key()...)
+		}
+		for _, e := range s.edges {
+			key = appendInts(key, e.From, e.To, e.Weight)
+		}
+		return append(key, byte(min(len(s.matrix), 1)))
+	})
 }
 
 // States returns the number of states.
@@ -69,7 +96,8 @@ func (a *Automaton) Edges() iter.Seq[Edge] {
 		var sparse []Edge
 		var dense []int
 		for symbol, s := range a.steps {
-			if sparse = append(sparse, s.edges...); s.matrix != nil {
+			sparse = append(sparse, s.edges...)
+			if s.matrix != nil {
 				dense = append(dense, symbol)
 			}
 		}
@@ -94,8 +122,8 @@ func (a *Automaton) Edges() iter.Seq[Edge] {
 	}
 }
 
-// start returns the weight of each state before any symbol.
-func (a *Automaton) start() gf.Vector {
+// Start returns the weight of each state before any symbol.
+func (a *Automaton) Start() gf.Vector {
 	v := a.Field.NewVector(a.States())
 	if v.Len() > 0 {
 		v.Set(0, 1)
@@ -103,8 +131,8 @@ func (a *Automaton) start() gf.Vector {
 	return v
 }
 
-// advance sets next to the weights that follow v on a symbol, which may be -1.
-func (a *Automaton) advance(next, v gf.Vector, symbol int) {
+// Advance sets next to the weights that follow v on a symbol, which may be -1.
+func (a *Automaton) Advance(next, v gf.Vector, symbol int) {
 	next.Clear()
 	if symbol < 0 {
 		return
@@ -121,14 +149,14 @@ func (a *Automaton) advance(next, v gf.Vector, symbol int) {
 	}
 }
 
-// read returns the weights that follow v on a word. It overwrites v.
-func (a *Automaton) read(v gf.Vector, word string, poll func()) gf.Vector {
+// Read returns the weights that follow v on a word. It overwrites v.
+func (a *Automaton) Read(v gf.Vector, word string, poll func()) gf.Vector {
 	next := a.Field.NewVector(v.Len())
 	for word != "" && !v.IsZero() {
 		poll()
 		var symbol int
-		symbol, word = a.Alphabet.first(word)
-		a.advance(next, v, symbol)
+		symbol, word = a.Alphabet.First(word)
+		a.Advance(next, v, symbol)
 		v, next = next, v
 	}
 	return v
@@ -136,5 +164,8 @@ func (a *Automaton) read(v gf.Vector, word string, poll func()) gf.Vector {
 
 // Eval returns the value of a word, which is zero if a symbol is foreign.
 func (a *Automaton) Eval(word string) int {
-	return a.read(a.start(), word, func() {}).Dot(a.Final)
+	if a.dfa != nil {
+		return a.dfa.Eval(word)
+	}
+	return a.Read(a.Start(), word, func() {}).Dot(a.Final)
 }

@@ -1,4 +1,4 @@
-package word
+package wordautomaton
 
 import (
 	"math/rand/v2"
@@ -56,8 +56,8 @@ func (a *Alphabet) Index(r rune) int {
 	return int(a.others[r]) - 1
 }
 
-// first returns the number of the first symbol of a word, or -1, and the rest.
-func (a *Alphabet) first(word string) (symbol int, rest string) {
+// First returns the number of the first symbol of a word, or -1, and the rest.
+func (a *Alphabet) First(word string) (symbol int, rest string) {
 	r, size := utf8.DecodeRuneInString(word)
 	if r == utf8.RuneError && size <= 1 {
 		return -1, word[size:]
@@ -68,7 +68,7 @@ func (a *Alphabet) first(word string) (symbol int, rest string) {
 // Check says why a string is not a word of the alphabet.
 func (a *Alphabet) Check(word string) error {
 	for word != "" {
-		symbol, rest := a.first(word)
+		symbol, rest := a.First(word)
 		if symbol < 0 {
 			return fault.Invalid("%q is not in the alphabet", word[:len(word)-len(rest)])
 		}
@@ -85,10 +85,11 @@ func (a *Alphabet) Sample(rng *rand.Rand) string {
 	for rng.IntN(meanLength+1) != 0 {
 		length++
 	}
-	return a.random(length, rng)
+	return a.Random(length, rng)
 }
 
-func (a *Alphabet) random(length int, rng *rand.Rand) string {
+// Random returns so many uniform symbols.
+func (a *Alphabet) Random(length int, rng *rand.Rand) string {
 	word := make([]rune, length)
 	for i := range word {
 		word[i] = a.symbols[rng.IntN(len(a.symbols))]
