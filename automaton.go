@@ -100,7 +100,8 @@ func (a *bitAutomaton) String() string {
 	text := fmt.Sprintf("automaton over %v with %d states, width %d, on %d of %d variables",
 		a.Field(), states, width, len(a.machine.Order()), a.vars)
 	if d := a.machine.Diagram(); d != nil && d.Size() <= maxFormulaNodes {
-		text += "\n" + d.Formula()
+		formula, _ := Explain(context.Background(), a) // only a context could make it fail
+		text += "\n" + formula
 	}
 	return text
 }

@@ -84,11 +84,11 @@ func TestAutomatonRejectsBadData(t *testing.T) {
 
 func TestAutomatonShowsAFormula(t *testing.T) {
 	for want, f := range map[string]func(x func(int) bool) bool{
-		"f = false":                             func(func(int) bool) bool { return false },
-		"f = x0 & (!x1 | x3)":                   func(x func(int) bool) bool { return x(0) && (!x(1) || x(3)) },
-		"f = x0 ^ x1 ^ x2":                      func(x func(int) bool) bool { return x(0) != x(1) != x(2) },
-		"f = x0 ? x1 : !x2":                     func(x func(int) bool) bool { return x(0) && x(1) || !x(0) && !x(2) },
-		"f = x0 ? (x1 | t1) : t1\nt1 = x2 & x3": func(x func(int) bool) bool { return x(0) && x(1) || x(2) && x(3) },
+		"false":                  func(func(int) bool) bool { return false },
+		"x0 && (!x1 || x3)":      func(x func(int) bool) bool { return x(0) && (!x(1) || x(3)) },
+		"x0 != x1 != x2":         func(x func(int) bool) bool { return x(0) != x(1) != x(2) },
+		"x0 && x1 || !x0 && !x2": func(x func(int) bool) bool { return x(0) && x(1) || !x(0) && !x(2) },
+		"x0 && x1 || x2 && x3":   func(x func(int) bool) bool { return x(0) && x(1) || x(2) && x(3) },
 	} {
 		a := multDiagram(t, []int{0, 1, 2, 3}, func(seen, variable, bit int) int { return seen | bit<<variable },
 			func(seen int) bool { return f(func(i int) bool { return seen>>i&1 == 1 }) })

@@ -75,5 +75,5 @@ func ExampleNewMultiplicityLearner() {
 	// Output:
 	// proved over GF(3)
 	// automaton over GF(3) with 7 states, width 2, on 4 of 8 variables
-	// f = x0 & (x2 ^ x4 ^ x5)
+	// x0 && x2 != x4 != x5
 }

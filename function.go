@@ -22,6 +22,9 @@ type lowerable interface {
 
 // lower adds f to g, whose inputs are its variables.
 func lower(g *logic.Graph, f Function) (logic.Lit, error) {
+	if f == nil {
+		return logic.False, fault.Invalid("the function is nil")
+	}
 	if _, ok := own(f); !ok {
 		return logic.False, fault.Invalid("%T is not a model of this package", f)
 	}

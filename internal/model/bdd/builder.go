@@ -17,6 +17,9 @@ type Builder struct {
 	limit int
 	steps int64 // of operations that remain
 	full  bool
+
+	densities []float64 // of the nodes made before the last was asked for
+	visited   []bool    // by node; all false between calls
 }
 
 // stepsPerNode bounds the time of a builder whose operations make few nodes.

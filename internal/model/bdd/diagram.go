@@ -93,12 +93,22 @@ func (d *Diagram) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 // Sample draws uniformly from the assignments to vars variables that satisfy a
 // reduced diagram. There must be one.
 func (d *Diagram) Sample(vars int, rng *rand.Rand) packed.Vector {
-	density := make([]float64, len(d.Nodes))
-	density[True] = 1
-	for i, node := range d.Nodes[2:] {
-		// The floor keeps a very long conjunction from rounding to false.
-		density[i+2] = max((density[node.Child[0]]+density[node.Child[1]])/2, 1e-300)
+	return d.sample(densities(nil, d.Nodes), vars, rng)
+}
+
+// densities extends a list of the share of assignments that satisfy each node.
+func densities(known []float64, nodes []Node) []float64 {
+	if known == nil {
+		known = append(make([]float64, 0, len(nodes)), 0, 1)
 	}
+	for _, node := range nodes[len(known):] {
+		// The floor keeps a very long conjunction from rounding to false.
+		known = append(known, max((known[node.Child[0]]+known[node.Child[1]])/2, 1e-300))
+	}
+	return known
+}
+
+func (d *Diagram) sample(density []float64, vars int, rng *rand.Rand) packed.Vector {
 	x := packed.NewVector(vars)
 	x.Randomize(vars, rng)
 	for r := d.Root; !r.IsLeaf(); {

@@ -24,14 +24,18 @@ const (
 	maxRuleLeaves = 512
 )
 
+// Factoring can take quadratic time, so it is given no more literals than this.
+const maxFactored = 1 << 14
+
 // Formula returns the shorter of the factored covers of a function and of its
 // negation, as a cone whose inputs are the builder's variables. It returns nil if
-// both covers have more than maxCubes cubes. See [Cover] for on and off.
+// both covers have more than maxCubes cubes or are too long to factor.
+// See [Cover] for on and off.
 func Formula(b *bdd.Builder, on, off bdd.Ref, maxCubes int) *logic.Cone {
 	var best *logic.Cone
 	for side, sets := range [2][2]bdd.Ref{{on, off}, {off, on}} {
 		cover, ok := Cover(b, sets[0], sets[1], maxCubes)
-		if !ok {
+		if !ok || cover.Literals() > maxFactored {
 			continue
 		}
 		// Numbering only the inputs in use keeps the cost free of the others.

@@ -3,7 +3,6 @@ package minimize
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/model/logic"
@@ -53,15 +52,16 @@ type formula struct {
 // Text returns the formula of l.
 func (p Printer) Text(l logic.Lit) string { return p.formula(l).text }
 
-// Terms returns formulas whose disjunction is l.
-func (p Printer) Terms(l logic.Lit) []string { return p.operands(l, or).texts }
-
-// Define names a gate, and returns the formula that the name stands for.
-func (p Printer) Define(node int) (name, text string) {
-	text = p.Text(logic.Lit(node) << 1)
-	p.Names[node] = "t" + strconv.Itoa(len(p.Names)+1)
-	return p.Names[node], text
+// Lines is like Text, with each operand of the outermost operator on its own line.
+func (p Printer) Lines(l logic.Lit) string {
+	op := p.operator(l)
+	if op == leaf {
+		return p.Text(l)
+	}
+	return strings.Join(p.operands(l, op).texts, strings.TrimRight(p.symbol(op), " ")+"\n")
 }
+
+func (s Syntax) symbol(op operator) string { return [...]string{xor: s.xor, and: s.and, or: s.or}[op] }
 
 func (p Printer) operator(l logic.Lit) operator {
 	switch {
@@ -79,7 +79,7 @@ func (p Printer) formula(l logic.Lit) formula {
 	switch op := p.operator(l); {
 	case op != leaf:
 		list := p.operands(l, op)
-		return formula{strings.Join(list.texts, [...]string{xor: p.xor, and: p.and, or: p.or}[op]), op, list.first}
+		return formula{strings.Join(list.texts, p.symbol(op)), op, list.first}
 	case l.Node() == 0:
 		return formula{text: p.constants[l]}
 	case l.Node() < p.Cone.FirstGate():

@@ -1,0 +1,120 @@
+package explain
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/model/bdd"
+	"github.com/querylearn/querylearn/internal/model/device"
+	"github.com/querylearn/querylearn/internal/model/logic"
+	"github.com/querylearn/querylearn/internal/model/minimize"
+)
+
+// Text returns an expression for the first output of c. The diagram is of the same
+// function, and is nil if none is known. Without ports, input i is the pin xi.
+func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Port) (string, error) {
+	e := &explainer{ctx: ctx, ports: ports}
+	if d != nil && d.Size() <= MaxNodes/8 && len(d.Order) <= maxLevels {
+		e.diagram, e.fields = d, fieldsOf(slices.Sorted(slices.Values(d.Order)), ports)
+		if slices.ContainsFunc(e.fields, func(f *field) bool { return f.bits() > 1 }) {
+			for _, depth := range []int{0, maxDepth} {
+				e.tryRules(true, depth)
+				e.tryRules(false, depth)
+			}
+		}
+		e.tryCover()
+	}
+	e.tryGates(c)
+	if e.best == "" {
+		e.best = e.cutShort(c)
+	}
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	return e.best, nil
+}
+
+// An explainer keeps the best text so far.
+type explainer struct {
+	ctx     context.Context
+	ports   []device.Port
+	diagram *bdd.Diagram
+	fields  []*field // of the diagram
+	best    string
+	cost    int // of best
+}
+
+// offer proposes a text. Its cost is its length, times a factor for a form that is
+// harder to read.
+func (e *explainer) offer(text string, factor int) {
+	if len(text) <= maxText && (e.best == "" || factor*len(text) < e.cost) {
+		e.best, e.cost = text, factor*len(text)
+	}
+}
+
+// room returns the length that a text must be under to be of use.
+func (e *explainer) room() int {
+	if e.best == "" {
+		return maxText
+	}
+	return min(e.cost, maxText)
+}
+
+func (e *explainer) tryRules(related bool, depth int) {
+	s := newSearch(e.ctx, e.diagram, e.fields)
+	if related {
+		s.relate()
+		if s.relations == nil {
+			return
+		}
+	}
+	// The rarer answer usually has the fewer rules, which then bound the other's.
+	mostlyTrue := s.b.Density(s.function) > 0.5
+	for _, negated := range []bool{mostlyTrue, !mostlyTrue} {
+		on := s.b.Xor(s.function, bdd.Leaf(negated))
+		if rules, ok := s.cover(on, s.b.Not(on), budget{maxRules, 2 * e.room(), depth}); ok {
+			e.offer(rulesText(rules, negated), 1)
+		}
+	}
+}
+
+func (e *explainer) tryCover() {
+	b := bdd.NewBuilder(e.diagram.Order, MaxNodes/4)
+	on := b.Copy(e.diagram)
+	if c := minimize.Formula(b, on, b.Not(on), min(maxCubes, e.room()/4)); c != nil {
+		e.tryTree(c, e.fields)
+	}
+}
+
+// tryTree offers the formula of a cone with its shared gates repeated.
+func (e *explainer) tryTree(c *logic.Cone, fields []*field) {
+	if minimize.Leaves(c) <= float64(min(e.room()/len("a || "), maxGates)) {
+		e.offer(wrap(bitPrinter(c, fields), c.Outputs[0]), 1)
+	}
+}
+
+func (e *explainer) tryGates(c *logic.Cone) {
+	if len(c.Gates) <= maxGates {
+		fields := fieldsOf(c.Inputs, e.ports)
+		e.tryTree(c, fields)
+		e.offer(gatesText(c, fields), 2)
+	}
+}
+
+// cutShort lists some of the rules of a function that has too many.
+func (e *explainer) cutShort(c *logic.Cone) string {
+	text := fmt.Sprintf("... // cut short: no formula of up to %d bytes was found for %d gates on %d bits", maxText, len(c.Gates), len(c.Inputs))
+	if e.diagram == nil {
+		return text
+	}
+	s := newSearch(e.ctx, e.diagram, e.fields)
+	rules, _ := s.cover(s.function, s.b.Not(s.function), budget{shownRules, maxText / 8, 0})
+	if s.b.Full() && len(rules) > 0 {
+		rules = rules[:len(rules)-1] // it may be unfinished
+	}
+	if list := listText(rules); list != "" && len(list)+len(text) < maxText {
+		return list + " ||\n" + text
+	}
+	return text
+}

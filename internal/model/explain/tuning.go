@@ -1,0 +1,41 @@
+package explain
+
+// These bound the time and memory of an explanation. BenchmarkExplain shows what
+// ordinary targets need.
+const (
+	// MaxNodes is the most nodes that one search for rules makes: about 100 MB.
+	MaxNodes = 1 << 21
+
+	maxSteps  = 1 << 24 // of one search: about a second
+	lineSteps = 100     // the cost of fitting a line, for each bit
+
+	maxText      = 1 << 16 // bytes
+	maxRules     = 256
+	maxCubes     = 1 << 10
+	maxLevels    = 1 << 11
+	maxGates     = 1 << 12
+	maxFieldBits = 512 // the bits of a wider port are treated as pins
+	maxRelated   = 12  // the most ports that are compared in pairs
+)
+
+const (
+	maxDepth      = 2 // of exceptions; leap years have an exception to an exception
+	maxExceptions = 8 // to one rule
+
+	// A modulus is guessed from this many values. A wrong guess only costs time,
+	// since the diagram checks it.
+	modulusSamples = 16
+
+	// The diagram of a remainder has about a node a level for each multiple of the
+	// modulus's odd part. So larger moduli than this, for each node, are not tried.
+	modulusPerNode = 8
+
+	// A comparison is tried unless its diagram is this many times the function's,
+	// which shows that the function does not hold it.
+	relationGrowth = 4
+)
+
+const (
+	lineWidth  = 100 // a longer formula is broken into lines
+	shownRules = 20  // of a text that is cut short
+)
