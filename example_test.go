@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"log"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -162,4 +164,26 @@ func ExampleBatchOracle() {
 	// Output:
 	// [3 40] <nil>
 	// over ten queries a trip: true
+}
+
+// The learner cannot guess a magic number. A test can offer it, whatever the hypothesis.
+func ExampleLearner_tests() {
+	isSpecial := func(x ql.Bits) bool { return x.Uint64(0) < 100 || x.Uint64(0) == 0xcafebabe }
+
+	learner := ql.NewFunctionLearner(32)
+	learner.Tests = func(ql.Function, *rand.Rand) iter.Seq[ql.Bits] {
+		return func(yield func(ql.Bits) bool) {
+			for _, magic := range []uint64{0xdeadbeef, 0xcafebabe, 0xfeedface} {
+				if !yield(ql.BitsFromUint64(32, magic)) {
+					return
+				}
+			}
+		}
+	}
+	res, err := learner.Learn(context.Background(), ql.Func(isSpecial))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(res.Guarantee, res.ErrorBound < 0.001, res.Model.Eval(ql.BitsFromUint64(32, 0xcafebabe)))
+	// Output: unrefuted true true
 }

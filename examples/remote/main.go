@@ -26,10 +26,11 @@ const budget = 100_000
 func learn(ctx context.Context, journal string, latency time.Duration, progress func(ql.Stats)) (ql.Result[ql.Function], error) {
 	server := httptest.NewServer(firewall{latency})
 	defer server.Close()
-	oracle := client{server.Client(), server.URL}
+	oracle := client{http: server.Client(), url: server.URL, firstPause: time.Millisecond}
 
 	learner := ql.NewFunctionLearner(requestBits)
 	learner.Workers, learner.BatchSize, learner.MaxQueries = 4, 100, budget
+	learner.Effort = 20_000 // the service is slow, so spend less than usual on the last tests
 	learner.Journal, learner.Target = journal, "firewall policy 1"
 	learner.Progress = progress
 	return learner.Learn(ctx, oracle)
@@ -59,5 +60,5 @@ func main() {
 		fmt.Fprintln(os.Stderr, "remote:", err)
 		os.Exit(1)
 	}
-	fmt.Printf("%s after %d new calls:\n%v\n", res.Guarantee, res.Stats.Queries, res.Model)
+	fmt.Printf("%s after %d new calls, and wrong on at most %.2g%% of requests:\n%v\n", res.Guarantee, res.Stats.Queries, 100*res.ErrorBound, res.Model)
 }

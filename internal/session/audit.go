@@ -89,7 +89,8 @@ func (s *Session[Q, A]) audit(count int) {
 }
 
 func (s *Session[Q, A]) auditPeriodically() {
-	if s.auditor.due = s.Asked() + auditPeriod; s.Asked() >= auditPeriods*auditPeriod {
+	s.auditor.due = s.Asked() + auditPeriod
+	if s.Asked() >= auditPeriods*auditPeriod {
 		s.auditor.due = 2 * s.Asked()
 	}
 	s.audit(s.cfg.Checks / 4)
@@ -102,7 +103,8 @@ func (s *Session[Q, A]) suspect(q Q, blame error) {
 		return
 	}
 	a, index := &s.auditor, s.queries.Find(string(q))
-	if a.refuted++; a.refuted&(a.refuted-1) == 0 {
+	a.refuted++
+	if a.refuted&(a.refuted-1) == 0 {
 		s.confirm([]int{index}, blame)
 	} else {
 		a.suspects = append(a.suspects, index)

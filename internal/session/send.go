@@ -1,12 +1,12 @@
 package session
 
 import (
-	"runtime"
-	"sync"
+	"cmp"
 	"sync/atomic"
 	"time"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/parallel"
 )
 
 // send puts queries to the oracle itself, as far as MaxQueries allows.
@@ -40,7 +40,8 @@ func (l *line[A]) send(queries []string, answers []A) {
 			l.Poll()
 			l.count(1)
 			a, err := l.cfg.Query(l.ctx, q)
-			if answers[i] = a; err != nil || l.vetting {
+			answers[i] = a
+			if err != nil || l.vetting {
 				l.Must(l.accept(job[A]{queries[i : i+1], answers[i : i+1]}, answered(err), err))
 			}
 		}
@@ -75,7 +76,8 @@ func (l *line[A]) split(queries []string, answers []A) []job[A] {
 		clear(seen)
 		n := 1
 		for ; n < min(size, len(queries)); n++ {
-			if seen[queries[n-1]] = true; seen[queries[n]] {
+			seen[queries[n-1]] = true
+			if seen[queries[n]] {
 				break
 			}
 		}
@@ -127,39 +129,25 @@ func (l *line[A]) accept(j job[A], n int, err error) error {
 	return err
 }
 
-// An ending is how a job ended, if not well.
-type ending struct {
-	err      error
-	aborted  bool // by a panic or runtime.Goexit
-	panicked any
-}
-
 // sendParallel shares jobs among the workers. After a failure it starts no more
 // but lets those in progress finish, since their answers are paid for.
 func (l *line[A]) sendParallel(jobs []job[A]) {
 	var next, sent atomic.Int64
 	var halt atomic.Bool
-	var workers sync.WaitGroup
-	endings := make([]ending, len(jobs))
-	run := func(i int64) {
-		defer func() {
-			endings[i].panicked = recover()
-			if endings[i].aborted || endings[i].err != nil {
-				halt.Store(true)
-			}
-		}()
-		sent.Add(int64(len(jobs[i].queries)))
-		endings[i].aborted = true
-		endings[i] = ending{err: l.do(jobs[i])}
-	}
+	var workers parallel.Group
+	errs := make([]error, len(jobs))
 	for range min(l.cfg.Workers, len(jobs)) {
 		workers.Go(func() {
-			for !halt.Load() && l.ctx.Err() == nil {
+			for !halt.Load() && !workers.Aborted() && l.ctx.Err() == nil {
 				i := next.Add(1) - 1
 				if i >= int64(len(jobs)) {
 					return
 				}
-				run(i)
+				sent.Add(int64(len(jobs[i].queries)))
+				errs[i] = l.do(jobs[i])
+				if errs[i] != nil {
+					halt.Store(true)
+				}
 			}
 		})
 	}
@@ -167,23 +155,14 @@ func (l *line[A]) sendParallel(jobs []job[A]) {
 	defer workers.Wait()
 	defer halt.Store(true)
 	l.await(&workers, func() { l.count(int(sent.Swap(0))) })
-
-	for _, e := range endings {
-		if e.panicked != nil {
-			panic(e.panicked)
-		} else if e.aborted {
-			runtime.Goexit()
-		}
-	}
-	for _, e := range endings {
-		l.Must(e.err)
-	}
+	workers.Forward()
+	l.Must(cmp.Or(errs...))
 	l.Poll()
 }
 
 // await waits for the workers and reports progress meanwhile. It calls update
 // whenever the counts are needed.
-func (l *line[A]) await(workers *sync.WaitGroup, update func()) {
+func (l *line[A]) await(workers *parallel.Group, update func()) {
 	defer update()
 	if l.cfg.Progress == nil {
 		workers.Wait()

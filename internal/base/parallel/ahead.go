@@ -15,10 +15,9 @@ func Ahead[T any](items int, produce func(next func() *T)) iter.Seq[*T] {
 		for range items {
 			empty <- new(T)
 		}
-		var failure any
-		go func() {
+		var group Group
+		group.Go(func() {
 			defer close(full)
-			defer func() { failure = recover() }()
 			var item *T
 			handOver := func() {
 				if item != nil {
@@ -31,16 +30,15 @@ func Ahead[T any](items int, produce func(next func() *T)) iter.Seq[*T] {
 				return item
 			})
 			handOver()
-		}()
+		})
 		defer func() {
 			close(empty)
 			for range empty {
 			}
 			for range full {
 			}
-			if failure != nil {
-				panic(failure)
-			}
+			group.Wait()
+			group.Forward()
 		}()
 		for item := range full {
 			if !yield(item) {

@@ -188,7 +188,6 @@ func (t *table) outline() *outline {
 	return &outline{
 		asker: t.asker, prefixes: t.prefixes, suffixes: t.suffixes, constant: constant,
 		symbolWork: t.readWork("a", 1),
-		classes:    t.model.Classes,
 		follow: func(word string) cursor {
 			return &weightCursor{t.model, t.weights(t.model.Start(), word, 1), t.field.NewVector(t.states())}
 		},

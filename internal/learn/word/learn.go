@@ -1,6 +1,7 @@
 package word
 
 import (
+	"iter"
 	"math"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
@@ -87,7 +88,7 @@ func Learn(r *Run, f *gf.Field, alphabet *wordautomaton.Alphabet) {
 func (l *learner) refute(h Hypothesis, o *outline) bool {
 	word, _, found := l.run.Refute(h, session.Tests[string]{
 		Search: func() (string, bool) { return o.search(h) },
-		Harder: o.suite,
+		Harder: func(count int) iter.Seq[string] { return o.suite(h.Model(), count) },
 	})
 	if found {
 		l.errors = append(l.errors, word)

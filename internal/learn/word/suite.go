@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/querylearn/querylearn/internal/model/wordautomaton"
 )
 
 // A position lists the choices for one symbol of a test. Any rune of a choice will do.
@@ -71,11 +73,11 @@ func (o *outline) everySymbol() (every position) {
 }
 
 // suite yields about count tests, and then random ones without end.
-func (o *outline) suite(count int) iter.Seq[string] {
+func (o *outline) suite(model *wordautomaton.Automaton, count int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		rng := o.run.Rand()
 		var classes position
-		for _, class := range o.classes() {
+		for _, class := range model.Classes() {
 			classes = append(classes, o.alphabet.Runes(class))
 		}
 		whole, sampled := o.patterns(classes, count)
@@ -91,8 +93,15 @@ func (o *outline) suite(count int) iter.Seq[string] {
 				return
 			}
 		}
-		for {
-			if !yield(o.randomTest()) || !yield(o.word(sampled[rng.IntN(1+rng.IntN(len(sampled)))], rng.IntN)) {
+		// A deterministic state may be a sum of others, and so have no prefix of its own.
+		access, err := model.AccessWords(o.run.Context(), min(accessPerState*(model.States()+1), maxAccessWords))
+		o.run.Must(err)
+		wide := *o
+		wide.prefixes = slices.Concat(access, o.prefixes)
+		for yield(wide.randomTest()) && yield(wide.splicedTest()) && yield(wide.splicedTest()) {
+			p := sampled[rng.IntN(1+rng.IntN(len(sampled)))]
+			p.prefixes = wide.prefixes
+			if !yield(o.word(p, rng.IntN)) {
 				return
 			}
 		}
@@ -159,4 +168,21 @@ func (o *outline) longTest(classes position) string {
 		return o.walk(prefix, length, func() int { return o.alphabet.Index(draw()) })
 	}
 	return prefix + strings.Repeat(string(draw()), length) + pick(o.suffixes, rng)
+}
+
+// splicedTest joins a prefix to pieces of other prefixes and of suffixes. Most symbols
+// reset a protocol or break a format, and those in the pieces are known to make progress.
+func (o *outline) splicedTest() string {
+	rng := o.run.Rand()
+	word := pick(o.prefixes, rng)
+	for range 1 + rng.IntN(3) {
+		source := o.prefixes
+		if rng.IntN(2) == 0 {
+			source = o.suffixes
+		}
+		piece := []rune(pick(source, rng))
+		piece = piece[rng.IntN(max(len(piece), 1)):]
+		word += string(piece[:min(len(piece), 1+rng.IntN(3))])
+	}
+	return word + pick(o.suffixes, rng)
 }

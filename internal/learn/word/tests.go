@@ -7,8 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-
-	"github.com/querylearn/querylearn/internal/model/wordautomaton"
 )
 
 // An outline is what the tests know about a hypothesis.
@@ -18,8 +16,7 @@ type outline struct {
 	constant           bool
 	symbolWork         int64 // to evaluate one symbol of a test
 
-	classes func() wordautomaton.Classes
-	follow  func(word string) cursor
+	follow func(word string) cursor
 }
 
 // A cursor is where a word leads in a hypothesis.

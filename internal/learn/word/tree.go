@@ -172,8 +172,7 @@ func (t *tree) snapshot() *wordautomaton.DFA {
 func (t *tree) outline(dfa *wordautomaton.DFA) *outline {
 	return &outline{
 		asker: t.asker, prefixes: t.prefixes, suffixes: t.suffixes, symbolWork: 10,
-		classes: func() wordautomaton.Classes { return dfa.Minimal().Classes },
-		follow:  func(word string) cursor { return &stateCursor{dfa, dfa.Read(word)} },
+		follow: func(word string) cursor { return &stateCursor{dfa, dfa.Read(word)} },
 	}
 }
 

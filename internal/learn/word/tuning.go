@@ -54,6 +54,11 @@ const (
 	wMethodShare = 3
 	randomShare  = 8 // at the least
 
+	// Random tests start from so many deterministic states for each of the hypothesis.
+	// Without them, 4 of 12 runs on two TCP servers end wrong; without spliced tests, 5.
+	accessPerState = 8
+	maxAccessWords = 1 << 12
+
 	// commonLetters make nine tenths of English text.
 	commonLetters = "etaoinshrdlcumf"
 

@@ -93,31 +93,66 @@ func (a *Automaton) Determinize(ctx context.Context, maxStates int) (*DFA, error
 		return a.dfa.Minimal(), nil
 	}
 	maxStates = min(maxStates, MaxDFATransitions/len(a.steps), int(maxWeightBytes/(2*a.Field.Bytes(1, a.States())+1)))
+	dfa, _, err := a.explore(ctx, maxStates)
+	if err != nil {
+		return nil, err
+	}
+	if len(dfa.next) < dfa.States()*len(dfa.Classes) {
+		return nil, fault.Limit("the words lead to more than %d deterministic states; use the automaton as it is", maxStates)
+	}
+	return dfa.Minimal(), nil
+}
+
+// explore searches breadth first for the weights that words lead to, until it has more
+// than maxStates. It returns their automaton, which then lacks its last transitions, and
+// the transition that first led to each state but the start.
+func (a *Automaton) explore(ctx context.Context, maxStates int) (dfa *DFA, ways []int, err error) {
 	classes := a.Classes()
 	weights := []gf.Vector{a.Start()}
 	numbers := map[string]int32{weights[0].Key(): 0}
+	values := []int{weights[0].Dot(a.Final)}
 	scratch := a.Field.NewVector(a.States())
-	var values []int
 	var next []int32
-	for state := 0; state < len(weights); state++ {
+	for len(next) < len(weights)*len(classes) && len(weights) <= maxStates {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		values = append(values, weights[state].Dot(a.Final))
-		for _, class := range classes {
-			a.Advance(scratch, weights[state], class[0])
-			to, known := numbers[scratch.Key()]
-			if !known && len(weights) >= maxStates {
-				return nil, fault.Limit("the words lead to more than %d deterministic states; use the automaton as it is", maxStates)
-			}
-			if !known {
-				to = int32(len(weights))
-				numbers[scratch.Key()], weights = to, append(weights, scratch.Clone())
-			}
-			next = append(next, to)
+		a.Advance(scratch, weights[len(next)/len(classes)], classes[len(next)%len(classes)][0])
+		to, known := numbers[scratch.Key()]
+		if !known {
+			to = int32(len(weights))
+			numbers[scratch.Key()], weights = to, append(weights, scratch.Clone())
+			values, ways = append(values, scratch.Dot(a.Final)), append(ways, len(next))
 		}
+		next = append(next, to)
 	}
-	return NewDFA(a.Alphabet, classes, values, next).Minimal(), nil
+	return NewDFA(a.Alphabet, classes, values, next), ways, nil
+}
+
+// AccessWords returns a shortest word to each of the first maxStates deterministic states.
+// Of states that differ only in their own value, as a protocol's do, it takes one.
+func (a *Automaton) AccessWords(ctx context.Context, maxStates int) ([]string, error) {
+	dfa, ways, err := a.explore(ctx, maxStates)
+	if err != nil {
+		return nil, err
+	}
+	width, words := len(dfa.Classes), []string{""}
+	for _, way := range ways {
+		words = append(words, words[way/width]+string(a.Alphabet.symbols[dfa.Classes[way%width][0]]))
+	}
+	var kept []string
+	for _, alike := range classify(len(words), func(key []byte, state int) []byte {
+		if (state+1)*width > len(dfa.next) {
+			return appendInts(key, dfa.States()+state)
+		}
+		for class := range width {
+			key = appendInts(key, dfa.Next(state, class))
+		}
+		return key
+	}) {
+		kept = append(kept, words[alike[0]])
+	}
+	return kept, nil
 }
 
 // maxReduceWork bounds the bytes of arithmetic in [DFA.Least]: a few seconds.
