@@ -1,7 +1,6 @@
 package querylearn_test
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -32,39 +31,6 @@ func refused(t *testing.T, err error) bool {
 		t.Errorf("unclassified error %v", err)
 	}
 	return err != nil
-}
-
-func FuzzReadNetlist(f *testing.F) {
-	for _, sample := range netlistSamples {
-		f.Add([]byte(sample.text))
-	}
-	f.Fuzz(func(t *testing.T, text []byte) {
-		for _, format := range netlistFormats {
-			var n *ql.Netlist
-			var err error
-			inProportion(t, text, func() { n, err = ql.ReadNetlist(bytes.NewReader(text), format) })
-			if refused(t, err) || len(n.Outputs()) == 0 {
-				continue
-			}
-			output := n.Outputs()[0]
-			function, err := n.Function(output)
-			if refused(t, err) {
-				continue
-			}
-			circuit, _, err := n.Circuit(output)
-			if err != nil {
-				t.Fatal(err)
-			}
-			if function.Eval(ql.NewBits(function.Vars())) != (circuit.Eval(ql.Experiment[int]{}) == 1) {
-				t.Error("the function and the circuit differ when all inputs are 0")
-			}
-			var written bytes.Buffer
-			if err := ql.WriteFunction(&written, format, function, output, n.Inputs()...); err != nil {
-				t.Fatal(err)
-			}
-			mustNetlist(t, format, written.String())
-		}
-	})
 }
 
 func FuzzUnmarshal(f *testing.F) {

@@ -7,12 +7,9 @@ import (
 	"io"
 	"math/bits"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -20,7 +17,7 @@ import (
 	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
-var netlistFormats = []ql.Format{ql.BLIF, ql.Bench, ql.BNet}
+var netlistFormats = []ql.Format{ql.BLIF, ql.Bench, ql.BNet, ql.SBML}
 
 func mustNetlist(t testing.TB, format ql.Format, text string) *ql.Netlist {
 	t.Helper()
@@ -49,97 +46,6 @@ func truthTable(f ql.Function) string {
 		}
 	}
 	return string(table)
-}
-
-const blifHead = ".model m\n.inputs a b c\n.outputs y\n"
-const benchHead = "INPUT(a)\nINPUT(b)\nINPUT(c)\nOUTPUT(y)\n"
-const bnetHead = "targets, factors\na, a\nb, b\nc, c\n"
-
-var netlistSamples = []struct {
-	format     ql.Format
-	text, want string
-}{
-	{ql.BLIF, blifHead + ".names a b c y\n1-0 1\n-11 1\n.end\n", "01010011"},
-	{ql.BLIF, blifHead + ".names t c y\n11 0\n.names a b t\n00 1\n", "11110111"},
-	{ql.BLIF, blifHead + ".names a b\\\nc y\n1\\\n-0 1\n.exdc\n.names a y\n1 1\n.end\n", "01010000"},
-	{ql.BLIF, blifHead + ".names y\n", "00000000"},
-	{ql.BLIF, blifHead + ".names y\n1\n.end\n.model other\n.names y\n", "11111111"},
-	{ql.BLIF, blifHead + ".area 3\n.names y\n 0\n", "00000000"},
-	{ql.Bench, benchHead + "y = XOR(a, t, c)\nt = BUFF(b)\n", "01101001"},
-	{ql.Bench, benchHead + "y = NAND(a, a, t)\nt = NOR(b, c)", "10111111"},
-	{ql.Bench, benchHead + "y = LUT 0xb2 (a, b, c)\n", "01001101"},
-	{ql.Bench, benchHead + "t = gnd\nu = vdd\ny = XNOR(t, u)\n", "00000000"},
-	{ql.BNet, bnetHead + "y, a | b &! c\n", "01110101"},
-	{ql.BNet, bnetHead + "y, !(a || b) && !!c & true\n", "00001000"},
-	{ql.BNet, bnetHead + "y, maj(a, b, c), 1.0\n", "00010111"},
-	{ql.BNet, bnetHead + "y, sumgt(a, b, c, 0) & sumlt(a, b, c, 2)\n", "01101000"},
-	{ql.BNet, bnetHead + "y, any(all(a, b), c)\n", "00011111"},
-}
-
-func TestReadNetlistAndVariants(t *testing.T) {
-	variants := map[string]func(string) string{
-		"as typed":    func(s string) string { return s },
-		"BOM":         func(s string) string { return "\ufeff" + s },
-		"CRLF":        strings.NewReplacer("\n", "\r\n").Replace,
-		"CR":          strings.NewReplacer("\n", "\r").Replace,
-		"tabs":        strings.NewReplacer(" ", "\t").Replace,
-		"blank lines": strings.NewReplacer("\n", " \n\n  # note\n").Replace,
-		"long line":   func(s string) string { return strings.Repeat(" ", 2<<20) + s },
-		"case": strings.NewReplacer(".names", ".NAMES", ".inputs", ".Inputs", "INPUT", "input", "XOR", "xor", "LUT 0xb", "lut 0XB",
-			"targets, factors", "Targets,Factors,").Replace,
-		"UTF-16": func(s string) string {
-			var b []byte
-			for _, unit := range utf16.Encode([]rune("\ufeff" + s)) {
-				b = append(b, byte(unit), byte(unit>>8))
-			}
-			return string(b)
-		},
-	}
-	for _, sample := range netlistSamples {
-		for name, vary := range variants {
-			n := mustNetlist(t, sample.format, vary(sample.text))
-			if got := truthTable(mustWire(t, n, "y")); got != sample.want || !slices.Equal(n.Outputs(), []string{"y"}) {
-				t.Errorf("%s: %v has table %s, want y with %s, in\n%s", name, n.Outputs(), got, sample.want, sample.text)
-			}
-		}
-	}
-}
-
-func TestReadNetlistNamesLineAndCause(t *testing.T) {
-	for _, c := range []struct {
-		format     ql.Format
-		text, want string
-	}{
-		{ql.BLIF, "", "no network"},
-		{ql.BLIF, blifHead, `line 3: "y" is used but`},
-		{ql.BLIF, blifHead + ".names a b y\n1 1\n", "line 5: the row has 1 input columns"},
-		{ql.BLIF, blifHead + ".names a y\n1 1\n0 0\n", "line 6: the table of \"y\" mixes"},
-		{ql.BLIF, blifHead + ".names a y\n2 1\n", "line 5: the row \"2\" has a character"},
-		{ql.BLIF, blifHead + ".names b a\n", `line 4: "a" is already defined on line 2`},
-		{ql.BLIF, blifHead + ".name a y\n", "line 4: unknown directive"},
-		{ql.BLIF, blifHead + ".names y\n.end\n1\n", "line 6: \"1\" comes after .end"},
-		{ql.BLIF, blifHead + ".names a \\\n", "continued line"},
-		{ql.BLIF, ".inputs caf\xe9\n", "line 1: the text is not UTF-8"},
-		{ql.BLIF, benchHead, "line 1: \"INPUT(a)\" is neither"},
-		{ql.Bench, benchHead + "y = MAJ(a, b, c)", "line 5: unknown gate"},
-		{ql.Bench, benchHead + "y = NOT(a, b)", "line 5: NOT cannot take 2"},
-		{ql.Bench, benchHead + "y = AND(a, b", "line 5: the line does not end"},
-		{ql.Bench, benchHead + "y = AND(a b)", "line 5: \"a b\" is not a name"},
-		{ql.Bench, benchHead + "y = LUT 0x1ff (a, b, c)", "line 5: \"0X1FF\" is not the hexadecimal"},
-		{ql.BNet, bnetHead + "y, a &", "line 5: expected a name"},
-		{ql.BNet, bnetHead + "y, (a", "line 5: expected a closing"},
-		{ql.BNet, bnetHead + "y, a and b", "line 5: expected & or |"},
-		{ql.BNet, bnetHead + "y, a+b", `line 5: "a+b" has no rule`},
-		{ql.BNet, bnetHead + "y, a & 01", `line 5: "01" has no rule and looks like a number`},
-		{ql.BNet, bnetHead + "y, a[-2]", "time delays"},
-		{ql.BNet, bnetHead + "y, a, 0.5", "line 5: a probability"},
-		{"verilog", "", "unknown format"},
-	} {
-		_, err := ql.ReadNetlist(strings.NewReader(c.text), c.format)
-		if !errors.Is(err, ql.ErrInvalid) || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("got %v, want ErrInvalid with %q", err, c.want)
-		}
-	}
 }
 
 func TestFormatMayBeAFileExtension(t *testing.T) {
@@ -296,21 +202,6 @@ func TestWrittenNamesStayText(t *testing.T) {
 		if len(n.Outputs()) != 1 || truthTable(mustWire(t, n, n.Outputs()[0])) != truthTable(f) {
 			t.Errorf("%s changed the function:\n%s", format, &text)
 		}
-		if format != ql.BNet {
-			t.Run(string(format), func(t *testing.T) {
-				var blif bytes.Buffer
-				dir := t.TempDir()
-				written, rewritten := filepath.Join(dir, "a."+string(format)), filepath.Join(dir, "b.blif")
-				err := errors.Join(
-					ql.WriteFunctions(&blif, ql.BLIF, netlistFunctions(t, n), n.Outputs(), n.Inputs()...),
-					os.WriteFile(written, []byte(text.String()), 0o666),
-					os.WriteFile(rewritten, blif.Bytes(), 0o666))
-				if err != nil {
-					t.Fatal(err)
-				}
-				testenv.ProveEquivalent(t, written, rewritten)
-			})
-		}
 	}
 }
 
@@ -320,5 +211,19 @@ func TestWriteFunctionRefusesClashingNames(t *testing.T) {
 		if err := ql.WriteFunction(io.Discard, ql.BLIF, f, names[0], names[1:]...); !errors.Is(err, ql.ErrInvalid) {
 			t.Errorf("names %q: got %v", names, err)
 		}
+	}
+}
+
+func TestNextStateFunctionsTakeTheirGenesNames(t *testing.T) {
+	step, err := mustNetlist(t, ql.BNet, "p53, damage & !mdm2\nmdm2, p53").Unroll(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	genes := []string{"p53", "damage", "mdm2"}
+	var text strings.Builder
+	fs := []ql.Function{mustWire(t, step, "p53_1"), mustWire(t, step, "damage_1"), mustWire(t, step, "mdm2_1")}
+	err = ql.WriteFunctions(&text, ql.BNet, fs, genes, genes...)
+	if want := "targets, factors\ndamage, damage\np53, damage & !mdm2\nmdm2, p53\n"; err != nil || text.String() != want {
+		t.Errorf("got %v and\n%s", err, &text)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -49,39 +50,55 @@ func (d *Writer) start(id int) []byte {
 }
 
 func (d *Writer) finish(line []byte, label string, attributes []string) {
-	line = appendQuoted(append(line, " [label="...), label)
+	line = append(append(line, " [label="...), Quote(label)...)
 	for _, attribute := range attributes {
 		line = append(append(line, ", "...), attribute...)
 	}
 	d.out.Write(append(line, "];\n"...))
 }
 
-// Graphviz refuses a quoted string of 16 KiB but joins pieces written with +.
-const maxPiece = 4000
+// Graphviz refuses a token of 16 KiB and a node of 65,535 points, so a long label
+// is wrapped, and past these bounds cut short.
+const (
+	maxLineRunes = 160
+	maxLines     = 1000
+)
 
-// Quote returns source that Graphviz shows as exactly the given text.
-func Quote(text string) string { return string(appendQuoted(nil, text)) }
-
-func appendQuoted(b []byte, text string) []byte {
-	b = append(b, '"')
-	start := len(b)
+// displayLines breaks text into lines that Graphviz and SVG can hold. A character
+// that XML forbids is spelled as an escape.
+func displayLines(text string) (lines []string) {
+	var line []byte
+	runes := 0
 	for _, r := range text {
-		if len(b)-start > maxPiece {
-			b = append(b, `" + "`...)
-			start = len(b)
+		if r == '\n' || runes == maxLineRunes {
+			lines, line, runes = append(lines, string(line)), line[:0], 0
 		}
 		switch {
-		case r == '"', r == '\\':
-			b = append(b, '\\', byte(r))
-		case r == '&': // would start a character entity
-			b = append(b, "&amp;"...)
+		case len(lines) == maxLines:
+			return append(lines, "…")
 		case r == '\n':
-			b = append(b, `\n`...)
-		case unicode.IsControl(r):
-			b = fmt.Appendf(b, `\\x%02x`, r)
+			continue
+		case unicode.IsControl(r), r == 0xfffe, r == 0xffff:
+			line = fmt.Appendf(line, `\x%02x`, r)
 		default:
-			b = utf8.AppendRune(b, r)
+			line = utf8.AppendRune(line, r)
 		}
+		runes++
 	}
-	return append(b, '"')
+	return append(lines, string(line))
+}
+
+// An ampersand would start a character entity.
+var quoter = strings.NewReplacer(`"`, `\"`, `\`, `\\`, "&", "&amp;")
+
+// Quote returns source that Graphviz shows as the given text.
+func Quote(text string) string {
+	lines := displayLines(text)
+	for i, line := range lines {
+		lines[i] = quoter.Replace(line)
+	}
+	if len(text) > maxLineRunes { // Graphviz joins the pieces
+		return `"` + strings.Join(lines, `\n" + "`) + `"`
+	}
+	return `"` + strings.Join(lines, `\n`) + `"`
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"html"
 	"strings"
-	"unicode"
 )
 
 // A Cell is one box of a grid. Its lines may be anything.
@@ -23,29 +22,13 @@ func (d *Writer) Grid(id int, rows [][]Cell) {
 			if cell.Shaded {
 				open = `<td bgcolor="lightgrey">`
 			}
-			lines := make([]string, len(cell.Lines))
-			for i, line := range cell.Lines {
-				lines[i] = markup(line)
+			lines := displayLines(strings.Join(cell.Lines, "\n"))
+			for i, line := range lines {
+				lines[i] = html.EscapeString(strings.ReplaceAll(line, `\`, `\\`))
 			}
 			d.out.WriteString(open + strings.Join(lines, "<br/>") + "</td>\n")
 		}
 		d.Statement("    </tr>")
 	}
 	d.Statement("  </table>>];")
-}
-
-// markup is [Quote] for text inside an HTML-like label.
-func markup(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\\':
-			b.WriteString(`\\`)
-		case unicode.IsControl(r), r == 0xfffe, r == 0xffff: // XML forbids these
-			fmt.Fprintf(&b, `\\x%02x`, r)
-		default:
-			b.WriteString(html.EscapeString(string(r)))
-		}
-	}
-	return b.String()
 }

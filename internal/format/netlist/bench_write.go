@@ -2,15 +2,13 @@ package netlist
 
 import (
 	"strings"
-	"unicode"
 
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 func spellBench(name string) string {
-	// ABC aborts on characters outside ASCII.
-	name = underscore(spellWord(name), func(r rune) bool { return r <= unicode.MaxASCII && !strings.ContainsRune("(),=", r) })
-	// It also takes any line that starts so for a declaration.
+	name = spellASCII(name, "(),=")
+	// ABC takes any line that starts so for a declaration.
 	if strings.HasPrefix(name, "INPUT") || strings.HasPrefix(name, "OUTPUT") {
 		return "_" + name
 	}

@@ -87,6 +87,11 @@ func spellWord(name string) string {
 	})
 }
 
+// spellASCII is spellWord for the formats in which ABC misreads other characters.
+func spellASCII(name, reserved string) string {
+	return underscore(spellWord(name), func(r rune) bool { return r <= unicode.MaxASCII && !strings.ContainsRune(reserved, r) })
+}
+
 // spellIdentifier returns a name that matches [A-Za-z_][A-Za-z0-9_]*.
 func spellIdentifier(name string) string {
 	name = underscore(name, alphanumeric)

@@ -16,7 +16,7 @@ import (
 // maxPLACubes is the most products that one output may need.
 const maxPLACubes = 1 << 17
 
-func spellPLA(name string) string { return strings.ReplaceAll(spellWord(name), "|", "_") }
+func spellPLA(name string) string { return spellASCII(name, "|") }
 
 // pla writes an irredundant cover of each output. Equal products share a row.
 func (w *writer) pla(to io.Writer, c *logic.Cone) error {

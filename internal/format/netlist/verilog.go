@@ -22,7 +22,10 @@ var verilogKeywords = slices.Sorted(strings.FieldsSeq(`always and assign automat
 // allows more there, but readers find comments, macros and keywords first.
 func spellVerilog(name string) string {
 	name = underscore(name, func(r rune) bool { return alphanumeric(r) || strings.ContainsRune("$.[]<>()", r) })
-	base, _ := cutIndex(name)
+	base, index := cutIndex(name)
+	if index >= 0 { // ABC cannot index an escaped identifier
+		name, base = spellIdentifier(base)+name[len(base):], spellIdentifier(base)
+	}
 	if _, reserved := slices.BinarySearch(verilogKeywords, base); reserved {
 		return "_" + name
 	}
@@ -77,7 +80,7 @@ func (w *writer) verilogPorts(direction string, pins []int, references []string)
 			continue
 		}
 		if buses[base] == nil {
-			buses[base] = &verilogPort{direction, verilogIdentifier(base), index, index, 0}
+			buses[base] = &verilogPort{direction, base, index, index, 0}
 		}
 		bus := buses[base]
 		bus.low, bus.high, bus.pins = min(bus.low, index), max(bus.high, index), bus.pins+1
@@ -85,7 +88,7 @@ func (w *writer) verilogPorts(direction string, pins []int, references []string)
 	for _, wire := range pins {
 		base, index := cutIndex(w.names[wire])
 		bus := buses[base]
-		if bus == nil || bus.pins != bus.high-bus.low+1 {
+		if bus == nil || bus.pins == 1 || bus.pins != bus.high-bus.low+1 { // ABC has no bus of one bit
 			ports = append(ports, &verilogPort{direction: direction, name: references[wire]})
 			continue
 		}
