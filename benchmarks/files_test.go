@@ -2,6 +2,7 @@ package benchmarks
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -105,5 +106,38 @@ func BenchmarkFiles(b *testing.B) {
 	for _, o := range operations {
 		small, large := o.usages[0], o.usages[1]
 		t.row(o.name, small.time, large.time, large.allocated, large.peak, "`"+o.peer+"`", peer[o.peer])
+	}
+}
+
+// randomAIGER returns a binary AIGER file of the same shape as [randomNetlist]. The
+// outputs are the last layer.
+func randomAIGER(gates int) []byte {
+	rng := rand.New(rand.NewPCG(1, 1))
+	text := fmt.Appendf(nil, "aig %d %d 0 %[2]d %d\n", netlistWidth+gates, netlistWidth, gates)
+	for i := range netlistWidth {
+		text = fmt.Appendln(text, 2*(gates+i+1))
+	}
+	for i := netlistWidth; i < netlistWidth+gates; i++ {
+		a, b := 2*(i-netlistWidth+1)+rng.IntN(2), 2+rng.IntN(2*(i-i%netlistWidth))
+		text = binary.AppendUvarint(text, uint64(2*(i+1)-max(a, b)))
+		text = binary.AppendUvarint(text, uint64(max(a, b)-min(a, b)))
+	}
+	return text
+}
+
+func BenchmarkAIGER(b *testing.B) {
+	testenv.ABC(b)
+	t := newTable(b, "aiger", "Gates", "`ReadNetlist`", "a gate", "peak", "then `Netlist.Device`", "ABC's `read_aiger`", "ABC's `&read`")
+	folder := b.TempDir()
+	for _, gates := range []int{250_000, 1_000_000, 2_000_000} {
+		text := randomAIGER(gates)
+		if err := os.WriteFile(filepath.Join(folder, "in.aig"), text, 0o666); err != nil {
+			b.Fatal(err)
+		}
+		var n *ql.Netlist
+		read := measureUsage(b, func() (err error) { n, err = ql.ReadNetlist(bytes.NewReader(text), ql.AIGER); return err })
+		hashed := measureUsage(b, func() error { _, err := n.Device(); return err })
+		peer := abcTimes(b, folder, "&read in.aig", "read_aiger in.aig")
+		t.row(gates, read.time, read.time/time.Duration(gates), read.peak, hashed.time, peer["read_aiger"], peer["&read"])
 	}
 }

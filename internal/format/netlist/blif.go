@@ -52,6 +52,12 @@ func (r *blifReader) readModel(m *blifModel) {
 		}
 	}
 	r.endTable()
+	// As in ABC, a model's own latches come before those of its subcircuits.
+	for _, call := range m.calls {
+		if r.err == nil {
+			r.instance(call)
+		}
+	}
 }
 
 // local returns the wire that a name means in this instance.
@@ -78,7 +84,7 @@ func (r *blifReader) statement(fields []string) {
 	}
 	r.endTable()
 	switch keyword {
-	case ".model":
+	case ".model", ".subckt": // read when the file was split
 	case ".inputs":
 		r.hasInputs = true
 		r.declare(args, r.addInput)
@@ -91,8 +97,6 @@ func (r *blifReader) statement(fields []string) {
 		r.connect(args)
 	case ".latch":
 		r.latch(args)
-	case ".subckt":
-		r.instance(args)
 	case ".start_kiss":
 		r.inStateTable = true
 	case ".end":
@@ -163,13 +167,14 @@ func (r *blifReader) latch(args []string) {
 
 // instance flattens a subcircuit, whose model measure has found. The # in the
 // names of its wires keeps them apart, since in a file it would start a comment.
-func (r *blifReader) instance(args []string) {
-	line, m := r.line, r.file.named[args[0]]
+func (r *blifReader) instance(call blifCall) {
+	m := r.file.named[call.model]
+	r.line = call.line
 	r.file.instances++
 	inner := &blifReader{builder: r.builder, file: r.file, ports: map[string]*blifPort{}}
 	inner.prefix = fmt.Sprintf("%.40s#%d/", m.name, r.file.instances)
 	var formals []string
-	for _, binding := range args[1:] {
+	for _, binding := range strings.Fields(call.statement)[2:] {
 		formal, actual, _ := strings.Cut(binding, "=")
 		if actual == "" || inner.ports[formal] != nil {
 			r.fail("expected port=wire, once for each port, not %.80q", binding)
@@ -177,7 +182,7 @@ func (r *blifReader) instance(args []string) {
 		formals, inner.ports[formal] = append(formals, formal), &blifPort{wire: r.local(actual)}
 	}
 	inner.readModel(m)
-	r.line = line
+	r.line = call.line
 	for _, formal := range formals {
 		if !inner.ports[formal].found {
 			r.fail("model %.80q has no port %.80q", m.name, formal)

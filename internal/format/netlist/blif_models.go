@@ -22,8 +22,8 @@ type blifModel struct {
 
 // A blifCall is a .subckt statement.
 type blifCall struct {
-	model string
-	line  int32
+	statement, model string
+	line             int32
 }
 
 // A blifFile is the models of a file.
@@ -74,7 +74,7 @@ func (f *blifFile) split(s *scanner) {
 			dontCares = true
 			continue
 		case isDirective(line, ".subckt"):
-			m.calls = append(m.calls, blifCall{firstArgument(line), f.b.line})
+			m.calls = append(m.calls, blifCall{line, firstArgument(line), f.b.line})
 		case isDirective(line, ".blackbox"):
 			m.blackBox = true
 		}

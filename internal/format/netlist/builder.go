@@ -76,6 +76,7 @@ func (b *builder) addHelpers(count int) int {
 	first := len(b.wires)
 	if first+count > maxWires {
 		b.exceed("a network may have at most %d wires", maxWires)
+		return first
 	}
 	b.helper, b.wires = b.names.helperPrefix(), slices.Grow(b.wires, count)[:first+count]
 	return first

@@ -123,11 +123,12 @@ func (r *plaReader) row(line string) {
 		return
 	}
 	start, width, first := len(r.cells), r.inputs.count+r.outputs.count, r.line
-	var breaks []int // the columns that come after a separator
+	between, elsewhere := false, false // where there are separators: between the planes, or not
 	for ; line != "" && line[0] != '.'; line = r.s.next() {
 		for _, c := range line {
-			if column := len(r.cells) - start; c == '|' || unicode.IsSpace(c) {
-				breaks = append(breaks, column)
+			column := len(r.cells) - start
+			if c == '|' || unicode.IsSpace(c) {
+				between, elsewhere = between || column == r.inputs.count, elsewhere || column != r.inputs.count
 			} else {
 				r.cell(c, column < r.inputs.count)
 			}
@@ -136,9 +137,8 @@ func (r *plaReader) row(line string) {
 			break
 		}
 	}
-	breaks = slices.Compact(breaks)
-	misplaced := r.line == first && len(breaks) == 1 && breaks[0] != r.inputs.count || r.line > first && len(breaks) > 0 && !slices.Contains(breaks, r.inputs.count)
-	if len(r.cells)-start != width || misplaced {
+	// Otherwise rows of another shape could add up to the right width.
+	if len(r.cells)-start != width || elsewhere && (!between || r.line != first) {
 		r.line = first
 		r.fail("a row must have %d input columns and %d output columns", r.inputs.count, r.outputs.count)
 	}
