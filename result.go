@@ -56,7 +56,11 @@ type Stats struct {
 	Queries int64 // sent to the oracle
 	Tests   int64 // the part of Queries spent testing hypotheses
 	Reused  int64 // answered from the cache or the journal
-	Batches int64 // times that the run had to wait for answers
 	Rounds  int   // hypotheses tested
+
+	// Batches counts the waits for answers. Queries that do not depend on each other
+	// make one wait, or more if the workers' batches cannot hold them all.
+	Batches int64
+
 	Elapsed time.Duration
 }

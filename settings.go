@@ -56,7 +56,9 @@ type Settings struct {
 	Journal string
 
 	// Target identifies the system and its version. A journal written under
-	// another Target, or for another domain, is refused with [ErrInvalid].
+	// another Target, or for another domain, is refused with [ErrInvalid]. If
+	// Target is empty, a resumed run asks again the answers that its guarantee
+	// rests on, as far as Effort allows, or else claims only [Unrefuted].
 	Target string
 
 	// Progress, if not nil, is called on the goroutine that called Learn,

@@ -129,8 +129,8 @@ type Stats struct {
 	Queries int64
 	Tests   int64
 	Reused  int64
-	Batches int64
 	Rounds  int
+	Batches int64
 	Elapsed time.Duration
 }
 

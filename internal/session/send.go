@@ -23,19 +23,24 @@ func (l *line[A]) send(queries []string, answers []A) {
 		allowed = int(min(int64(allowed), l.cfg.MaxQueries-l.charged))
 		l.charged += int64(allowed)
 	}
-	if allowed > 0 {
-		l.stats.Batches++
-	}
 	switch {
+	case allowed == 0:
 	case l.cfg.Workers > 1 && allowed > 1:
-		l.sendParallel(l.split(queries[:allowed], answers))
+		jobs := l.split(queries[:allowed], answers)
+		l.stats.Batches++
+		if l.cfg.Batch != nil {
+			l.stats.Batches += int64((len(jobs) - 1) / l.cfg.Workers)
+		}
+		l.sendParallel(jobs)
 	case l.cfg.Batch != nil && allowed > 1:
 		for _, j := range l.split(queries[:allowed], answers) {
 			l.Poll()
+			l.stats.Batches++
 			l.count(len(j.queries))
 			l.Must(l.do(j))
 		}
 	default:
+		l.stats.Batches++
 		for i, q := range queries[:allowed] {
 			l.Poll()
 			l.count(1)

@@ -126,8 +126,11 @@ func TestWorkersAndBatchesChangeNothing(t *testing.T) {
 				}
 				return asked.before(ctx, query)
 			}
+			var batches, batched atomic.Int64
 			if c.batch > 0 {
 				setup.Batches = func(queries []any) {
+					batches.Add(1)
+					batched.Add(int64(len(queries)))
 					distinct := map[any]bool{}
 					for _, q := range queries {
 						distinct[q] = true
@@ -137,8 +140,13 @@ func TestWorkersAndBatchesChangeNothing(t *testing.T) {
 					}
 				}
 			}
-			if r := s.Start(setup).Learn(t.Context()); r.Err != nil || r.Model() != clean.Model() || !maps.Equal(asked.times, alone.times) {
+			r := s.Start(setup).Learn(t.Context())
+			if r.Err != nil || r.Model() != clean.Model() || !maps.Equal(asked.times, alone.times) {
 				t.Errorf("%+v: %v, or another model, or other queries", c, r.Err)
+			}
+			calls := batches.Load() + asked.total - batched.Load()
+			if waits := r.Stats.Batches; waits < clean.Stats.Batches || waits > calls || c.workers == 1 && waits != calls {
+				t.Errorf("%+v: %d waits for %d calls", c, waits, calls)
 			}
 		}
 	})
