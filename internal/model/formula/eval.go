@@ -104,7 +104,7 @@ func (t Type) compile(e *Expr) func(packed.Bits) uint64 {
 			for i, at := range e.Bits {
 				sum ^= columns[i] & -(x.Word(at>>6) >> (at & 63) & 1)
 			}
-			return sum
+			return t.Wrap(sum)
 		}
 	case Lookup:
 		return func(x packed.Bits) uint64 { return t.Wrap(e.Table[args[0](x)]) }

@@ -219,7 +219,7 @@ func (e *Expr) wellFormed(t Type) bool {
 	case Field:
 		return len(e.Args) == 0 && len(e.Bits) > 0 && len(e.Bits) <= t.Width
 	case Linear:
-		return len(e.Args) == 0 && !t.Signed && len(e.Bits) > 0 && len(e.Columns) == len(e.Bits) &&
+		return len(e.Args) == 0 && len(e.Bits) > 0 && len(e.Columns) == len(e.Bits) &&
 			slices.IsSorted(e.Bits) && len(slices.Compact(slices.Clone(e.Bits))) == len(e.Bits) &&
 			!slices.ContainsFunc(e.Columns, outside(t.Width))
 	case Neg, Not:
@@ -228,7 +228,7 @@ func (e *Expr) wellFormed(t Type) bool {
 		return len(e.Args) == 1 && !t.wide()
 	case Lookup:
 		size := uint(len(e.Table))
-		return len(e.Args) == 1 && !t.wide() && e.Args[0].Op == Linear && bits.OnesCount(size) == 1 &&
+		return len(e.Args) == 1 && !t.wide() && !t.Signed && e.Args[0].Op == Linear && bits.OnesCount(size) == 1 &&
 			!slices.ContainsFunc(e.Args[0].Columns, outside(bits.Len(size)-1))
 	case Shl, Shr, Div, Rem:
 		if len(e.Args) != 2 || !e.Args[1].constant() {
