@@ -1,0 +1,341 @@
+package arithmetic
+
+// This file enumerates small expressions.
+
+import (
+	"math/big"
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/model/formula"
+)
+
+// A signature holds the values of an expression on the samples.
+type signature [samples]uint64
+
+func (s *signature) hash() (h uint64) {
+	for _, v := range s {
+		h = (h ^ v ^ h>>29) * 0x9e3779b97f4a7c15
+		h ^= h >> 32
+	}
+	return h
+}
+
+// A bank holds the smallest expression found for each signature.
+type bank struct {
+	typ     formula.Type
+	entries []entry
+	index   map[uint64]int // of an entry, by the hash of its signature
+	sizes   []int          // entries from sizes[n-1] up to sizes[n] have n nodes
+}
+
+// An entry is a leaf, or an operation on earlier entries.
+type entry struct {
+	values signature
+	leaf   *formula.Expr
+	op     formula.Op
+	a, b   int
+}
+
+// subtract is a sum whose second term is negated.
+const subtract formula.Op = "-"
+
+func newBank(typ formula.Type) *bank {
+	return &bank{typ: typ, index: map[uint64]int{}, sizes: []int{0}}
+}
+
+func (b *bank) add(e entry) {
+	hash := e.values.hash()
+	if _, known := b.index[hash]; !known {
+		b.index[hash] = len(b.entries)
+		b.entries = append(b.entries, e)
+	}
+}
+
+func (b *bank) function(op formula.Op) func(x, y uint64) uint64 {
+	if op == subtract {
+		return func(x, y uint64) uint64 { return x - y }
+	}
+	return b.typ.Func(op)
+}
+
+func (b *bank) apply(f func(x, y uint64) uint64, x, y *signature) (z signature) {
+	for i := range z {
+		z[i] = b.typ.Wrap(f(x[i], y[i]))
+	}
+	return z
+}
+
+// grow adds expressions over the leaves, by increasing size, until there are so many.
+func (b *bank) grow(limit int, ops ...formula.Op) {
+	b.sizes = append(b.sizes, len(b.entries))
+	for size := 2; size <= 12 && len(b.entries) < limit; size++ {
+		for _, op := range ops {
+			if op == formula.Neg || op == formula.Not {
+				b.combine(op, size-1, 0, limit)
+				continue
+			}
+			for right := 1; right < size-1 && (op == subtract || 2*right < size); right++ {
+				b.combine(op, size-1-right, right, limit)
+			}
+		}
+		b.sizes = append(b.sizes, len(b.entries))
+	}
+}
+
+// combine applies op to all entries of two sizes, or of one if the second is zero.
+func (b *bank) combine(op formula.Op, left, right, limit int) {
+	f := b.function(op)
+	for i := b.sizes[left-1]; i < b.sizes[left] && len(b.entries) < limit; i++ {
+		from, to := i, i+1
+		if right > 0 {
+			from, to = b.sizes[right-1], b.sizes[right]
+		}
+		if left == right && op != subtract {
+			from = i
+		}
+		for j := from; j < to; j++ {
+			if !b.constant(i) || !b.constant(j) {
+				b.add(entry{values: b.apply(f, &b.entries[i].values, &b.entries[j].values), op: op, a: i, b: j})
+			}
+		}
+	}
+}
+
+func (b *bank) constant(i int) bool {
+	return b.entries[i].leaf != nil && b.entries[i].leaf.Op == formula.Const
+}
+
+func (b *bank) expr(i int) *formula.Expr {
+	e := &b.entries[i]
+	if e.leaf != nil {
+		return e.leaf
+	}
+	return b.join(e.op, e.a, e.b)
+}
+
+func (b *bank) join(op formula.Op, i, j int) *formula.Expr {
+	switch op {
+	case formula.Neg, formula.Not:
+		return formula.Apply(op, b.expr(i))
+	case subtract:
+		if b.constant(j) {
+			return formula.Apply(formula.Add, b.expr(i), formula.Number(neg(b.expr(j).Value)))
+		}
+		return formula.Apply(formula.Add, b.expr(i), formula.Apply(formula.Neg, b.expr(j)))
+	}
+	return formula.Apply(op, b.expr(i), b.expr(j))
+}
+
+// enumerate looks for the target among so many expressions in the fields, and among
+// those that take one more operation. It tries the type of the result, that of the
+// widest field, and 64 bits.
+func (t *target) enumerate(fields []field, limit int) {
+	if len(fields) == 0 || len(fields) > maxEnumerated {
+		return
+	}
+	widest, signed := len(t.outputs), false
+	for _, f := range fields {
+		widest, signed = max(widest, len(f.bits)), signed || f.signed
+	}
+	xs := each(formula.Span(0, samples), func(i int) *big.Int { return t.cubes(probeCubes)[i*11%(probeCubes<<cubeDimension)] })
+	for _, width := range slices.Compact([]int{len(t.outputs), widest, 64}) {
+		for refit := 0; refit < maxRefits && widest <= 64 && t.enumerated < maxEnumeration; refit++ {
+			t.enumerated += 1500 * int64(limit)
+			t.spend(1500 * limit)
+			s := t.newEnumeration(fields, formula.Type{Width: width, Signed: signed}, xs, limit)
+			if s.search() {
+				return
+			}
+			if s.missed == nil {
+				break
+			}
+			xs[refit] = s.missed
+		}
+		if t.best != nil {
+			return
+		}
+	}
+}
+
+// An enumeration searches a bank for the signature of a target.
+type enumeration struct {
+	t      *target
+	b      *bank
+	want   signature
+	mask   uint64   // the bits of a value that the target shows
+	missed *big.Int // an input that refuted a match
+	tries  int
+}
+
+func (t *target) newEnumeration(fields []field, typ formula.Type, xs []*big.Int, limit int) *enumeration {
+	s := &enumeration{t: t, b: newBank(typ), mask: formula.Ones(len(t.outputs)).Uint64()}
+	leaf := func(e *formula.Expr, at func(x *big.Int) uint64) {
+		s.b.add(entry{leaf: e, values: signature(each(xs, func(x *big.Int) uint64 { return typ.Wrap(at(x)) }))})
+	}
+	for _, f := range fields {
+		leaf(f.cut(typ.Width).expr(), f.low)
+	}
+
+	// Constants that may occur show in the values: a mask, or a bound that many reach.
+	constants, union, seen := []uint64{1}, uint64(0), map[uint64]int{}
+	for _, v := range each(t.probed(), formula.Low) {
+		union |= v
+		seen[v]++
+		if seen[v] == 4 && len(constants) < 3 {
+			constants = append(constants, v)
+		}
+	}
+	if union&s.mask != s.mask {
+		constants = append(constants, union)
+	}
+	for _, c := range constants {
+		leaf(formula.Number(natural(c)), func(*big.Int) uint64 { return c })
+	}
+	if f := fields[0]; len(fields) == 1 && limit == fullBank {
+		for by := 1; by < len(f.bits); by++ {
+			high := field{f.bits[by:], f.signed}
+			leaf(high.cut(typ.Width).expr(), high.low)
+		}
+	}
+	s.b.grow(limit, formula.Not, formula.Neg, formula.Add, subtract, formula.Mul, formula.And, formula.Or, formula.Xor, formula.Min, formula.Max)
+	s.want = signature(each(t.values(xs...), func(v *big.Int) uint64 { return typ.Wrap(formula.Low(v)) }))
+	return s
+}
+
+// fits reports whether f of two signatures is the target's.
+func (s *enumeration) fits(f func(x, y uint64) uint64, x, y *signature) bool {
+	for i, want := range s.want {
+		if (f(x[i], y[i])^want)&s.mask != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// offer tries a match, and reports whether the search is over.
+func (s *enumeration) offer(e *formula.Expr) bool {
+	s.tries++
+	if s.t.try(formula.TypeFor(s.b.typ.Width, s.b.typ.Signed), e) {
+		s.missed = nil
+		return true
+	}
+	if s.missed == nil {
+		s.missed = s.t.missed
+	}
+	return s.tries >= 16
+}
+
+// search reports whether it found a better formula.
+func (s *enumeration) search() bool {
+	before := s.t.best
+	for e := range s.matches {
+		if s.offer(e) {
+			break
+		}
+	}
+	return s.t.best != before
+}
+
+// matches yields expressions that have the target's signature, smallest first.
+func (s *enumeration) matches(yield func(*formula.Expr) bool) {
+	b := s.b
+	for i := range b.entries {
+		x := &b.entries[i].values
+		if s.fits(func(x, _ uint64) uint64 { return x }, x, x) && !yield(b.expr(i)) {
+			return
+		}
+		if e := s.withConstant(i); e != nil && !yield(e) {
+			return
+		}
+	}
+
+	// Three operations can be undone, which tells what the other operand must be.
+	for _, ops := range [][2]formula.Op{{formula.Add, subtract}, {subtract, formula.Add}, {formula.Xor, formula.Xor}} {
+		undo := b.function(ops[1])
+		for j := range b.entries {
+			other := b.apply(undo, &s.want, &b.entries[j].values)
+			if i, ok := b.index[other.hash()]; ok && !yield(b.join(ops[0], i, j)) {
+				return
+			}
+		}
+	}
+	for _, op := range []formula.Op{formula.And, formula.Or, formula.Mul} {
+		f := b.function(op)
+		for i := range b.entries {
+			for j := range min(i, smallOperands) {
+				if s.fits(f, &b.entries[i].values, &b.entries[j].values) && !yield(b.join(op, i, j)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// withConstant returns a match that applies one operation, or a product and a sum, to
+// entry i and to constants that follow from the values. It returns nil if there is none.
+func (s *enumeration) withConstant(i int) *formula.Expr {
+	b, want := s.b, &s.want
+	x := &b.entries[i].values
+	fits := func(op formula.Op, c uint64) bool {
+		f := b.typ.Func(op)
+		return s.fits(func(x, _ uint64) uint64 { return f(x, c) }, x, x)
+	}
+	with := func(op formula.Op, c uint64) *formula.Expr {
+		return formula.Apply(op, b.expr(i), formula.Number(natural(c)))
+	}
+	if fits(formula.Xor, x[0]^want[0]) {
+		return with(formula.Xor, x[0]^want[0])
+	}
+	if s.isLine(x) {
+		rows := each(formula.Span(0, samples), func(k int) []uint64 { return []uint64{1, x[k] & s.mask, want[k] & s.mask} })
+		if line, ok := residues(s.mask + 1).solve(rows); ok {
+			return sum{line[0], []term{{factor: line[1], expr: b.expr(i)}}}.inRing(len(s.t.outputs)).expr(64)
+		}
+	}
+	if i >= shortBank {
+		return nil
+	}
+	if fits(formula.Count, 0) {
+		return formula.Apply(formula.Count, b.expr(i))
+	}
+	for by := range uint64(b.typ.Width) {
+		if fits(formula.Shr, by) {
+			return with(formula.Shr, by)
+		}
+	}
+	divisor, modulus := ^uint64(0), uint64(0)
+	for k := range x {
+		dividend, result := s.magnitude(x[k]), s.magnitude(want[k])
+		if result != 0 {
+			divisor = min(divisor, dividend/result)
+		}
+		for rest := dividend - result; rest != 0 && modulus != 1; {
+			modulus, rest = rest, modulus%rest
+		}
+	}
+	// A large divisor is one of many that fit, and no test would tell them apart.
+	if b.typ.Wrap(divisor) > 1 && fits(formula.Div, divisor) && !fits(formula.Div, divisor-1) {
+		return with(formula.Div, divisor)
+	}
+	if b.typ.Wrap(modulus) > 1 && fits(formula.Rem, modulus) {
+		return with(formula.Rem, modulus)
+	}
+	return nil
+}
+
+// isLine reports whether x passes a quick test of being a linear function of the target.
+func (s *enumeration) isLine(x *signature) bool {
+	for k := 2; k < samples; k++ {
+		if ((x[k]-x[0])*(s.want[k-1]-s.want[0])^(x[k-1]-x[0])*(s.want[k]-s.want[0]))&s.mask != 0 {
+			return false
+		}
+	}
+	return slices.ContainsFunc(x[1:], func(v uint64) bool { return (v-x[0])&1 != 0 })
+}
+
+func (s *enumeration) magnitude(v uint64) uint64 {
+	if s.b.typ.Signed && int64(v) < 0 {
+		return -v
+	}
+	return v
+}
