@@ -4,10 +4,8 @@ package querylearn
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
@@ -66,8 +64,12 @@ type Device interface {
 	// Function returns one bit of the answer. It panics if there is no such bit.
 	Function(bit int) Function
 
-	// Formula says what an output port computes from the input ports. The text is
-	// for people, with arithmetic and logic written as in Go.
+	// Formula returns a Go expression for an output port, in terms of the input
+	// ports. A pin is a bool, and a wider port has the narrowest integer type that
+	// holds it, or has no bounds if it is wider than 64 bits. The expression for a
+	// CRC states its parameters in a comment. A port of several bits with no
+	// arithmetic form gets a line for each, "name[k] = " and what [Explain] gives.
+	// The wording may change between releases.
 	Formula(ctx context.Context, port string) (string, error)
 
 	// Unfinished lists the output bits that a [Partial] run had not finished, in
@@ -126,12 +128,6 @@ func (d *deviceModel) compare(ctx context.Context, h Hypothesis[Bits, Bits]) (Ve
 		}
 	}
 	return Verdict[Bits, Bits]{Proved: true}, true, nil
-}
-
-func (d *deviceModel) String() string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "device with %d input bits and %d output bits", d.vars, d.outputs)
-	return text.String()
 }
 
 func (d *deviceModel) WriteDOT(w io.Writer, names ...string) error {

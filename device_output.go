@@ -1,14 +1,12 @@
 package querylearn
 
-// This file shows single outputs of a device: as functions, and as text.
+// This file shows single outputs of a device as functions.
 
 import (
 	"context"
 	"fmt"
 	"io"
-	"slices"
 
-	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/device"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
@@ -52,16 +50,4 @@ func (o *oversizedOutput) compare(context.Context, Function) (Verdict[Bits, bool
 func (o *oversizedOutput) lower(g *logic.Graph, _ []logic.Lit) logic.Lit {
 	g.Stop(o.err)
 	return logic.False
-}
-
-func (d *deviceModel) Formula(ctx context.Context, port string) (string, error) {
-	i := slices.IndexFunc(d.parts.Outputs, func(p device.Port) bool { return p.Name == port })
-	if i < 0 {
-		return "", fault.Invalid("the device has no output port named %.80q", port)
-	}
-	first, text := device.Width(d.parts.Outputs[:i]), ""
-	for k, name := range device.BitNames(d.parts.Outputs[i : i+1]) {
-		text += fmt.Sprintf("%s: %v\n", name, d.Function(first+k))
-	}
-	return text, ctx.Err()
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/model/device"
+	"github.com/querylearn/querylearn/internal/model/formula"
 )
 
 const deviceKind = "device"
@@ -24,6 +25,7 @@ type savedPart struct {
 	Outputs   []int              `json:"outputs"`
 	Automaton *savedBitAutomaton `json:"automaton,omitempty"`
 	Gates     *savedCone         `json:"gates,omitempty"`
+	Formula   *formula.Formula   `json:"formula,omitempty"`
 }
 
 func (d *deviceModel) MarshalJSON() ([]byte, error) {
@@ -33,6 +35,8 @@ func (d *deviceModel) MarshalJSON() ([]byte, error) {
 		switch part := driver.Part.(type) {
 		case device.Automaton:
 			saved.Parts[i].Automaton = new((&bitAutomaton{d.vars, part.Machine}).saved())
+		case *formula.Formula:
+			saved.Parts[i].Formula = part
 		case device.Gates:
 			saved.Parts[i].Gates = new(saveCone(part.Cone))
 		}
@@ -86,6 +90,13 @@ func (p savedPart) load(_ []device.Port, vars int) (part device.Part, bits int, 
 			return nil, 0, err
 		}
 		part, bits = device.Gates{Cone: cone}, len(cone.Outputs)
+	}
+	if f := p.Formula; f != nil {
+		kinds++
+		if part, err = formula.New(vars, f.Bits, f.Type, f.Root); err != nil {
+			return nil, 0, err
+		}
+		bits = f.Bits
 	}
 	if kinds != 1 {
 		return nil, 0, fmt.Errorf("it has %d definitions, not one", kinds)

@@ -3,6 +3,7 @@ package arithmetic
 // This file enumerates small expressions.
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 
@@ -22,10 +23,11 @@ func (s *signature) hash() (h uint64) {
 
 // A bank holds the smallest expression found for each signature.
 type bank struct {
-	typ     formula.Type
-	entries []entry
-	index   map[uint64]int // of an entry, by the hash of its signature
-	sizes   []int          // entries from sizes[n-1] up to sizes[n] have n nodes
+	typ       formula.Type
+	entries   []entry
+	index     map[uint64]int // of an entry, by the hash of its signature
+	functions map[formula.Op]func(x, y uint64) uint64
+	sizes     []int // entries from sizes[n-1] up to sizes[n] have n nodes
 }
 
 // An entry is a leaf, or an operation on earlier entries.
@@ -40,7 +42,8 @@ type entry struct {
 const subtract formula.Op = "-"
 
 func newBank(typ formula.Type) *bank {
-	return &bank{typ: typ, index: map[uint64]int{}, sizes: []int{0}}
+	functions := map[formula.Op]func(x, y uint64) uint64{subtract: func(x, y uint64) uint64 { return x - y }}
+	return &bank{typ: typ, index: map[uint64]int{}, functions: functions, sizes: []int{0}}
 }
 
 func (b *bank) add(e entry) {
@@ -51,11 +54,14 @@ func (b *bank) add(e entry) {
 	}
 }
 
+// function returns what op does, and remembers it.
 func (b *bank) function(op formula.Op) func(x, y uint64) uint64 {
-	if op == subtract {
-		return func(x, y uint64) uint64 { return x - y }
+	f, ok := b.functions[op]
+	if !ok {
+		f = b.typ.Func(op)
+		b.functions[op] = f
 	}
-	return b.typ.Func(op)
+	return f
 }
 
 func (b *bank) apply(f func(x, y uint64) uint64, x, y *signature) (z signature) {
@@ -123,35 +129,43 @@ func (b *bank) join(op formula.Op, i, j int) *formula.Expr {
 		}
 		return formula.Apply(formula.Add, b.expr(i), formula.Apply(formula.Neg, b.expr(j)))
 	}
+	if b.entries[i].op == formula.Not || b.constant(i) || j < i && b.entries[i].leaf != nil && !b.constant(j) {
+		i, j = j, i // as in x&^y, x + 1 and x*y
+	}
 	return formula.Apply(op, b.expr(i), b.expr(j))
 }
 
 // enumerate looks for the target among so many expressions in the fields, and among
-// those that take one more operation. It tries the type of the result, that of the
-// widest field, and 64 bits.
+// those that take one more operation. It tries the type of the widest field, that of
+// the result, and 64 bits.
 func (t *target) enumerate(fields []field, limit int) {
-	if len(fields) == 0 || len(fields) > maxEnumerated {
-		return
-	}
-	widest, signed := len(t.outputs), false
+	widest, signed := 2, false
 	for _, f := range fields {
 		widest, signed = max(widest, len(f.bits)), signed || f.signed
 	}
-	xs := each(formula.Span(0, samples), func(i int) *big.Int { return t.cubes(probeCubes)[i*11%(probeCubes<<cubeDimension)] })
-	for _, width := range slices.Compact([]int{len(t.outputs), widest, 64}) {
-		for refit := 0; refit < maxRefits && widest <= 64 && t.enumerated < maxEnumeration; refit++ {
-			t.enumerated += 1500 * int64(limit)
-			t.spend(1500 * limit)
-			s := t.newEnumeration(fields, formula.Type{Width: width, Signed: signed}, xs, limit)
-			if s.search() {
-				return
+	if len(fields) == 0 || len(fields) > maxEnumerated || max(widest, len(t.outputs)) > 64 {
+		return
+	}
+	xs := each(formula.Span(0, samples), func(i int) *big.Int { return t.probes[i*11%(probeCubes<<cubeDimension)] })
+	for _, width := range slices.Compact(slices.Sorted(slices.Values([]int{widest, len(t.outputs), 64}))) {
+		for refit := 0; refit < maxRefits && t.enumerated < maxEnumeration; refit++ {
+			t.enumerated += 1000 * int64(limit)
+			t.spend(1000 * limit)
+			var missed *big.Int
+			tried := 0
+			for e := range t.newEnumeration(fields, formula.Type{Width: width, Signed: signed}, xs, limit).matches {
+				t.try(formula.TypeFor(width, signed), e)
+				missed, tried = cmp.Or(missed, t.missed), tried+1
+				if tried == maxMatches {
+					break
+				}
 			}
-			if s.missed == nil {
+			if t.best != nil || missed == nil {
 				break
 			}
-			xs[refit] = s.missed
+			xs[refit] = missed
 		}
-		if t.best != nil {
+		if t.best != nil && width >= max(widest, len(t.outputs)) {
 			return
 		}
 	}
@@ -159,16 +173,15 @@ func (t *target) enumerate(fields []field, limit int) {
 
 // An enumeration searches a bank for the signature of a target.
 type enumeration struct {
-	t      *target
-	b      *bank
-	want   signature
-	mask   uint64   // the bits of a value that the target shows
-	missed *big.Int // an input that refuted a match
-	tries  int
+	b    *bank
+	want signature
+	bits int // of a value that the target shows
+	mask uint64
 }
 
 func (t *target) newEnumeration(fields []field, typ formula.Type, xs []*big.Int, limit int) *enumeration {
-	s := &enumeration{t: t, b: newBank(typ), mask: formula.Ones(len(t.outputs)).Uint64()}
+	shown := min(len(t.outputs), typ.Width)
+	s := &enumeration{b: newBank(typ), bits: shown, mask: 1<<shown - 1}
 	leaf := func(e *formula.Expr, at func(x *big.Int) uint64) {
 		s.b.add(entry{leaf: e, values: signature(each(xs, func(x *big.Int) uint64 { return typ.Wrap(at(x)) }))})
 	}
@@ -197,7 +210,7 @@ func (t *target) newEnumeration(fields []field, typ formula.Type, xs []*big.Int,
 			leaf(high.cut(typ.Width).expr(), high.low)
 		}
 	}
-	s.b.grow(limit, formula.Not, formula.Neg, formula.Add, subtract, formula.Mul, formula.And, formula.Or, formula.Xor, formula.Min, formula.Max)
+	s.b.grow(limit, formula.Add, subtract, formula.Not, formula.Neg, formula.Mul, formula.And, formula.Or, formula.Xor, formula.Min, formula.Max)
 	s.want = signature(each(t.values(xs...), func(v *big.Int) uint64 { return typ.Wrap(formula.Low(v)) }))
 	return s
 }
@@ -210,30 +223,6 @@ func (s *enumeration) fits(f func(x, y uint64) uint64, x, y *signature) bool {
 		}
 	}
 	return true
-}
-
-// offer tries a match, and reports whether the search is over.
-func (s *enumeration) offer(e *formula.Expr) bool {
-	s.tries++
-	if s.t.try(formula.TypeFor(s.b.typ.Width, s.b.typ.Signed), e) {
-		s.missed = nil
-		return true
-	}
-	if s.missed == nil {
-		s.missed = s.t.missed
-	}
-	return s.tries >= 16
-}
-
-// search reports whether it found a better formula.
-func (s *enumeration) search() bool {
-	before := s.t.best
-	for e := range s.matches {
-		if s.offer(e) {
-			break
-		}
-	}
-	return s.t.best != before
 }
 
 // matches yields expressions that have the target's signature, smallest first.
@@ -277,11 +266,14 @@ func (s *enumeration) withConstant(i int) *formula.Expr {
 	b, want := s.b, &s.want
 	x := &b.entries[i].values
 	fits := func(op formula.Op, c uint64) bool {
-		f := b.typ.Func(op)
+		f := b.function(op)
 		return s.fits(func(x, _ uint64) uint64 { return f(x, c) }, x, x)
 	}
 	with := func(op formula.Op, c uint64) *formula.Expr {
 		return formula.Apply(op, b.expr(i), formula.Number(natural(c)))
+	}
+	if fits(formula.Not, 0) {
+		return formula.Apply(formula.Not, b.expr(i))
 	}
 	if fits(formula.Xor, x[0]^want[0]) {
 		return with(formula.Xor, x[0]^want[0])
@@ -289,7 +281,7 @@ func (s *enumeration) withConstant(i int) *formula.Expr {
 	if s.isLine(x) {
 		rows := each(formula.Span(0, samples), func(k int) []uint64 { return []uint64{1, x[k] & s.mask, want[k] & s.mask} })
 		if line, ok := residues(s.mask + 1).solve(rows); ok {
-			return sum{line[0], []term{{factor: line[1], expr: b.expr(i)}}}.inRing(len(s.t.outputs)).expr(64)
+			return sum{line[0], []term{{factor: line[1], expr: b.expr(i)}}}.inRing(s.bits).expr(64)
 		}
 	}
 	if i >= shortBank {
@@ -298,8 +290,8 @@ func (s *enumeration) withConstant(i int) *formula.Expr {
 	if fits(formula.Count, 0) {
 		return formula.Apply(formula.Count, b.expr(i))
 	}
-	for by := range uint64(b.typ.Width) {
-		if fits(formula.Shr, by) {
+	for by, shift := uint64(1), b.function(formula.Shr); by < uint64(b.typ.Width); by++ {
+		if (shift(x[0], by)^want[0])&s.mask == 0 && fits(formula.Shr, by) {
 			return with(formula.Shr, by)
 		}
 	}
@@ -317,7 +309,7 @@ func (s *enumeration) withConstant(i int) *formula.Expr {
 	if b.typ.Wrap(divisor) > 1 && fits(formula.Div, divisor) && !fits(formula.Div, divisor-1) {
 		return with(formula.Div, divisor)
 	}
-	if b.typ.Wrap(modulus) > 1 && fits(formula.Rem, modulus) {
+	if b.typ.Wrap(modulus) > 1 && (b.typ.Signed || modulus&(modulus-1) != 0) && fits(formula.Rem, modulus) {
 		return with(formula.Rem, modulus)
 	}
 	return nil

@@ -85,6 +85,8 @@ func Fit(o Oracle, inputs, outputs []device.Port, wanted packed.Vector) (drivers
 		case slices.ContainsFunc(port.bits, func(bit int) bool { return !wanted.At(bit) }):
 		case len(port.bits) == 1:
 			pins.outputs = append(pins.outputs, port.bits[0])
+		case len(outputs) == 1:
+			attempt(&target{learner: l, outputs: port.bits, signed: port.signed}, (*target).fitOnlyPort)
 		default:
 			attempt(&target{learner: l, outputs: port.bits, signed: port.signed}, (*target).fitPort)
 		}
@@ -102,29 +104,36 @@ func fieldsOf(ports []device.Port) []field {
 	return fields
 }
 
+// fitOnlyPort is fitPort for a device with no other output. A constant word then gets
+// a formula too: nothing else would test it, and the run reports it as an error anyway.
+func (t *target) fitOnlyPort() {
+	t.fitPort()
+	if !t.varies() && len(t.outputs) >= 8 {
+		t.try(formula.TypeFor(len(t.outputs), t.signed), formula.Number(t.probed()[0]))
+		t.near = nil
+	}
+}
+
 // fitPort tries the classes in order of cost.
 func (t *target) fitPort() {
 	if !t.varies() {
 		return
 	}
 	t.fitLinear()
-	if t.best != nil || t.allowance() <= 0 {
+	if t.best != nil && (len(t.ports) > maxEnumerated || t.best.IsCRC(t.inputs)) || t.allowance() <= 0 {
 		return
 	}
 	live := t.live()
-	t.fitPolynomial(live)
+	for _, fit := range []func([]field){t.fitPolynomial, t.fitSlice} {
+		if t.best == nil {
+			fit(live)
+		}
+	}
 	if t.best != nil {
-		t.enumerate(live, shortBank)
-		return
+		t.fitMixed(live)
 	}
-	classes := []func(){
-		func() { t.enumerate(live, shortBank) },
-		func() { t.fitSlice(live) },
-		t.fitProduct,
-		func() { t.enumerate(live, fullBank) },
-		t.fitTable,
-	}
-	for _, fit := range classes {
+	t.enumerate(live, shortBank)
+	for _, fit := range []func(){t.fitProduct, func() { t.enumerate(live, fullBank) }, t.fitTable} {
 		if t.best == nil && t.allowance() > 0 {
 			fit()
 		}
@@ -137,7 +146,7 @@ func (l *learner) allowance() int {
 	return int(limit) - (l.oracle.Asked() - l.start - l.useful)
 }
 
-func (l *learner) spend(work int) { l.oracle.Spend(int64(work), "") }
+func (l *learner) spend(work int) { l.oracle.Spend(int64(work), "learn fewer or narrower ports") }
 
 // try reports whether an expression is the best candidate so far, and if so keeps it.
 func (t *target) try(typ formula.Type, root *formula.Expr) bool {
@@ -156,6 +165,9 @@ func (t *target) try(typ formula.Type, root *formula.Expr) bool {
 	length := len(f.Summary(t.inputs, device.Port{Bits: len(t.outputs), Signed: t.signed}))
 	if typ.Width > max(64, len(t.outputs)) {
 		length *= 4 // its full text is in big integers
+	}
+	if f.IsCRC(t.inputs) {
+		length = 0 // its parameters say more than any shorter text
 	}
 	if t.best != nil && length >= t.length || !t.confirm(f) {
 		return false

@@ -11,16 +11,26 @@ import (
 )
 
 func (t *target) fitLinear() {
-	t.fitAffine()
-	t.fitSum()
-	if t.best == nil {
+	if !t.isAffine() {
 		t.fitHalves()
 	}
+	// A sum of whole ports takes a call for each port, not for each bit.
+	if m := t.modulus(1); t.best == nil && m != nil && isPower(m) && len(t.ports) < min(t.vars/4, maxMonomials) {
+		t.fitBasis(bases(t.ports, 1)[0], m.BitLen()-1)
+	}
+	if t.best == nil {
+		t.fitAffine()
+		t.fitSum()
+	}
+}
+
+func (t *target) isAffine() bool {
+	return !slices.ContainsFunc(differences(t.probed(), 2, cubeDimension, xor), nonzero)
 }
 
 // fitAffine fits a map that is affine over F2.
 func (t *target) fitAffine() {
-	if slices.ContainsFunc(differences(t.probed(), 2, cubeDimension, xor), nonzero) {
+	if !t.isAffine() {
 		return
 	}
 	base, all := t.random(0), formula.Ones(len(t.outputs))

@@ -14,7 +14,7 @@ import (
 // fitMixed tries a constant plus multiples of at most two bitwise expressions, in at
 // most three fields.
 func (t *target) fitMixed(fields []field) {
-	if len(fields) > 3 || len(t.outputs) > 64 {
+	if len(fields) == 0 || len(fields) > 3 || len(t.outputs) > 64 {
 		return
 	}
 	b, corners := newBank(formula.Type{Width: 8}), []*big.Int{zero}

@@ -68,24 +68,24 @@ func (t *target) order(degree, cubes int) []int {
 	type pin struct {
 		output      int
 		differences []int64
-		size        int64
 	}
 	values := t.values(t.cubes(cubes)...)
-	pins, flat := make([]pin, len(t.outputs)), 0
-	for k := range pins {
+	var flat, others []pin
+	for k, output := range t.outputs {
 		bit := func(v *big.Int) *big.Int { return big.NewInt(int64(v.Bit(k))) }
-		pins[k] = pin{output: t.outputs[k], differences: each(differences(each(values, bit), degree+1, cubeDimension, sub), (*big.Int).Int64)}
-		if slices.ContainsFunc(pins[k].differences, func(d int64) bool { return d != 0 }) {
-			pins[k].size = 1
+		p := pin{output, each(differences(each(values, bit), degree+1, cubeDimension, sub), (*big.Int).Int64)}
+		if slices.ContainsFunc(p.differences, func(d int64) bool { return d != 0 }) {
+			others = append(others, p)
 		} else {
-			flat++
+			flat = append(flat, p)
 		}
 	}
-	// A pin that has that degree by itself fits anywhere, and so is no evidence.
-	if 2*flat > len(pins) {
+	// A pin that has that degree by itself fits anywhere, and so is no evidence. In
+	// arithmetic it is among the lowest.
+	if len(flat) > len(others) {
 		return nil
 	}
-	slices.SortStableFunc(pins, func(a, b pin) int { return int(a.size - b.size) })
+	pins := append(flat, others...)
 
 	var order []int
 	placed, steps := make([]bool, len(pins)), 0
@@ -161,14 +161,14 @@ func (t *target) fitProduct() {
 	rest := slices.DeleteFunc(all, func(at int) bool { return slices.Contains(x.bits, at) || slices.Contains(y.bits, at) })
 	addends, loose := chains(rest, each(linear, func(w *big.Int) *big.Int { return mod(w, m) }), m)
 	if y.bits != nil {
-		t.fitPolynomial(slices.Concat([]field{x, y}, addends, each(loose, func(at int) field { return field{bits: []int{at}} })))
+		t.fitPolynomial(slices.Concat([]field{x, y}, addends, loose))
 	}
 }
 
 // chains lines up bits whose weights double modulo m, from the least weight on. A
 // chain that ends in a negative weight is signed. It also returns the bits that have
 // a weight but are in no chain.
-func chains(bits []int, weights []*big.Int, m *big.Int) (words []field, loose []int) {
+func chains(bits []int, weights []*big.Int, m *big.Int) (words, loose []field) {
 	free := map[string][]int{}
 	bits = slices.DeleteFunc(slices.Clone(bits), func(at int) bool { return !nonzero(weights[at]) })
 	for _, at := range bits {
@@ -199,8 +199,8 @@ func chains(bits []int, weights []*big.Int, m *big.Int) (words []field, loose []
 		}
 		if len(word.bits) > 1 {
 			words = append(words, word)
-		} else {
-			loose = append(loose, word.bits...)
+		} else if len(word.bits) == 1 {
+			loose = append(loose, word)
 		}
 	}
 	return words, loose

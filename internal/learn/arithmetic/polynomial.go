@@ -39,9 +39,6 @@ func (t *target) fitPolynomial(fields []field) {
 			}
 		}
 	}
-	if t.best != nil {
-		t.fitMixed(fields)
-	}
 }
 
 // fitBasis fits a combination of monomials modulo 2^ring. A wide value is solved for

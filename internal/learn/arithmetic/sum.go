@@ -18,7 +18,7 @@ type sum struct {
 type term struct {
 	factor *big.Int
 	expr   *formula.Expr
-	bits   int // in the value of expr, or in a field whose ones it counts
+	bits   int // in the value of expr
 }
 
 // gather groups the bits of s into fields of at most the given size, modulo m.
@@ -34,7 +34,7 @@ func (t *target) gather(s bitSum, m *big.Int, size int) sum {
 	}
 	words, loose := chains(pins, weights, m)
 	out := sum{constant: s.constant}
-	for _, port := range slices.Concat(ports, words, []field{{bits: loose}}) {
+	for _, port := range slices.Concat(ports, words, loose) {
 		for k, at := range port.bits {
 			if nonzero(weights[at]) {
 				out.take(field{port.bits[k:], port.signed}.cut(size), weights, m)
@@ -63,9 +63,6 @@ func (s *sum) take(f field, weights []*big.Int, m *big.Int) {
 		kept.SetBit(kept, k, 1)
 		size = k + 1
 	}
-	if (size == 1 || kept.Bit(1) == 0) && s.takeCount(f.cut(64), weights) {
-		return
-	}
 	for _, at := range f.bits[:size] {
 		weights[at] = zero
 	}
@@ -74,6 +71,8 @@ func (s *sum) take(f field, weights []*big.Int, m *big.Int) {
 	signed := isPower(m) && size > 1 && inverted.Cmp(formula.Power(size-1)) == 0
 	if signed {
 		inverted = zero
+	} else if nonzero(inverted) && nearZero(factor, m).Sign() < 0 {
+		factor, inverted = sub(m, factor), xor(inverted, kept)
 	}
 	shiftedOut := !nonzero(mod(shl(factor, size), m))
 	e := field{f.bits[:size], signed || shiftedOut && f.signed}.expr()
@@ -82,32 +81,6 @@ func (s *sum) take(f field, weights []*big.Int, m *big.Int) {
 	}
 	s.constant = sub(s.constant, mul(factor, inverted))
 	s.terms = append(s.terms, term{factor, formula.Apply(formula.Xor, e, formula.Number(inverted)), size})
-}
-
-// takeCount is take for bits of equal weight, if they are most of the start of f.
-func (s *sum) takeCount(f field, weights []*big.Int) bool {
-	factor, kept, count := weights[f.bits[0]], new(big.Int), 0
-	for k, at := range f.bits {
-		if weights[at].Cmp(factor) == 0 {
-			kept.SetBit(kept, k, 1)
-			count++
-		}
-	}
-	if count < 3 {
-		return false
-	}
-	f = field{bits: f.bits[:kept.BitLen()]}
-	for k, at := range f.bits {
-		if kept.Bit(k) == 1 {
-			weights[at] = zero
-		}
-	}
-	e := f.expr()
-	if count < len(f.bits) {
-		e = formula.Apply(formula.And, e, formula.Number(kept))
-	}
-	s.terms = append(s.terms, term{factor, formula.Apply(formula.Count, e), len(f.bits)})
-	return true
 }
 
 // expr returns the sum in a type of the given width. Terms with one factor share it,
@@ -176,13 +149,7 @@ func (s sum) inRing(ring int) sum {
 
 // tryInRing tries s modulo 2^ring.
 func (t *target) tryInRing(s sum, ring int) bool {
-	width := ring
-	for _, term := range s.terms {
-		if term.expr.Op == formula.Count {
-			width = max(width, term.bits)
-		}
-	}
-	width = formula.TypeFor(width, false).Width
+	width := formula.TypeFor(ring, false).Width
 	return t.tryLowBits(s.inRing(ring).expr(width), width, ring)
 }
 

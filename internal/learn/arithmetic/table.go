@@ -32,8 +32,14 @@ func (t *target) fitTable() {
 	if sensitive < minSensitive {
 		return
 	}
-	if dimension, ok := t.findPeriod(sensitive - 3); ok {
-		t.tabulate(min(dimension+8, sensitive-2, maxTableRank))
+	// Real tables have many vectors that are nearly periods. Those count as evidence,
+	// unless values often agree by chance.
+	penalty := 2
+	if most > len(values)/4 {
+		penalty = len(values)
+	}
+	if t.findPeriod(sensitive-3, penalty) {
+		t.tabulate(min(sensitive-2, maxTableRank))
 	}
 }
 
@@ -45,22 +51,22 @@ func (t *target) lowValues(xs []*big.Int) []uint64 {
 }
 
 // findPeriod looks for a period in a random space, which it doubles until it finds
-// one, and returns the dimension. With k parities there is one by dimension k+1.
+// one. With k parities there is one by dimension k+1.
 //
 // The space is the sum of three, and it asks only about two sums of two of them. The
 // inner space tells inputs apart, and the others are the baby and the giant steps.
-func (t *target) findPeriod(maxDimension int) (int, bool) {
+func (t *target) findPeriod(maxDimension, penalty int) bool {
 	inner, steps := []*big.Int{zero}, [2][]*big.Int{{zero}, {zero}}
 	for dimension := 0; dimension <= maxDimension; dimension++ {
 		size := len(inner) * (len(steps[0]) + len(steps[1]))
 		suspects := t.suspects(inner, steps)
+		for _, period := range suspects[:min(len(suspects), size/2)] {
+			if t.allowance() > len(t.probed()) && t.isPeriod(period, penalty) {
+				return true
+			}
+		}
 		grown := &inner
 		if len(suspects) <= size/2 {
-			for _, period := range suspects {
-				if t.allowance() > 0 && t.isPeriod(period) {
-					return dimension, true
-				}
-			}
 			grown = &steps[0]
 			if len(steps[1]) < len(steps[0]) {
 				grown = &steps[1]
@@ -72,7 +78,7 @@ func (t *target) findPeriod(maxDimension int) (int, bool) {
 		}
 		*grown = append(*grown, translate(*grown, t.direction(dimension))...)
 	}
-	return 0, false
+	return false
 }
 
 // suspects returns the vectors of the space that look like periods on the inner space.
@@ -100,8 +106,20 @@ func (t *target) suspects(inner []*big.Int, steps [2][]*big.Int) (found []*big.I
 	return found
 }
 
-func (t *target) isPeriod(p *big.Int) bool {
-	return !slices.ContainsFunc(t.cubes(probeCubes)[1:], func(x *big.Int) bool { return t.value(xor(x, p)).Cmp(t.value(x)) != 0 })
+// isPeriod adds p to each probe, and gives up once the values that stay do not
+// outnumber those that change by the given factor.
+func (t *target) isPeriod(p *big.Int, penalty int) bool {
+	credit := 0
+	for _, x := range t.cubes(probeCubes)[1:] {
+		credit++
+		if t.value(xor(x, p)).Cmp(t.value(x)) != 0 {
+			credit -= penalty + 1
+		}
+		if credit < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // A table holds the target on a coset of a space. The place of a point lists the basis

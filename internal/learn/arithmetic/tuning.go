@@ -17,7 +17,7 @@ const (
 // Probes and tests.
 const (
 	// Two cubes of 16 inputs give 22 differences above order one and 10 above order
-	// two, which BenchmarkChecksums shows to be enough to find a modulus.
+	// two, which BenchmarkChecksumFormulas shows to be enough to find a modulus.
 	cubeDimension = 4
 	probeCubes    = 2
 
@@ -48,6 +48,7 @@ const (
 	samples       = 12
 	shortBank     = 1 << 11 // expressions tried in the hope of shortening a formula
 	fullBank      = 1 << 15
+	maxMatches    = 16 // of the samples, that are tried on all the answers
 	smallOperands = 48 // are paired with every other under &, | and *
 
 	// maxEnumeration bounds the work of one call of Fit, in nanoseconds.

@@ -85,7 +85,10 @@ func (c *crc) findPoly(e *Expr) bool {
 			want = c.timesX(want)
 		}
 	}
-	return c.poly.Bit(0) == 1 && c.poly.BitLen() > 1 // x^width + 1 is a plain exclusive or
+	// A register that never overflows only shifts, and one with a single tap or with
+	// every tap only rotates. Those read better as shifts.
+	rotates := c.poly.BitLen() == 1 || c.poly.Cmp(Ones(c.width)) == 0
+	return c.poly.Bit(0) == 1 && !rotates && c.poly.BitLen()+len(e.Bits)-1 > c.width
 }
 
 // reflect converts between the register and the output.

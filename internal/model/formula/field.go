@@ -124,4 +124,3 @@ func (p *printer) defineWords(expression, result string) string {
 	fmt.Fprintf(&text, "\treturn %s\n}()", expression)
 	return text.String()
 }
-

@@ -23,6 +23,7 @@ func (v phrase) operand(op Op) string {
 	switch {
 	case v.op == "",
 		v.op == Neg && op != Neg,
+		op == v.op && (op == Mul || op == Xor || op == Or || op == And),
 		op == Add && (v.op == Mul || v.op == Div || v.op == Rem),
 		(op == Or || op == Xor) && (v.op == Shl || v.op == Shr):
 		return v.text
@@ -94,4 +95,3 @@ func narrow(v phrase, bits int, signed bool) phrase {
 	v.bits = bits
 	return v
 }
-

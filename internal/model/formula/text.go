@@ -74,6 +74,9 @@ func (p *printer) formula(f *Formula, out device.Port, from int) string {
 	} else {
 		value = binary(Shr, p.node(f.Root, f.Type, true), min(from, f.Type.Width))
 	}
+	if f.Root.Op == Count && from == 0 && !want.wide() { // converts its own result
+		value = p.count(f.Root.Args[0], f.Type, want)
+	}
 	if !want.wide() {
 		value = narrow(value, out.Bits, out.Signed)
 	}
@@ -96,40 +99,40 @@ func (p *printer) node(e *Expr, t Type, top bool) phrase {
 	case Linear:
 		return p.linear(e, t, top)
 	case Neg, Not:
+		if product := e.Args[0]; e.Op == Neg && product.Op == Mul && product.Args[0].constant() {
+			return p.node(negatedProduct(product.Args[0].Value, product.Args[1:], t), t, top)
+		}
 		return phrase{map[Op]string{Neg: "-", Not: "^"}[e.Op] + p.node(e.Args[0], t, false).operand(Neg), Neg, t, t.Width}
 	case Count:
-		arg := convert(p.node(e.Args[0], t, true), Type{Width: t.Width})
-		return phrase{fmt.Sprintf("%s(bits.OnesCount%d(%s))", t.name(), t.Width, arg.text), "", t, bits.Len(uint(t.Width))}
+		return p.count(e.Args[0], t, t)
 	case Lookup:
 		return p.lookup(e, t)
 	}
-	joined := phrase{op: e.Op, t: t, bits: t.Width}
-	texts, sizes := make([]string, len(e.Args)), make([]int, len(e.Args))
+	texts := make([]string, len(e.Args))
 	for i, arg := range e.Args {
-		texts[i], sizes[i] = p.argument(e.Op, arg, t, i == 0, top)
+		texts[i] = p.argument(e.Op, arg, t, i == 0, top)
 	}
-	joined.text = strings.Join(texts, "")
-	switch e.Op {
-	case Min, Max:
+	joined := phrase{strings.Join(texts, ""), e.Op, t, t.Width}
+	switch {
+	case e.Op == Min || e.Op == Max:
 		joined.text, joined.op = fmt.Sprintf("%s(%s)", e.Op, strings.Join(texts, ", ")), ""
-	case And:
-		joined.bits = slices.Min(sizes)
-	case Or, Xor:
-		joined.bits = slices.Max(sizes)
-	case Rem:
-		if !t.Signed {
-			joined.bits = sizes[1]
-		}
-	case Shr:
-		if !t.Signed {
-			joined.bits = max(0, sizes[0]-int(e.Args[1].Value.Int64()))
-		}
+	case e.Op == Rem && !t.Signed:
+		joined.bits = e.Args[1].Value.BitLen()
 	}
 	return joined
 }
 
-// argument prints one argument of op with the operator before it, and bounds its bits.
-func (p *printer) argument(op Op, arg *Expr, t Type, first, top bool) (string, int) {
+// negatedProduct returns minus a constant times some factors, in a form that needs no
+// parentheses. Go has no negative constants of an unsigned type.
+func negatedProduct(c *big.Int, factors []*Expr, t Type) *Expr {
+	if t.Signed {
+		return &Expr{Op: Mul, Args: slices.Concat([]*Expr{Number(new(big.Int).Neg(c))}, factors)}
+	}
+	return &Expr{Op: Mul, Args: slices.Concat([]*Expr{Apply(Neg, factors[0])}, factors[1:], []*Expr{Number(c)})}
+}
+
+// argument prints one argument of op with the operator before it.
+func (p *printer) argument(op Op, arg *Expr, t Type, first, top bool) string {
 	symbol := string(op)
 	if op == Add && !first {
 		if arg.Op == Neg {
@@ -138,25 +141,23 @@ func (p *printer) argument(op Op, arg *Expr, t Type, first, top bool) (string, i
 			symbol, arg = "-", negated
 		}
 	}
-	v := p.node(arg, t, op == Min || op == Max)
+	v := p.node(arg, t, op == Min || op == Max || top && op == Xor && arg.Op == Linear)
 	if arg.constant() && (op == And || op == Or || op == Xor) && !strings.HasPrefix(v.text, "-") && v.bits > 3 {
 		v.text = fmt.Sprintf("%#x", t.Reduce(arg.Value))
 	}
 	text := v.operand(op)
 	switch {
 	case op == Min || op == Max:
-		return v.text, v.bits
+		return v.text
 	case first:
-		return text, v.bits
-	case v.op == Neg && !(op == And && text[0] == '^'):
+		return text
+	case v.op == Neg && (op == Xor || text[0] == '-'), text[0] == '-' && symbol == "-":
 		text = "(" + text + ")"
-	case v.op == Mul && op == Mul:
-		text = v.text
 	}
 	if top && (op == Add || op == Or || op == Xor) {
 		symbol = " " + symbol + " "
 	}
-	return symbol + text, v.bits
+	return symbol + text
 }
 
 // negation returns minus e if e is a constant that reads better so, or else nil.
@@ -169,6 +170,12 @@ func negation(e *Expr, t Type) *Expr {
 		return nil
 	}
 	return Number(value.Neg(value))
+}
+
+// count prints the number of ones in e, which has the type t, as a result of another.
+func (p *printer) count(e *Expr, t, result Type) phrase {
+	arg := convert(p.node(e, t, true), Type{Width: t.Width})
+	return phrase{fmt.Sprintf("%s(bits.OnesCount%d(%s))", result.name(), t.Width, arg.text), "", result, bits.Len(uint(t.Width))}
 }
 
 func (p *printer) lookup(e *Expr, t Type) phrase {
@@ -229,4 +236,13 @@ func (p *printer) bigNode(e *Expr, t Type) string {
 		}
 	}
 	return text.String()
+}
+
+// InvertIf returns the Go that, put after a value of the port, inverts some of its
+// bits when a condition holds.
+func InvertIf(condition string, mask *big.Int, out device.Port) string {
+	if out.Bits == 1 {
+		return " != (" + condition + ")"
+	}
+	return fmt.Sprintf(" ^\n\tmap[bool]%s{true: %#x}[%s]", TypeFor(out.Bits, out.Signed).name(), Type{out.Bits, out.Signed}.Reduce(mask), condition)
 }
