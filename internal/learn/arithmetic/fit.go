@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/device"
@@ -162,7 +163,8 @@ func (t *target) try(typ formula.Type, root *formula.Expr) bool {
 			return false
 		}
 	}
-	length := len(f.Summary(t.inputs, device.Port{Bits: len(t.outputs), Signed: t.signed}))
+	text := f.Summary(t.inputs, device.Port{Bits: len(t.outputs), Signed: t.signed})
+	length := len(text) - strings.Count(text, " ")
 	if typ.Width > max(64, len(t.outputs)) {
 		length *= 4 // its full text is in big integers
 	}

@@ -127,7 +127,7 @@ func TestEachClassReadsAsWritten(t *testing.T) {
 		{"u32 u32", "u32", func(x, y, _, _ uint64) uint64 { return (x ^ y) + 2*(x&y) }, "x + y"},
 		{"u32 u32 u32", "u32", func(x, y, z, _ uint64) uint64 { return 3*(x|y^z) - 5*(x&^y) }, "3*((x|y)^z) - 5*(x&^y)"},
 		{"u32 u32", "u32", func(x, y, _, _ uint64) uint64 { return (x + y) ^ x }, "(x+y) ^ x"},
-		{"u32", "u32", func(x, _, _, _ uint64) uint64 { return x & (x - 1) }, "x&(x-1)"},
+		{"u32", "u32", func(x, _, _, _ uint64) uint64 { return x & (x - 1) }, "(x-1)&x"},
 		{"u32", "u32", func(x, _, _, _ uint64) uint64 { return (x ^ x>>16) * 0x85ebca6b }, "0x85ebca6b*(x^x>>16)"},
 		{"i64 i64", "i64", func(x, y, _, _ uint64) uint64 { return uint64(max(int64(x), int64(y))) }, "max(x, y)"},
 		{"i32", "i32", func(x, _, _, _ uint64) uint64 { return uint64(max(int64(x), -int64(x))) }, "max(-x, x)"},
