@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -125,7 +126,9 @@ func TestAbelianGuaranteesAndCosts(t *testing.T) {
 		{"a quotient leaves room to hide an AND", parity, ql.Promised, 1e-9, 2000},
 		{"so much room that no check finds it", at.And(rng, at.Group{30}, 100, 4), ql.Unrefuted, 0, 2000 + 1<<17},
 	} {
-		res, err := ql.NewAbelianLearner(len(test.target.Weights), test.target.Group.Monoid()).Learn(t.Context(), ql.Func(test.target.Eval))
+		l := ql.NewAbelianLearner(len(test.target.Weights), test.target.Group.Monoid())
+		l.Checks, l.Effort = -1, -1
+		res, err := l.Learn(t.Context(), ql.Func(test.target.Eval))
 		if err != nil || res.Guarantee != test.guarantee || res.Delta != test.delta || res.Stats.Queries > test.queries {
 			t.Errorf("%s: %s with Delta %v after %d queries, error %v", test.name, res.Guarantee, res.Delta, res.Stats.Queries, err)
 		} else if !test.target.Equals(res.Model) {
@@ -274,6 +277,70 @@ func TestAbelianRefusesBadArguments(t *testing.T) {
 	} {
 		if _, err := ql.NewAbelianLearner(test.vars, test.group).Plan(t.Context(), ql.Func(func(ql.Bits) bool { return true })); !errors.Is(err, test.want) {
 			t.Errorf("%d variables over %v: %v", test.vars, test.group, err)
+		}
+	}
+}
+
+// The check that earns a promise seldom meets the rare answer, where these targets
+// leave their classes.
+func TestPromisesAreTestedOnBothAnswers(t *testing.T) {
+	const vars = 40
+	residue := func(x uint64) bool { return x%37 == 1 }
+	and := func(x uint64) bool { return x&0x7f == 0x55 }
+	sum := func(o ql.Oracle[ql.Bits, bool], s ql.Settings) error {
+		l := ql.NewAbelianLearner(vars, ql.Cyclic(37))
+		l.Settings = s
+		_, err := l.Learn(t.Context(), o)
+		return err
+	}
+	candidate := func(f func(uint64) bool) func(ql.Oracle[ql.Bits, bool], ql.Settings) error {
+		return func(o ql.Oracle[ql.Bits, bool], s ql.Settings) error {
+			l := ql.NewNarrowingLearner(vars, 1, slices.Values([]numberModel{f}))
+			l.Settings = s
+			_, err := l.Learn(t.Context(), o)
+			return err
+		}
+	}
+	for name, c := range map[string]struct {
+		rule  func(uint64) bool
+		learn func(ql.Oracle[ql.Bits, bool], ql.Settings) error
+	}{"sum": {residue, sum}, "candidate sum": {residue, candidate(residue)}, "candidate AND": {and, candidate(and)}} {
+		for seed := range uint64(testenv.Trials(2, 40)) {
+			oracle := ql.Func(func(x ql.Bits) bool { return c.rule(x.Uint64(0)) && x.Uint64(0)>>(20+seed%12)&63 != 45 })
+			if err := c.learn(oracle, ql.Settings{Seed: seed}); !errors.Is(err, ql.ErrPromise) {
+				t.Errorf("%s, seed %d: %v", name, seed, err)
+			}
+		}
+	}
+}
+
+type numberModel func(uint64) bool
+
+func (f numberModel) Eval(x ql.Bits) bool { return f(x.Uint64(0)) }
+
+// The field lies next to the origin for some seeds, so the error shows before any
+// program is certain.
+func TestAbelianRefusesAChecksumWithAnException(t *testing.T) {
+	for seed := range uint64(testenv.Trials(4, 100)) {
+		l := ql.NewAbelianLearner(40, ql.Cyclic(23))
+		l.Seed = seed
+		_, err := l.Learn(t.Context(), ql.Func(func(x ql.Bits) bool { return x.Uint64(0)%23 == 1 && x.Uint64(0)>>(8+seed%30)&3 != seed%4 }))
+		if !errors.Is(err, ql.ErrPromise) {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+// No affordable check covers this term, so only the Effort finds it.
+func TestAbelianAbsorbsALateCounterexample(t *testing.T) {
+	target := func(x uint64) bool { return (x&1 == 1) != (x>>9&0x3ff == 0x2b5) }
+	res, err := ql.NewAbelianLearner(40, at.Group{2, 11}.Monoid()).Learn(t.Context(), ql.Func(numberModel(target).Eval))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for field := range uint64(1 << 10) {
+		if x := field << 9; res.Model.Eval(ql.BitsFromUint64(40, x)) != target(x) {
+			t.Fatalf("wrong on %#x", x)
 		}
 	}
 }

@@ -43,7 +43,8 @@ func NewCharacterLearner(vars, order, terms int) *Learner[Bits, bool, Automaton[
 func NewCertainCharacterLearner(vars, order, terms int) *Learner[Bits, bool, Automaton[Bits, bool]] {
 	return characterLearner(func() (character.Class, error) {
 		class, err := characterClass(vars, order, terms)
-		if class.Certain = true; err == nil && terms == 0 {
+		class.Certain = true
+		if err == nil && terms == 0 {
 			err = fault.Invalid("certainty needs a bound on the terms")
 		}
 		return class, err
@@ -73,7 +74,7 @@ func characterClass(vars, order, terms int) (class character.Class, err error) {
 
 func characterLearner(validate func() (character.Class, error)) *Learner[Bits, bool, Automaton[Bits, bool]] {
 	type model = Automaton[Bits, bool]
-	return &Learner[Bits, bool, model]{choose: func(context.Context, abilities) (s strategy[Bits, bool, model], err error) {
+	return &Learner[Bits, bool, model]{choose: func(_ context.Context, can abilities) (s strategy[Bits, bool, model], err error) {
 		class, err := validate()
 		if err != nil {
 			return s, err
@@ -81,7 +82,7 @@ func characterLearner(validate func() (character.Class, error)) *Learner[Bits, b
 		s.domain = bitsDomain(class.Vars)
 		s.plan = func(delta float64) Plan {
 			name := fmt.Sprintf("sparse interpolation of characters with %d roots of unity modulo %d", class.Roots, class.Prime)
-			return checkedPlan(name, class.Queries(), class.Bounded(), class.Check(delta))
+			return checkedPlan(name, class.Queries()+search.AnswersCost(can.checks), class.Bounded(), class.Check(delta))
 		}
 		s.run = newRunner(character.Zero(class.Prime),
 			func(m *character.Model) model { return newBitAutomaton(class.Vars, m.Automaton) },

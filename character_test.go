@@ -91,6 +91,7 @@ func TestCharacterInterpolates(t *testing.T) {
 	} {
 		for seed := range testenv.Trials(1, 50) {
 			l := characterSeeded(ql.NewCharacterLearner(c.Vars, c.Order(), c.Terms()), seed)
+			l.Checks = -1
 			name := fmt.Sprintf("seed %d, %+v", seed, c)
 			res := characterExact(t, name, l, c.Random(ct.Rand(seed)), ql.Promised, 200)
 			if seed == 0 && res.Stats.Queries > c.budget {

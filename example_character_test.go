@@ -25,7 +25,7 @@ func ExampleNewCharacterLearner() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(res.Guarantee, res.Delta, res.Stats.Queries < 2000)
+	fmt.Println(res.Guarantee, res.Delta, res.Stats.Queries < 4000)
 	fmt.Println(res.Model.Eval(ql.NewBits(64, 0)), res.Model.Eval(ql.NewBits(64, 0, 9)))
 	// Output:
 	// promised 1e-09 true
@@ -59,7 +59,7 @@ func ExampleNewPolynomialLearner() {
 		log.Fatal(err)
 	}
 	fmt.Println(res.Model)
-	fmt.Println(res.Guarantee, res.Stats.Queries < 500)
+	fmt.Println(res.Guarantee, res.Stats.Queries < 2500)
 	// Output:
 	// x5 + x17*x400 + x2*x640*x999 != 0 (mod 2)
 	// promised true

@@ -27,7 +27,7 @@ import (
 // be endless; the run then stops at a fit or when its context ends. A candidate
 // must not change once it is yielded.
 func NewNarrowingLearner[H Model[Bits, bool]](vars, weight int, candidates iter.Seq[H]) *Learner[Bits, bool, H] {
-	return &Learner[Bits, bool, H]{choose: func(context.Context, abilities) (s strategy[Bits, bool, H], err error) {
+	return &Learner[Bits, bool, H]{choose: func(_ context.Context, can abilities) (s strategy[Bits, bool, H], err error) {
 		if err := checkVars(vars); err != nil {
 			return s, err
 		}
@@ -42,7 +42,8 @@ func NewNarrowingLearner[H Model[Bits, bool]](vars, weight int, candidates iter.
 			narrowing.Learn(r, vars, weight, func(yield func(candidate[H]) bool) {
 				for model := range candidates {
 					c := candidate[H]{vars, model}
-					if r.Must(c.check()); !yield(c) {
+					r.Must(c.check())
+					if !yield(c) {
 						return
 					}
 				}
@@ -54,7 +55,7 @@ func NewNarrowingLearner[H Model[Bits, bool]](vars, weight int, candidates iter.
 				return Plan{
 					Strategy:  fmt.Sprintf("every assignment with at most %d ones", weight),
 					Guarantee: Promised,
-					Queries:   search.BallSize(vars, weight),
+					Queries:   search.BallSize(vars, weight) + search.AnswersCost(can.checks),
 				}
 			},
 			run: newRunner(first, func(c candidate[H]) H { return c.model }, engine),

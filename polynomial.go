@@ -37,7 +37,8 @@ func NewPolynomialLearner(vars, prime, degree int) *Learner[Bits, bool, Decision
 func NewCertainPolynomialLearner(vars, prime, degree int) *Learner[Bits, bool, DecisionList] {
 	return polynomialLearner(func() (polynomial.Class, error) {
 		class, err := polynomialClass(vars, prime, degree)
-		if class.Certain = true; err == nil && degree == 0 {
+		class.Certain = true
+		if err == nil && degree == 0 {
 			err = fault.Invalid("certainty needs a bound on the degree")
 		}
 		return class, err
@@ -60,7 +61,7 @@ func polynomialClass(vars, prime, degree int) (class polynomial.Class, err error
 }
 
 func polynomialLearner(validate func() (polynomial.Class, error)) *Learner[Bits, bool, DecisionList] {
-	return &Learner[Bits, bool, DecisionList]{choose: func(context.Context, abilities) (s strategy[Bits, bool, DecisionList], err error) {
+	return &Learner[Bits, bool, DecisionList]{choose: func(_ context.Context, can abilities) (s strategy[Bits, bool, DecisionList], err error) {
 		class, err := validate()
 		if err != nil {
 			return s, err
@@ -70,7 +71,7 @@ func polynomialLearner(validate func() (polynomial.Class, error)) *Learner[Bits,
 		s.plan = func(delta float64) Plan {
 			kind, queries := "sparse", math.Inf(1)
 			if class.Dense(delta) {
-				kind, queries = "dense", class.Check(delta).Size()+search.SkewedTests
+				kind, queries = "dense", class.Check(delta).Size()+search.SkewedTests+search.AnswersCost(can.checks)
 			}
 			return checkedPlan(fmt.Sprintf("%s interpolation of a polynomial modulo %d", kind, prime), queries, class.Bounded, class.Check(delta))
 		}
@@ -81,7 +82,7 @@ func polynomialLearner(validate func() (polynomial.Class, error)) *Learner[Bits,
 			}
 			return newDecisionList(list.NewList(class.Vars, prime, rule))
 		}
-		s.run = newRunner(polynomial.Zero(class.Field), publish, func(r *polynomial.Run) { polynomial.Learn(r, class) })
+		s.run = newRunner(polynomial.Zero(class.Field, class.Vars), publish, func(r *polynomial.Run) { polynomial.Learn(r, class) })
 		return s, nil
 	}}
 }

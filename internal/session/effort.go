@@ -29,7 +29,7 @@ const (
 // planEffort shares out the Effort. It leaves half of what MaxQueries still allows,
 // so that the engine can mend an error that the tests find.
 func (r *Run[Q, A, M]) planEffort(guided bool) effort {
-	spare := float64(r.spare())
+	spare := float64(r.Spare())
 	if r.cfg.Epsilon > 0 && !r.cfg.Cheap {
 		spare -= SampleSize(r.cfg.Epsilon, ProbableDelta(r.cfg.Delta), r.samplings+1)
 	}
@@ -90,7 +90,7 @@ func (r *Run[Q, A, M]) runCallersTests(h M) (q Q, found bool) {
 		return q, false
 	}
 	tests := r.cfg.Tests(h, rand.New(rand.NewPCG(r.cfg.Seed, callerStream)))
-	count := min(r.cfg.callersTests(), int64(len(r.tried.answers))+r.spare()/2, intern.MaxLen)
+	count := min(r.cfg.callersTests(), int64(len(r.tried.answers))+r.Spare()/2, intern.MaxLen)
 	r.try(h, typed[Q](tests), int(count), 1)
 	return r.nextFailure(h)
 }
@@ -138,7 +138,7 @@ func (r *Run[Q, A, M]) try(h M, tests iter.Seq[Q], count, enough int) {
 	log := &r.tried
 	log.pass++
 	room := min(r.cfg.MaxMemory/logShare, r.freeMemory()/2)
-	spare := r.spare() / 2
+	spare := r.Spare() / 2
 	var fresh, given []Q
 	var answers []A
 	inGroup := map[Q]bool{}

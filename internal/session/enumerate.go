@@ -36,7 +36,7 @@ func (c *Config[A]) withinEffort() bool {
 // the domain to be asked, with the audits on the way.
 func (r *Run[Q, A, M]) affordsEnumeration() bool {
 	rest := r.cfg.Domain.Size - float64(r.Asked())
-	return r.cfg.withinEffort() && rest+r.cfg.periodicAudits(r.cfg.Domain.Size) <= float64(r.spare())
+	return r.cfg.withinEffort() && rest+r.cfg.periodicAudits(r.cfg.Domain.Size) <= float64(r.Spare())
 }
 
 // enumerate proves h right, or returns a query on which it is not. It starts where

@@ -37,13 +37,13 @@ func (l *line[A]) Affords(queries float64) bool {
 	return 2*queries*float64(l.cfg.Votes) <= float64(l.cfg.MaxQueries)
 }
 
-// spare returns how many more queries MaxQueries allows, with all their votes. It counts
+// Spare returns how many more queries MaxQueries allows, with all their votes. It counts
 // replayed answers too, so that a resumed run plans as the first did.
-func (l *line[A]) spare() int64 {
+func (l *line[A]) Spare() int64 {
 	return max(l.cfg.MaxQueries-max(l.fetched, l.charged), 0) / int64(l.cfg.Votes)
 }
 
-// unspent is spare without the replayed answers.
+// unspent is Spare without the replayed answers.
 func (l *line[A]) unspent() int64 { return (l.cfg.MaxQueries - l.charged) / int64(l.cfg.Votes) }
 
 // DefaultWork is the computing that a run may do when MaxWork is 1, in the units of

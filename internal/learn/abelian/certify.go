@@ -2,50 +2,29 @@ package abelian
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
-// certify tries to make the chart certain. Either of two arguments will do: a
+// certify tries to make the fit certain. Either of two arguments will do: a
 // search finds no rival to it, or the answers show as many different sums as
 // the group has elements. It may meet an input on which the model is wrong.
 func (l *learner) certify() (q packed.Bits, found bool) {
-	maxRecruits := min(6, 4096/l.group.order) // each takes a few queries for each element
-	for recruits := 0; !l.certain && l.chart.complete(); recruits++ {
-		result := l.searchRivals()
-		if result == exhausted {
-			l.certain = true
-			break
-		}
-		spare := l.spare()
-		if p := l.planProof(spare); p != nil {
-			if l.Enumerates(p.cost) {
-				break
-			}
-			q, found = l.checks.firstError(l, p.tests)
-			l.certain = !found
-			return q, found
-		}
-		if result == overspent || len(spare) == 0 || recruits == maxRecruits || len(l.variables) == maxCore {
-			break
-		}
-		l.join(l.mostUnusual(spare)) // its samples may refute the rival
+	if l.certain || !l.fit.complete() {
+		return "", false
 	}
-	return "", false
+	l.certain = !l.mayHaveRival()
+	if l.certain {
+		return "", false
+	}
+	if p := l.planProof(l.spare()); p != nil && !l.run.Enumerates(p.cost) {
+		q, found = l.checks.judge.FirstError(l, p.tests)
+		l.certain = !found
+	}
+	return q, found
 }
 
-// mostUnusual returns a variable whose coefficient the fewest others share. It is
-// the likeliest to show something new.
-func (l *learner) mostUnusual(variables []int) int {
-	shares := make([]int, l.group.order)
-	for _, a := range l.coefficients {
-		shares[max(a, 0)]++
-	}
-	return slices.MinFunc(variables, func(v, w int) int { return shares[l.coefficients[v]] - shares[l.coefficients[w]] })
-}
-
-// A proof is a series of queries that make the chart certain if the model
+// A proof is a series of queries that make the fit certain if the model
 // predicts them all.
 type proof struct {
 	tests iter.Seq[packed.Bits]
@@ -56,7 +35,7 @@ type proof struct {
 // affordable. The spare variables matter and are outside the core.
 func (l *learner) planProof(spare []int) (best *proof) {
 	order := float64(l.group.order)
-	if !l.checks.affords(order * order / float64(16*l.chart.rareKinds())) {
+	if !l.checks.affords(order * order / float64(16*l.fit.rareKinds())) {
 		return nil // not even worth planning
 	}
 	t := l.newTable(spare)
@@ -71,55 +50,24 @@ func (l *learner) planProof(spare []int) (best *proof) {
 	return best
 }
 
-// columns are settings of some variables, one for each sum that they reach.
-type columns struct {
-	*subsetSums
-	variables []int
-}
-
-// newColumns takes variables from a list, except those for rows, until they
-// reach every sum.
-func (l *learner) newColumns(list, rows []int) *columns {
-	c := &columns{subsetSums: l.group.newSubsetSums()}
-	useless := l.group.newSet()
-	for _, v := range list {
-		if a := l.coefficients[v]; len(c.list) < l.group.order && !useless.has[a] && !slices.Contains(rows, v) {
-			l.Poll()
-			if c.variables = append(c.variables, v); !c.extend(a) {
-				useless.insert(a)
-			}
-		}
-	}
-	return c
-}
-
-// flips returns variables whose coefficients add up to sum.
-func (c *columns) flips(sum element) (variables []int) {
-	for i := range c.way(sum) {
-		variables = append(variables, c.variables[i])
-	}
-	return variables
-}
-
-// searchRivals looks for coefficients that explain the samples and are not the
-// chart's under another name.
-func (l *learner) searchRivals() outcome {
-	f := l.fitter
-	result, steps := f.search(assumption{}, ordering{}, 16*(firstSteps+f.passSteps()), func(rival []element) bool {
-		f.budget -= int64(len(rival) * l.group.order)
+// mayHaveRival looks for coefficients that explain the samples and are not the
+// fit's under another name. It reports false only if it has ruled them out.
+func (l *learner) mayHaveRival() bool {
+	s := l.fitter.searcher
+	result, _ := s.search(assumption{}, ordering{}, rivalEffort*(firstSteps+l.fitter.passSteps()), func(rival []element) bool {
+		s.budget -= int64(len(rival) * l.group.order)
 		return !l.renames(rival)
 	})
-	f.spent += steps
-	return result
+	return result != exhausted
 }
 
 // renames reports whether a homomorphism takes the coefficients of a complete
-// chart to the given ones. If those explain the samples it is one to one, since
+// fit to the given ones. If those explain the samples it is one to one, since
 // the samples tell all sums apart.
 func (l *learner) renames(coefficients []element) bool {
 	g := l.group
 	partial := newHomomorphism(g)
-	for k, a := range l.chart.coefficients {
+	for k, a := range l.fit.coefficients {
 		if !partial.extend(g, a, coefficients[k]) {
 			return false
 		}

@@ -12,34 +12,24 @@ import (
 	"github.com/querylearn/querylearn/internal/session"
 )
 
-// A check that buys a guarantee is run only within these bounds on its queries
-// and on their total length.
-const (
-	maxCheckQueries = 1 << 21
-	maxCheckBits    = 1 << 33
-)
-
-// checks run the random tests that need no chart.
+// checks run the random tests that need no fit.
 type checks struct {
-	*Run
+	run   *Run
+	judge search.Judge[*program.Program]
 	group *Group
 	vars  int
 	exact int // models that have had an exact check
 	arena packed.Arena
 }
 
-func withinBounds(queries float64, vars int) bool {
-	return queries <= maxCheckQueries && queries*float64(vars) <= maxCheckBits
-}
-
 func (c *checks) affords(queries float64) bool {
-	return withinBounds(queries, c.vars) && c.Affords(queries)
+	return queries <= maxCheckQueries && queries*float64(c.vars) <= maxCheckBits && c.run.Affords(queries)
 }
 
 // testsFor returns how many tests the next model must pass, if a wrong one
 // would fail each with at least the given probability.
 func (c *checks) testsFor(probability float64) float64 {
-	return session.SampleSize(probability, c.PromiseDelta(), c.exact+1)
+	return session.SampleSize(probability, c.run.PromiseDelta(), c.exact+1)
 }
 
 // errorRate bounds from below the share of inputs on which the target differs
@@ -54,51 +44,48 @@ func (g *Group) errorRate(vars int, model []factor) float64 {
 // refute is the equivalence query for a model with no certificate. It runs
 // enough uniform tests for a promise if they are affordable, and otherwise about
 // as many as the run has asked queries.
-func (c *checks) refute(h *program.Program, model []factor) (packed.Bits, bool) {
-	var tests session.Tests[packed.Bits]
+func (c *checks) refute(h *program.Program, model []factor, draw search.Draw) (packed.Bits, bool) {
 	count := c.testsFor(c.group.errorRate(c.vars, model))
-	if c.affords(count) || c.affords(math.Ldexp(1, c.vars)) {
-		tests.Cost = count
+	exact := c.affords(count)
+	tests := session.Tests[packed.Bits]{
+		Promises: exact && !c.run.HasTeacher(),
+		Harder:   func(count int) iter.Seq[packed.Bits] { return draw.Tests(count, count) },
 	}
-	exact, passed := c.affords(count), false
+	if exact || c.affords(math.Ldexp(1, c.vars)) {
+		tests.Cost = count + search.AnswersCost(c.run.Checks())
+	}
 	if !exact {
-		for count = float64(c.Asked() + c.guidedCount()); count >= 1 && !c.affords(2*count); {
+		count = float64(c.judge.Patience(c.run.Asked() + c.guidedCount()))
+		for count >= 1 && !c.affords(2*count) {
 			count /= 2
 		}
 	}
 	tests.Search = func() (packed.Bits, bool) {
+		q, found, passed := c.judge.Sample(h, int(count))
 		if exact {
 			c.exact++
 		}
-		q, found := c.firstError(h, search.Uniform(c.vars, int(count), c.Rand()))
-		passed = !found
+		if exact && !found {
+			return c.judge.BothAnswers(h, passed, draw)
+		}
 		return q, found
 	}
-	tests.Promises = exact && !c.HasTeacher()
-	q, _, found := c.Refute(h, tests)
-	if exact && passed && !found {
-		c.Promise(c.PromiseDelta())
+	q, _, found := c.run.Refute(h, tests)
+	if tests.Promises && !found {
+		c.run.Promise(c.run.PromiseDelta())
 	}
 	return q, found
 }
 
-// firstError caches tests only where they are likely to repeat.
-func (c *checks) firstError(h session.Model[packed.Bits, bool], tests iter.Seq[packed.Bits]) (packed.Bits, bool) {
-	if c.vars <= 24 {
-		return c.FirstError(h, tests)
-	}
-	return c.FirstErrorOnce(h, tests)
-}
-
 // guidedCount returns how many tests look for errors that no promise covers.
 func (c *checks) guidedCount() int {
-	return min(max(256, 16*c.group.order), max(256, int(maxCheckBits/16/int64(c.vars+64))))
+	return min(max(minGuided, guidedPerSum*c.group.order), max(minGuided, int(maxCheckBits/16/int64(c.vars+64))))
 }
 
 // scatter fills x with the i-th test of a series. Half are uniform, and the rest
 // have few ones or few zeros.
 func (c *checks) scatter(x packed.Vector, i int) {
-	rng := c.Rand()
+	rng := c.run.Rand()
 	if i%2 == 0 || c.vars == 0 {
 		x.Randomize(c.vars, rng)
 		return

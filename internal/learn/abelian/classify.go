@@ -7,12 +7,12 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
-// A cohort is some variables outside the core that gave the same answers in the
-// same contexts. The answers outlive the chart that chose the contexts.
-type cohort struct {
+// A block is some variables outside the core that gave the same answers in the
+// same contexts. The answers outlive the fit that chose the contexts.
+type block struct {
 	variables []int
 	records   []sample
-	shifts    []element // that explain the records, under the current chart
+	shifts    []element // that explain the records, under the current fit
 }
 
 // classify gives coefficients to some variables that have none.
@@ -20,29 +20,29 @@ func (l *learner) classify(variables []int) {
 	for _, v := range variables {
 		l.unseen.remove(v)
 	}
-	l.settle([]*cohort{{variables: slices.Clone(variables), shifts: l.chart.shifts}})
+	l.settle([]*block{{variables: slices.Clone(variables), shifts: l.fit.shifts}})
 }
 
 // join moves a variable into the core.
 func (l *learner) join(v int) { l.settle(l.refit(nil, v)) }
 
-// settle classifies cohorts. A variable that no shift explains joins the core,
-// and then every cohort is looked at again.
-func (l *learner) settle(open []*cohort) {
+// settle classifies blocks. A variable that no shift explains joins the core,
+// and then every block is looked at again.
+func (l *learner) settle(open []*block) {
 	for {
-		var misfit int
-		if open, misfit = l.narrow(open); len(open) == 0 {
+		left, unexplained := l.narrow(open)
+		if len(left) == 0 {
 			return
 		}
-		open = l.refit(open, misfit)
+		open = l.refit(left, unexplained)
 	}
 }
 
-// refit charts the core afresh, with any variables that join it. It returns the
-// open cohorts and the settled ones, all of which are open now.
-func (l *learner) refit(open []*cohort, joining ...int) []*cohort {
+// refit fits the core afresh, with any variables that join it. It returns the
+// open blocks and the settled ones, all of which are open now.
+func (l *learner) refit(open []*block, joining ...int) []*block {
 	if l.certain {
-		l.Fail(fault.Promise("variables %v fix a program over %v that other answers contradict; %s", l.variables, l.group.monoid, advice))
+		l.run.Fail(fault.Promise("variables %v fix a program over %v that other answers contradict; %s", l.core.variables, l.group.monoid, advice))
 	}
 	open, l.settled = append(open, l.settled...), nil
 	for _, v := range joining {
@@ -56,49 +56,49 @@ func (l *learner) refit(open []*cohort, joining ...int) []*cohort {
 		}
 		l.fitter.enlarge(v, contexts)
 	}
-	l.chart, l.guesser = l.fitter.fit(), nil
-	l.Hold(l.bytes())
+	l.fit, l.predictor = l.fitter.fit(), nil
+	l.run.Hold(l.bytes())
 
 	for _, c := range open {
-		l.Poll()
-		c.variables, c.shifts = slices.DeleteFunc(c.variables, l.holds), l.chart.consistent(c.records)
+		l.run.Poll()
+		c.variables, c.shifts = slices.DeleteFunc(c.variables, l.core.holds), l.fit.consistent(c.records)
 		for _, v := range c.variables {
 			l.coefficients[v] = none
 		}
 	}
-	for k, v := range l.variables {
-		l.coefficients[v] = l.chart.coefficients[k]
+	for k, v := range l.core.variables {
+		l.coefficients[v] = l.fit.coefficients[k]
 		l.unseen.remove(v)
 	}
-	return slices.DeleteFunc(open, func(c *cohort) bool { return len(c.variables) == 0 })
+	return slices.DeleteFunc(open, func(c *block) bool { return len(c.variables) == 0 })
 }
 
-// narrow asks about the cohorts in lock step until each has one shift left. If it
-// meets a variable that has none, it returns that and the cohorts still open.
-func (l *learner) narrow(cohorts []*cohort) (open []*cohort, misfit int) {
-	for len(cohorts) > 0 {
-		var even, lopsided []*cohort
-		for _, c := range cohorts {
+// narrow asks about the blocks in lock step until each has one shift left. If it
+// meets a variable that has none, it returns that and the blocks still open.
+func (l *learner) narrow(blocks []*block) (open []*block, unexplained int) {
+	for len(blocks) > 0 {
+		var even, lopsided []*block
+		for _, c := range blocks {
 			if len(c.shifts) == 0 {
-				return cohorts, c.variables[0]
+				return blocks, c.variables[0]
 			}
 		}
-		for _, c := range cohorts {
+		for _, c := range blocks {
 			switch {
 			case len(c.shifts) == 1:
 				l.conclude(c)
-			case len(c.shifts) >= minLopsided*l.chart.rareKinds():
+			case len(c.shifts) >= minLopsided*l.fit.rareKinds():
 				lopsided = append(lopsided, c)
 			default:
 				even = append(even, c)
 			}
 		}
-		cohorts = append(l.split(even), l.scan(lopsided)...)
+		blocks = append(l.split(even), l.scanAll(lopsided)...)
 	}
 	return nil, 0
 }
 
-func (l *learner) conclude(c *cohort) {
+func (l *learner) conclude(c *block) {
 	for _, v := range c.variables {
 		l.coefficients[v] = c.shifts[0]
 	}
@@ -107,21 +107,21 @@ func (l *learner) conclude(c *cohort) {
 
 // split asks one query about each variable, which halves its shifts as nearly
 // as it can.
-func (l *learner) split(cohorts []*cohort) (parts []*cohort) {
-	contexts, total := make([]element, len(cohorts)), 0
-	for i, c := range cohorts {
-		l.Poll()
-		contexts[i], total = l.chart.splitter(c.shifts, l.chart.reach.list), total+len(c.variables)
+func (l *learner) split(blocks []*block) (parts []*block) {
+	contexts, total := make([]element, len(blocks)), 0
+	for i, c := range blocks {
+		l.run.Poll()
+		contexts[i], total = l.fit.splitter(c.shifts, l.fit.reach.list), total+len(c.variables)
 	}
-	at, first := 0, 0 // the cohort being asked about, and the number of its first query
-	answers := l.askEach(total, func(i int) packed.Bits {
-		for i-first >= len(cohorts[at].variables) {
-			at, first = at+1, first+len(cohorts[at].variables)
+	at, first := 0, 0 // the block being asked about, and the number of its first query
+	answers := l.core.askEach(total, func(i int) packed.Bits {
+		for i-first >= len(blocks[at].variables) {
+			at, first = at+1, first+len(blocks[at].variables)
 		}
-		return l.query(l.chart.contexts[contexts[at]], cohorts[at].variables[i-first])
+		return l.core.query(l.fit.contexts[contexts[at]], blocks[at].variables[i-first])
 	})
-	for i, c := range cohorts {
-		// The parts share the cohort's list, which keeps its order within each.
+	for i, c := range blocks {
+		// The parts share the block's list, which keeps its order within each.
 		kept, others := c.variables[:0], l.others[:0]
 		for j, v := range c.variables {
 			if answers[j] {
@@ -133,10 +133,10 @@ func (l *learner) split(cohorts []*cohort) (parts []*cohort) {
 		copy(c.variables[len(kept):], others)
 		variables := [...][]int{rejected: slices.Clip(kept), accepted: c.variables[len(kept):]}
 		answers, l.others = answers[len(c.variables):], others
-		for answer, shifts := range l.chart.divide(c.shifts, contexts[i]) {
+		for answer, shifts := range l.fit.divide(c.shifts, contexts[i]) {
 			if len(variables[answer]) > 0 {
-				record := sample{l.chart.contexts[contexts[i]], label(answer)}
-				parts = append(parts, &cohort{variables[answer], append(slices.Clip(c.records), record), shifts})
+				record := sample{l.fit.contexts[contexts[i]], label(answer)}
+				parts = append(parts, &block{variables[answer], append(slices.Clip(c.records), record), shifts})
 			}
 		}
 	}

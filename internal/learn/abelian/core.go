@@ -34,7 +34,7 @@ type sample struct {
 // A core is a few variables whose coefficients are found together, by a search
 // for a program that explains every sample of them.
 type core struct {
-	*Run
+	run   *Run
 	group *Group
 
 	vars       int
@@ -57,7 +57,7 @@ type core struct {
 
 func newCore(r *Run, g *Group, vars int, origin packed.Vector) *core {
 	c := &core{
-		Run: r, group: g, vars: vars,
+		run: r, group: g, vars: vars,
 		origin: origin, originOnes: slices.Collect(origin.Ones()), scratch: slices.Clone(origin),
 		position: map[int]int{}, sampled: map[subset]bool{}, byWidth: make([][]int32, 1),
 	}
@@ -138,7 +138,7 @@ func (c *core) askEach(count int, nth func(i int) packed.Bits) []bool {
 			q := nth(i)
 			c.queries, bytes = append(c.queries, q), bytes+len(q)
 		}
-		c.answers = c.AskAll(c.answers, c.queries)
+		c.answers = c.run.AskAll(c.answers, c.queries)
 	}
 	return c.answers
 }
@@ -171,7 +171,7 @@ func (c *core) rarer() label {
 func (c *core) admit(v int, contexts []subset) {
 	k := len(c.variables)
 	if k == maxCore {
-		c.Fail(fault.Limit("%d variables do not reach all the sums that the target tells apart; it may not be a program over %v",
+		c.run.Fail(fault.Limit("%d variables do not reach all the sums that the target tells apart; it may not be a program over %v",
 			maxCore, c.group.monoid))
 	}
 	c.variables, c.position[v], c.byWidth = append(c.variables, v), k, append(c.byWidth, nil)

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 )
 
 // An explorer chooses between two ways to find the variables that matter. If
 // they are few it tests random groups of unseen variables and bisects. If they
 // are many it sweeps: it classifies every variable in turn.
 type explorer struct {
-	leads []packed.Bits // on which the model was wrong, and may still be
+	counterexamples []packed.Bits // on which the model was wrong, and may still be
 
 	size        float64 // of a group, kept near the size that holds one variable that matters
 	discoveries int
@@ -21,44 +22,37 @@ type explorer struct {
 	batch       int // how many to sweep next
 }
 
-const (
-	sweepSize = 4  // groups of at most this size give way to a sweep
-	fewUnseen = 32 // and so do this few variables
-	minBatch  = 16
-	maxMisses = 8 // of the largest groups, before exploring ends
-)
-
-func newExplorer(vars int, lead packed.Bits) explorer {
-	return explorer{leads: []packed.Bits{lead}, size: float64(vars) / 8, batch: minBatch}
+func newExplorer(vars int, other packed.Bits) explorer {
+	return explorer{counterexamples: []packed.Bits{other}, size: float64(vars) / 8, batch: minBatch}
 }
 
 // explore corrects the model until errors are no longer easy to find.
 func (l *learner) explore() {
 	for misses := 0; ; l.progress() {
-		unseen, last := len(l.unseen.list), len(l.leads)-1
+		unseen, last := len(l.unseen.list), len(l.explorer.counterexamples)-1
 		switch {
-		case unseen > 0 && (l.size <= sweepSize || unseen <= fewUnseen):
+		case unseen > 0 && (l.explorer.size <= sweepSize || unseen <= fewUnseen):
 			l.sweep()
 		case last >= 0:
-			if q := l.leads[last]; l.wrong(q) {
+			if q := l.explorer.counterexamples[last]; l.wrong(q) {
 				l.correct(q)
-				l.discoveries++
+				l.explorer.discoveries++
 				l.checkDensity()
 				misses = 0
 			} else {
-				l.leads = l.leads[:last]
+				l.explorer.counterexamples = l.explorer.counterexamples[:last]
 			}
 		case unseen == 0 || misses == maxMisses:
 			return
 		default:
-			largest := 0.75 * float64(unseen)
-			l.size = min(l.size, largest)
-			if l.testGroup(int(l.size)) { // these factors balance at two hits in five
-				l.size *= 0.7
-			} else if l.size == largest {
+			largest := largestGroup * float64(unseen)
+			l.explorer.size = min(l.explorer.size, largest)
+			if l.testGroup(int(l.explorer.size)) {
+				l.explorer.size *= afterHit
+			} else if l.explorer.size == largest {
 				misses++
 			} else {
-				l.size *= 1.25
+				l.explorer.size *= afterMiss
 			}
 		}
 	}
@@ -67,60 +61,59 @@ func (l *learner) explore() {
 // testGroup flips some unseen variables at a rare sum, where any change is
 // likeliest to show.
 func (l *learner) testGroup(size int) (found bool) {
-	q := l.steer(l.rareSum(), l.unseen.draw(l.Rand(), size))
-	if found = l.wrong(q); found {
-		l.leads = append(l.leads, q)
+	q := l.steer(l.rareSum(), l.unseen.draw(l.run.Rand(), size))
+	found = l.wrong(q)
+	if found {
+		l.explorer.counterexamples = append(l.explorer.counterexamples, q)
 	}
 	return found
 }
 
-func (l *learner) rareSum() element { return l.pick(l.chart.rareSums) }
+func (l *learner) rareSum() element { return l.pick(l.fit.rareSums) }
 
-func (l *learner) pick(s *set) element { return s.list[l.Rand().IntN(len(s.list))] }
+func (l *learner) pick(s *set) element { return s.list[l.run.Rand().IntN(len(s.list))] }
 
 // checkDensity tries a small group now and then, so that a target in which most
 // variables matter is soon swept.
 func (l *learner) checkDensity() {
-	if l.discoveries < l.nextCheck {
+	if l.explorer.discoveries < l.explorer.nextCheck {
 		return
 	}
-	l.nextCheck = 3*l.discoveries + 1
+	l.explorer.nextCheck = 3*l.explorer.discoveries + 1
 	if len(l.unseen.list) > fewUnseen && l.testGroup(sweepSize-1) {
-		l.size = sweepSize
+		l.explorer.size = sweepSize
 	}
 }
 
 // correct learns something from an input on which the model is wrong.
 func (l *learner) correct(q packed.Bits) {
-	u, rest := l.locate(q)
+	u, rest := l.core.locate(q)
 
 	// While the core keeps the predicted sum fixed, the answer changes only at
 	// a variable whose coefficient is wrong.
-	total := l.group.add(l.chart.sum(u), l.sumOf(rest))
+	total := l.group.add(l.fit.sum(u), l.sumOf(rest))
 	prefix := func(length int) packed.Bits { return l.steer(total, rest[:length]) }
 	if !l.wrong(prefix(len(rest))) {
 		// So two subsets of the core have the same sum only in the model.
-		prefix = func(length int) packed.Bits { return l.query(u, rest[:length]...) }
+		prefix = func(length int) packed.Bits { return l.core.query(u, rest[:length]...) }
 		if l.wrong(prefix(0)) {
-			l.sample([]subset{u})
+			l.core.sample([]subset{u})
 			l.settle(l.refit(nil))
 			return
 		}
 	}
-	right, wrong := 0, len(rest)
-	for wrong-right > 1 {
-		middle := (right + wrong) / 2
-		if q := prefix(middle); l.wrong(q) {
-			wrong, l.leads = middle, append(l.leads, q)
-		} else {
-			right = middle
+	v := rest[search.Bisect(0, len(rest), func(length int) bool {
+		q := prefix(length)
+		wrong := l.wrong(q)
+		if wrong {
+			l.explorer.counterexamples = append(l.explorer.counterexamples, q)
 		}
-	}
-
-	v := rest[right]
+		return !wrong
+	})]
 	if l.unseen.has(v) {
-		chart := l.chart
-		if l.classify([]int{v}); l.coefficients[v] != 0 || l.chart != chart {
+		fit := l.fit
+		l.classify([]int{v})
+		if l.coefficients[v] != 0 || l.fit != fit {
 			return
 		}
 	}
@@ -128,18 +121,18 @@ func (l *learner) correct(q packed.Bits) {
 }
 
 // sweep classifies the next batch of variables, and tests the result: a wrong
-// chart gives every variable some coefficient all the same.
+// fit gives every variable some coefficient all the same.
 func (l *learner) sweep() {
 	var batch []int
-	for ; l.cursor < l.vars && len(batch) < l.batch; l.cursor++ {
-		if l.unseen.has(l.cursor) {
-			batch = append(batch, l.cursor)
+	for ; l.explorer.cursor < l.vars && len(batch) < l.explorer.batch; l.explorer.cursor++ {
+		if l.unseen.has(l.explorer.cursor) {
+			batch = append(batch, l.explorer.cursor)
 		}
 	}
-	chart := l.chart
+	fit := l.fit
 	l.classify(batch)
 	for !l.certain {
-		q, found := l.FirstError(l, l.batchTests(batch))
+		q, found := l.run.FirstError(l, l.batchTests(batch))
 		if !found {
 			break
 		}
@@ -156,9 +149,9 @@ func (l *learner) sweep() {
 	}
 	switch {
 	case sweepSize*matter < len(batch):
-		l.size, l.batch = 4*sweepSize, minBatch
-	case l.chart == chart:
-		l.batch = min(4*l.batch, 1<<14)
+		l.explorer.size, l.explorer.batch = 4*sweepSize, minBatch
+	case l.fit == fit:
+		l.explorer.batch = min(4*l.explorer.batch, maxBatch)
 	}
 }
 
@@ -166,10 +159,10 @@ func (l *learner) sweep() {
 // their order, so that neighbours join the core together.
 func (l *learner) batchTests(batch []int) iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
-		outside := slices.DeleteFunc(slices.Clone(batch), l.holds)
+		outside := slices.DeleteFunc(slices.Clone(batch), l.core.holds)
 		for i := range min(len(outside), 2*bits.Len(uint(len(outside)))) {
 			if i >= 3 {
-				l.Rand().Shuffle(len(outside), func(a, b int) { outside[a], outside[b] = outside[b], outside[a] })
+				l.run.Rand().Shuffle(len(outside), func(a, b int) { outside[a], outside[b] = outside[b], outside[a] })
 			}
 			if !yield(l.steer(l.rareSum(), outside[:min(len(outside), 2<<(i%4)-1)])) {
 				return

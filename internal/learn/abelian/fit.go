@@ -6,17 +6,14 @@ import (
 	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
-// A run may take maxSteps steps of search, which is about fifteen seconds. A first
-// attempt gets firstSteps beyond what it needs to read the samples.
-const (
-	maxSteps   = 3e9
-	firstSteps = 1 << 17
-)
-
 // A fitter finds the coefficients of the core. The search is exponential, so it
 // first tries assumptions that hold for the targets on which that would hurt.
 type fitter struct {
-	*searcher
+	run      *Run
+	group    *Group
+	core     *core
+	searcher *searcher
+
 	spent     int64     // steps
 	allowance int64     // for each attempt of this round
 	solution  []element // the last one found, and perhaps a guess at the next coefficient
@@ -27,23 +24,23 @@ type fitter struct {
 
 	oneSums [accepted + 1]oneSum
 
-	twins *twins // nil until a search needs their help
+	partition *rowPartition // nil until a search needs its help
 }
 
 // enlarge adds a variable to the core, with enough samples to fit it.
 func (f *fitter) enlarge(v int, contexts []subset) {
-	last := len(f.variables)
-	f.admit(v, contexts)
-	if k, ok := f.position[v-1]; ok && f.expectsOneSum() && len(f.solution) == last {
+	last := len(f.core.variables)
+	f.core.admit(v, contexts)
+	if k, ok := f.core.position[v-1]; ok && f.expectsOneSum() && len(f.solution) == last {
 		// The bits of a number double, and until they wrap no answer says so.
-		f.solution = append(slices.Clip(f.solution), f.signed(v, f.signed(v-1, f.group.times(2, f.solution[k]))))
+		f.solution = append(slices.Clip(f.solution), f.core.signed(v, f.core.signed(v-1, f.group.times(2, f.solution[k]))))
 	}
 	switch {
-	case f.tabulated():
+	case f.core.tabulated():
 	case f.expectsOneSum():
 		f.seekRelations(3 * f.group.order)
 	default:
-		f.draw(2*f.group.order, func() subset { return randomSubset(f.Rand(), last, 1+f.Rand().IntN(4)/3).toggle(last) })
+		f.draw(2*f.group.order, func() subset { return randomSubset(f.run.Rand(), last, 1+f.run.Rand().IntN(4)/3).toggle(last) })
 	}
 }
 
@@ -52,16 +49,16 @@ func (f *fitter) draw(count int, next func() subset) {
 	for i := range sets {
 		sets[i] = next()
 	}
-	f.sample(sets)
+	f.core.sample(sets)
 }
 
 // seekRelations samples until the rare answers, if they have one sum, leave the
 // search little to guess, or until patience draws in a row add nothing.
 func (f *fitter) seekRelations(patience int) {
-	order, size := f.group.order, len(f.variables)
+	order, size := f.group.order, len(f.core.variables)
 	chunk, index := max(8, order/16), f.oneSumRelations().index()
-	for idle := 0; idle < patience && index > float64(order) && !f.tabulated(); idle += chunk {
-		f.draw(chunk, func() subset { return randomSubset(f.Rand(), size, 1) })
+	for idle := 0; idle < patience && index > float64(order) && !f.core.tabulated(); idle += chunk {
+		f.draw(chunk, func() subset { return randomSubset(f.run.Rand(), size, 1) })
 		if now := f.oneSumRelations().index(); now < index {
 			index, idle = now, 0
 		}
@@ -72,29 +69,29 @@ func (f *fitter) seekRelations(patience int) {
 // if that was tried it takes in a neighbouring variable, whose relations also
 // bind the others.
 func (f *fitter) addRelations(round int) {
-	if round == 0 || !f.recruit() {
+	if round == 0 || !f.admitNext() {
 		f.seekRelations(6 * f.group.order)
 	}
 }
 
-// recruit enlarges the core with the variable after its last, if there is room.
-func (f *fitter) recruit() bool {
-	if len(f.variables) == min(f.vars, maxCore) {
+// admitNext enlarges the core with the variable after its last, if there is room.
+func (f *fitter) admitNext() bool {
+	if len(f.core.variables) == min(f.core.vars, maxCore) {
 		return false
 	}
-	v := f.variables[len(f.variables)-1]
-	for f.holds(v) {
-		v = (v + 1) % f.vars
+	v := f.core.variables[len(f.core.variables)-1]
+	for f.core.holds(v) {
+		v = (v + 1) % f.core.vars
 	}
 	f.enlarge(v, nil)
 	return true
 }
 
-// lengthenHead doubles the samples that echoes can draw on, up to about sixteen for
+// lengthenHead doubles the samples that collisions can draw on, up to about sixteen for
 // each element, and reports whether it did.
 func (f *fitter) lengthenHead() bool {
-	head := f.echoHead()
-	if head >= min(f.group.bits()+4, maxEchoHead) || head == len(f.variables) && !f.recruit() {
+	head := f.core.collisionHead()
+	if head >= min(f.group.bits()+4, maxCollisionHead) || head == len(f.core.variables) && !f.admitNext() {
 		return false
 	}
 	u := uint64(1)<<head - 1
@@ -102,16 +99,16 @@ func (f *fitter) lengthenHead() bool {
 	return true
 }
 
-// fit returns the chart of some coefficients that explain the samples. It may
+// fit returns the fit of some coefficients that explain the samples. It may
 // enlarge the core.
-func (f *fitter) fit() *chart {
+func (f *fitter) fit() *coreFit {
 	for {
 		f.solve()
-		f.spent += 16*firstSteps + 4*f.passSteps() // for the chart and its tests
-		rare, before := f.rarer(), f.counts
-		c := newChart(f.core, f.solution)
+		f.run.Spend(workPerStep*(16*firstSteps+4*f.passSteps()), workAdvice) // for the fit and its tests
+		rare, before := f.core.rarer(), f.core.counts
+		c := newCoreFit(f.core, f.solution)
 		// A second sum with the rare label more likely means a wrong guess.
-		if f.severalSums[rare] || f.counts[rare] == before[rare] {
+		if f.severalSums[rare] || f.core.counts[rare] == before[rare] {
 			return c
 		}
 	}
@@ -119,52 +116,48 @@ func (f *fitter) fit() *chart {
 
 // expectsOneSum reports whether one sum may account for every rarer answer, as
 // it does in a checksum.
-func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.rarer()] }
+func (f *fitter) expectsOneSum() bool { return !f.severalSums[f.core.rarer()] }
 
 // solve tries each kind of assumption in turn, in rounds that double the budget.
 func (f *fitter) solve() {
-	const (
-		relationRounds = 6 // in which one sum is the only assumption, while it stands
-		twinsRound     = 6 // twins cost queries, so plain search comes first
-	)
-	var echoes []echo
+	var collisions []collision
 	for round := 0; ; round++ {
-		f.allowance = (firstSteps + f.passSteps()) << round
+		f.allowance = (firstSteps + f.passSteps()) << min(round, 30)
 		if f.expectsOneSum() {
 			result := f.attempt(assumption{relations: f.oneSumRelations()})
 			if result == stopped {
 				return
 			}
-			f.severalSums[f.rarer()] = result == exhausted
+			f.severalSums[f.core.rarer()] = result == exhausted
 			if result == overspent && round < relationRounds {
 				f.addRelations(round)
 				continue
 			}
 		}
-		if f.tryFewKinds() || f.tryEchoes(echoes) {
+		if f.tryFewKinds() || f.tryCollisions(collisions) {
 			return
 		}
-		if f.twins == nil && round >= twinsRound {
-			f.twins = newTwins(f.core)
+		if f.partition == nil && round >= partitionRound {
+			f.partition = newRowPartition(f.core)
 		}
-		if f.twins != nil && f.tryTwins(round >= twinsRound) {
+		if f.partition != nil && f.tryPartition(round >= partitionRound) {
 			return
 		}
 		switch f.attempt(assumption{}) {
 		case stopped:
 			return
 		case exhausted:
-			f.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s", f.group.monoid, f.variables, advice))
+			f.run.Fail(fault.Promise("no program over %v gives the answers seen on variables %v; %s", f.group.monoid, f.core.variables, advice))
 		}
-		if round >= 2 && f.lengthenHead() || echoes == nil {
-			echoes = f.echoes()
+		if round >= 2 && f.lengthenHead() || collisions == nil {
+			collisions = f.core.collisions()
 		}
 	}
 }
 
 // tryFewKinds assumes that few coefficients differ, as in a counter.
 func (f *fitter) tryFewKinds() (solved bool) {
-	for ; f.severalKinds < 3; f.severalKinds++ {
+	for ; f.severalKinds < maxKinds; f.severalKinds++ {
 		if result := f.attempt(assumption{distinct: f.severalKinds + 1}); result != exhausted {
 			return result == stopped
 		}
@@ -172,34 +165,35 @@ func (f *fitter) tryFewKinds() (solved bool) {
 	return false
 }
 
-// tryEchoes spends the allowance on short searches under some of the echoes.
-func (f *fitter) tryEchoes(echoes []echo) (solved bool) {
-	for end, doubt := f.spent+f.allowance, 0.0; len(echoes) > 0 && f.spent < end; doubt = f.Rand().Float64() {
-		f.spent += 4096 // for the lattice
-		if f.searchOnce(assumption{relations: f.someEchoes(echoes, doubt)}, firstSteps+f.passSteps(), shuffled) == stopped {
+// tryCollisions spends the allowance on short searches under some of the collisions.
+func (f *fitter) tryCollisions(collisions []collision) (solved bool) {
+	for end, doubt := f.spent+f.allowance, 0.0; len(collisions) > 0 && f.spent < end; doubt = f.run.Rand().Float64() {
+		f.spent += stepsPerLattice
+		f.run.Spend(workPerStep*stepsPerLattice, workAdvice)
+		if f.searchOnce(assumption{relations: f.core.someCollisions(collisions, doubt)}, firstSteps+f.passSteps(), shuffled) == stopped {
 			return true
 		}
 	}
 	return false
 }
 
-// tryTwins assumes the twins' relations, and tests them further while a search
-// refutes them. If they are too few it may ask for more.
-func (f *fitter) tryTwins(mayGrow bool) (solved bool) {
-	result := f.attempt(assumption{relations: f.twins.relations})
-	for result == exhausted && f.twins.doubt() {
-		result = f.attempt(assumption{relations: f.twins.relations})
+// tryPartition assumes the relations of the partition, and tests them further while a
+// search refutes them. If they are too few it may ask for more.
+func (f *fitter) tryPartition(mayGrow bool) (solved bool) {
+	result := f.attempt(assumption{relations: f.partition.relations})
+	for result == exhausted && f.partition.doubt() {
+		result = f.attempt(assumption{relations: f.partition.relations})
 	}
 	if result == overspent && mayGrow {
-		f.twins.grow()
+		f.partition.grow()
 	}
 	return result == stopped
 }
 
 // passSteps is ample for a search that seldom turns back.
 func (f *fitter) passSteps() int64 {
-	size := int64(len(f.variables))
-	return int64(len(f.samples))*(4+size/4) + 4*size*int64(f.group.order)
+	size := int64(len(f.core.variables))
+	return int64(len(f.core.samples))*(4+size/4) + 4*size*int64(f.group.order)
 }
 
 // A oneSum holds the relations that follow if all the samples with one label have
@@ -212,27 +206,26 @@ type oneSum struct {
 
 // oneSumRelations returns those for the rarer label.
 func (f *fitter) oneSumRelations() *lattice {
-	rare := f.rarer()
+	rare := f.core.rarer()
 	o := &f.oneSums[rare]
-	for _, s := range f.samples[o.read:] {
+	for _, s := range f.core.samples[o.read:] {
 		switch {
 		case s.label != rare:
 		case o.relations == nil:
 			o.relations, o.first = f.group.newLattice(), s.set
 		default:
-			f.Poll()
+			f.run.Poll()
 			o.relations.equate(s.set, o.first)
 		}
 	}
-	o.read = len(f.samples)
-	o.relations.widen(len(f.variables))
+	o.read = len(f.core.samples)
+	o.relations.widen(len(f.core.variables))
 	return o.relations
 }
 
 // attempt searches from the last solution and then briefly in several random
 // orders, since one early wrong choice can take the whole allowance.
 func (f *fitter) attempt(a assumption) outcome {
-	const restarts = 8
 	result := f.searchOnce(a, f.allowance, ordering{preferred: f.solution})
 	for i := 0; i < restarts && result == overspent; i++ {
 		result = f.searchOnce(a, f.allowance/restarts+f.passSteps(), shuffled)
@@ -241,11 +234,7 @@ func (f *fitter) attempt(a assumption) outcome {
 }
 
 func (f *fitter) searchOnce(a assumption, budget int64, o ordering) outcome {
-	if f.spent > maxSteps {
-		f.Fail(fault.Limit("gave up the search for a program over %v that gives the answers seen on variables %v; there may be none, so %s",
-			f.group.monoid, f.variables, advice))
-	}
-	result, steps := f.search(a, o, min(budget, maxSteps-f.spent+1), func(coefficients []element) bool {
+	result, steps := f.searcher.search(a, o, budget, func(coefficients []element) bool {
 		f.solution = slices.Clone(coefficients)
 		return true
 	})

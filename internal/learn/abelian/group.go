@@ -34,19 +34,16 @@ type Group struct {
 	monoid          *monoid.Monoid
 	order, exponent int
 	factors         []factor
-	public          []int // each element as the monoid numbers it
+	public          []int     // each element as the monoid numbers it
+	private         []element // the inverse of public
 	negative        []element
 
-	table []element // all sums, for a small group
-
-	// A larger group adds digits in the fields of a word. Adding bias sets a
-	// field's carry bit if the digit overflowed, and wrap says by how much.
+	// Digits are added in the fields of a word. Adding bias sets a field's carry bit
+	// if the digit overflowed, and wrap says by how much.
 	spread        []uint64
 	bias, carries uint64
 	wrap          [64]element
 }
-
-const maxTabulated = 128
 
 // NewGroup decomposes m, which is an Abelian group of at most [MaxOrder]
 // elements.
@@ -72,8 +69,8 @@ func NewGroup(m *monoid.Monoid) *Group {
 			continue
 		}
 		g.exponent = max(g.exponent, orders[a])
-		for _, f := range primePowers(orders[a]) {
-			f.unit = element(len(g.public))
+		for _, power := range gf.Factor(orders[a]) {
+			f := factor{power.Prime, power.Value(), element(len(g.public))}
 			g.factors = append(g.factors, f)
 			generator := m.Power(a, orders[a]/f.order)
 			for i := range (f.order - 1) * int(f.unit) {
@@ -81,6 +78,10 @@ func NewGroup(m *monoid.Monoid) *Group {
 				g.public, spanned[next] = append(g.public, next), true
 			}
 		}
+	}
+	g.private = make([]element, g.order)
+	for a, public := range g.public {
+		g.private[public] = element(a)
 	}
 	g.prepareSums()
 	return g
@@ -104,19 +105,6 @@ func elementOrders(m *monoid.Monoid) []int {
 	return orders
 }
 
-func primePowers(n int) (factors []factor) {
-	for p := 2; n > 1; p++ {
-		f := factor{prime: p, order: 1}
-		for ; n%p == 0; n /= p {
-			f.order *= p
-		}
-		if f.order > 1 {
-			factors = append(factors, f)
-		}
-	}
-	return factors
-}
-
 func (g *Group) prepareSums() {
 	g.spread, g.negative = make([]uint64, g.order), make([]element, g.order)
 	shift := 0
@@ -131,22 +119,9 @@ func (g *Group) prepareSums() {
 		g.wrap[shift+width] = element(f.order) * f.unit
 		shift += width + 1
 	}
-	if g.order <= maxTabulated {
-		g.table = make([]element, g.order*g.order)
-		for i := range g.table {
-			g.table[i] = g.addDigits(element(i/g.order), element(i%g.order))
-		}
-	}
 }
 
 func (g *Group) add(a, b element) element {
-	if g.table != nil {
-		return g.table[int(a)*g.order+int(b)]
-	}
-	return g.addDigits(a, b)
-}
-
-func (g *Group) addDigits(a, b element) element {
 	if g.exponent == 2 {
 		return a ^ b
 	}

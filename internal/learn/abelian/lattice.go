@@ -42,7 +42,8 @@ func (l *lattice) equate(a, b subset) (grew bool) {
 			for j := range k {
 				v[j] = (v[j] + (l.exponent-times)*row[j]) % l.exponent
 			}
-			if v[k] %= row[k]; v[k] != 0 {
+			v[k] %= row[k]
+			if v[k] != 0 {
 				l.rows[k], v, grew = v, slices.Clone(row), true
 			}
 		}

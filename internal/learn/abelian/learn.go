@@ -1,17 +1,10 @@
-// Package abelian learns a program over an Abelian group from queries alone.
-//
-// Such a program adds up a coefficient for each true variable and accepts some
-// of the sums. The learner fits a small core of variables by search, until the
-// core's subsets reach every sum. Each other variable is then classified by the
-// answers that it gives together with a few of those subsets, its contexts. A
-// wrong prediction is bisected down to one variable, which is classified or, if
-// that explains nothing, joins the core.
 package abelian
 
 import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/program"
 	"github.com/querylearn/querylearn/internal/session"
 )
@@ -29,22 +22,26 @@ func (g *Group) Constant(vars int, answer bool) *program.Program {
 }
 
 type learner struct {
-	*core
-	fitter  *fitter
-	chart   *chart
-	guesser *guesser // for this chart, or nil
+	run   *Run
+	group *Group
+	vars  int
+
+	core      *core
+	fitter    *fitter
+	fit       *coreFit
+	predictor *predictor // for this fit, or nil
 
 	// coefficients are what flipping each variable from the origin adds, or
 	// none if it has not been classified. The model takes those as zero.
 	coefficients []element
-	settled      []*cohort
+	settled      []*block
 	unseen       pool
 	others       []int // scratch space for split
 
-	explorer
-	checks *checks
+	explorer explorer
+	checks   *checks
 
-	// certain says that, if the target is in the class, the chart is right up to
+	// certain says that, if the target is in the class, the fit is right up to
 	// an automorphism. So then is the coefficient of every classified variable.
 	certain    bool
 	proposedAt int
@@ -52,16 +49,17 @@ type learner struct {
 
 // Learn is the engine for programs over g.
 func Learn(r *Run, g *Group, vars int) {
-	checks := &checks{Run: r, group: g, vars: vars}
-	origin, lead, found := checks.findOrigin()
+	checks := &checks{run: r, group: g, vars: vars, judge: search.Judge[*program.Program]{Run: r, Vars: vars}}
+	origin, other, found := checks.findOrigin()
 	if !found {
 		return
 	}
 	c := newCore(r, g, vars, origin.Vector(vars))
 	l := &learner{
-		core: c, fitter: &fitter{searcher: newSearcher(c)}, checks: checks,
+		run: r, group: g, vars: vars, core: c, checks: checks,
+		fitter:       &fitter{run: r, group: g, core: c, searcher: newSearcher(c)},
 		coefficients: slices.Repeat([]element{none}, vars), unseen: newPool(vars),
-		explorer: newExplorer(vars, lead),
+		explorer: newExplorer(vars, other),
 	}
 	l.refit(nil)
 	l.checkDensity()
@@ -71,16 +69,19 @@ func Learn(r *Run, g *Group, vars int) {
 		if !found {
 			return
 		}
-		l.leads = append(l.leads, q)
+		l.explorer.counterexamples = append(l.explorer.counterexamples, q)
 	}
 }
 
-// advice ends the message of a broken promise.
-const advice = "try another group, or raise Votes if the oracle is noisy"
+// These end the messages of a broken promise, and of a search that took too long.
+const (
+	advice     = "try another group, or raise Votes if the oracle is noisy"
+	workAdvice = "if no program over this group fits, " + advice
+)
 
 // bytes estimates the memory in use beside the cache.
 func (l *learner) bytes() int64 {
-	return 128*int64(l.vars) + 80*int64(len(l.samples)) + int64(l.group.order)*int64(128+8*len(l.variables))
+	return 128*int64(l.vars) + 80*int64(len(l.core.samples)) + int64(l.group.order)*int64(128+8*len(l.core.variables))
 }
 
 // sumOf returns the sum that the model gives some variables.
@@ -94,20 +95,20 @@ func (l *learner) sumOf(variables []int) (sum element) {
 // steer returns the query that flips the given variables outside the core, and
 // sets the core so that the model's sum is total.
 func (l *learner) steer(total element, rest []int) packed.Bits {
-	return l.query(l.chart.contexts[l.group.subtract(total, l.sumOf(rest))], rest...)
+	return l.core.query(l.fit.contexts[l.group.subtract(total, l.sumOf(rest))], rest...)
 }
 
 // Eval makes the learner's changing state a model to test.
 func (l *learner) Eval(q packed.Bits) bool {
 	var sum element
-	for v := range l.flipsOf(q).Ones() {
+	for v := range l.core.flipsOf(q).Ones() {
 		sum = l.group.add(sum, max(l.coefficients[v], 0))
 	}
-	return l.chart.labels[sum] == accepted
+	return l.fit.labels[sum] == accepted
 }
 
 // wrong asks a query and reports whether the model is wrong there.
-func (l *learner) wrong(q packed.Bits) bool { return l.Ask(q) != l.Eval(q) }
+func (l *learner) wrong(q packed.Bits) bool { return l.run.Ask(q) != l.Eval(q) }
 
 // program returns the model.
 func (l *learner) program() *program.Program {
@@ -115,13 +116,13 @@ func (l *learner) program() *program.Program {
 	code := make([]program.Instruction, 0, l.vars-len(l.unseen.list))
 	for v, a := range l.coefficients {
 		if a > 0 {
-			code = append(code, program.Instruction{Var: v, Zero: g.public[0], One: g.public[l.signed(v, a)]})
+			code = append(code, program.Instruction{Var: v, Zero: g.public[0], One: g.public[l.core.signed(v, a)]})
 		}
 	}
 	var accepting []int
-	atZero := l.sumOf(l.originOnes)
-	for _, sum := range l.chart.reach.list {
-		if l.chart.labels[sum] == accepted {
+	atZero := l.sumOf(l.core.originOnes)
+	for _, sum := range l.fit.reach.list {
+		if l.fit.labels[sum] == accepted {
 			accepting = append(accepting, g.public[g.subtract(sum, atZero)])
 		}
 	}
@@ -136,8 +137,8 @@ func (l *learner) progress() {
 	if l.vars-len(l.unseen.list) > shortProgram {
 		wait += l.proposedAt
 	}
-	if l.Asked()-l.proposedAt >= wait {
-		l.proposedAt = l.Asked()
-		l.Propose(l.program())
+	if l.run.Asked()-l.proposedAt >= wait {
+		l.proposedAt = l.run.Asked()
+		l.run.Propose(l.program())
 	}
 }

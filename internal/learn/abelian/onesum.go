@@ -14,28 +14,28 @@ import (
 // But variables that two rows share do not affect whether their sums differ. So k
 // variables give at most 3^k/2 pairs, and k can be small.
 func (t *table) planOneSum(spare []int) *proof {
-	l, g, rareSums := t.learner, t.group, t.chart.rareSums.list
-	if len(rareSums) != 1 || len(t.columns.list) < g.order {
+	l, g, rareSums := t.l, t.l.group, t.l.fit.rareSums.list
+	if len(rareSums) != 1 || len(t.columns.sums.reach.list) < g.order {
 		return nil
 	}
-	matter := slices.Concat(l.variables, spare)
+	matter := slices.Concat(l.core.variables, spare)
 	rows := l.fewestSpanning(matter)
 	columns := l.newColumns(matter, rows.variables)
-	if len(rows.list) < g.order || len(columns.list) < g.order {
+	if len(rows.sums.reach.list) < g.order || len(columns.sums.reach.list) < g.order {
 		return nil
 	}
 
 	// A row is a mask of positions in rows.variables. Each test is a row, with
 	// the column that gives another row the rare answer.
 	masks := make([]int, g.order)
-	for _, sum := range rows.list {
-		for k := range rows.way(sum) {
+	for _, sum := range rows.sums.reach.list {
+		for k := range rows.sums.way(sum) {
 			masks[sum] |= 1 << k
 		}
 	}
 	planned := packed.NewVector(1 << (2 * len(rows.variables)))
 	for i, a := range masks {
-		l.Poll()
+		l.run.Poll()
 		for _, b := range masks[:i] {
 			low, high := min(a&^b, b&^a), max(a&^b, b&^a)
 			planned.Set(low<<len(rows.variables)|low, true)
@@ -50,20 +50,20 @@ func (t *table) planOneSum(spare []int) *proof {
 	}
 	tests := func(yield func(packed.Bits) bool) {
 		for _, mask := range masks {
-			if !yield(l.query(subset{}, flips(mask)...)) {
+			if !yield(l.core.query(subset{}, flips(mask)...)) {
 				return
 			}
 		}
 		for _, r := range t.relations {
 			column := t.columns.flips(g.subtract(rareSums[0], r.sum))
-			if !yield(t.cell(r.row, column)) || !yield(t.cell(t.chart.contexts[r.sum], column)) {
+			if !yield(t.entry(r.row, column)) || !yield(t.entry(t.l.fit.contexts[r.sum], column)) {
 				return
 			}
 		}
 		for pair := range planned.Ones() {
 			rare, row := pair>>len(rows.variables), pair&(1<<len(rows.variables)-1)
 			column := columns.flips(g.subtract(rareSums[0], l.sumOf(flips(rare))))
-			if !yield(l.query(subset{}, append(column, flips(row)...)...)) {
+			if !yield(l.core.query(subset{}, append(column, flips(row)...)...)) {
 				return
 			}
 		}
@@ -78,14 +78,14 @@ const maxRowVariables = 14
 func (l *learner) fewestSpanning(variables []int) *columns {
 	kinds := l.group.newSet()
 	variables = slices.DeleteFunc(slices.Clone(variables), func(v int) bool { return !kinds.insert(l.coefficients[v]) })
-	c := &columns{subsetSums: l.group.newSubsetSums()}
+	c := &columns{sums: l.group.newSubsetSums()}
 	for len(c.variables) < maxRowVariables {
 		best, most := 0, 0
 		for i, v := range variables {
-			l.Poll()
+			l.run.Poll()
 			gain := 0
-			for _, sum := range c.list {
-				if !c.has[l.group.add(sum, l.coefficients[v])] {
+			for _, sum := range c.sums.reach.list {
+				if !c.sums.reach.has[l.group.add(sum, l.coefficients[v])] {
 					gain++
 				}
 			}
@@ -96,7 +96,7 @@ func (l *learner) fewestSpanning(variables []int) *columns {
 		if most == 0 {
 			break
 		}
-		c.extend(l.coefficients[variables[best]])
+		c.sums.extend(l.coefficients[variables[best]])
 		c.variables, variables = append(c.variables, variables[best]), slices.Delete(variables, best, best+1)
 	}
 	return c

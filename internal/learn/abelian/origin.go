@@ -12,46 +12,47 @@ import (
 // finds none. The origin should have the rarer answer, which makes every variable
 // that matters show at once, and few ones, which keeps queries short.
 func (c *checks) findOrigin() (origin, other packed.Bits, found bool) {
-	atZero := c.Ask("")
+	atZero := c.run.Ask("")
 	h := c.group.Constant(c.vars, atZero)
-	c.Propose(h)
-	if q, found := c.FirstError(h, search.Uniform(c.vars, 5, c.Rand())); found {
+	c.run.Propose(h)
+	if q, found := c.run.FirstError(h, search.Uniform(c.vars, firstTests, c.run.Rand())); found {
 		return "", q, true
 	}
-	for q, answer := range c.Hints() {
+	for q, answer := range c.run.Hints() {
 		if answer != atZero && (!found || len(q) < len(origin)) {
 			origin, found = q, true
 		}
 	}
-	if !found && !c.HasTeacher() {
+	if !found && !c.run.HasTeacher() {
 		x := packed.NewVector(c.vars)
-		origin, found = c.firstError(h, func(yield func(packed.Bits) bool) {
+		origin, found = c.judge.FirstError(h, func(yield func(packed.Bits) bool) {
 			for i := range c.guidedCount() {
-				if c.scatter(x, i); !yield(c.arena.Pack(x)) {
+				c.scatter(x, i)
+				if !yield(c.arena.Pack(x)) {
 					return
 				}
 			}
 		})
 	}
 	if !found {
-		origin, found = c.refute(h, nil)
+		origin, found = c.refute(h, nil, c.judge.Walk(h))
 	}
 	if found {
-		origin = c.lighten(h, origin)
+		origin = c.sparsify(h, origin)
 	}
 	return origin, "", found
 }
 
-// lighten looks for an input with fewer ones on which h is still wrong. That costs
+// sparsify looks for an input with fewer ones on which h is still wrong. That costs
 // queries, so it tries only as hard as the input is long.
-func (c *checks) lighten(h *program.Program, x packed.Bits) packed.Bits {
-	const long, veryLong = 256, 2048 // bytes
-	rng := c.Rand()
+func (c *checks) sparsify(h *program.Program, x packed.Bits) packed.Bits {
+	rng := c.run.Rand()
 	var ones []int
 	try := func(count int, draw func()) bool {
-		q, found := c.FirstErrorOnce(h, func(yield func(packed.Bits) bool) {
+		q, found := c.run.FirstErrorOnce(h, func(yield func(packed.Bits) bool) {
 			for range count {
-				if draw(); !yield(c.arena.PackOnes(ones)) {
+				draw()
+				if !yield(c.arena.PackOnes(ones)) {
 					return
 				}
 			}
@@ -73,9 +74,11 @@ func (c *checks) lighten(h *program.Program, x packed.Bits) packed.Bits {
 	half := func() {
 		ones = slices.DeleteFunc(slices.AppendSeq(ones[:0], x.Ones()), func(int) bool { return rng.Uint64()&1 == 0 })
 	}
-	if len(x) > long && !try(4*c.group.order, few) {
-		for len(x) > veryLong && try(min(32*c.group.order, 1024), half) {
-		}
+	if len(x) <= longOrigin || try(4*c.group.order, few) {
+		return x
+	}
+	for halved := true; halved && len(x) > veryLongOrigin; {
+		halved = try(min(32*c.group.order, 1024), half)
 	}
 	return x
 }

@@ -7,108 +7,106 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
-// When this many times more shifts are possible than can get the rare answer, no
-// query halves them. They are tried one at a time, the likeliest first.
-const minLopsided = 8
-
-// A hunt looks for a context in which one variable gets the rare answer.
-type hunt struct {
+// A scan looks for a context in which one variable gets the rare answer.
+type scan struct {
 	variable int
-	cohort   *cohort
+	block    *block
 	guesses  []element
-	next     int           // in the cohort's shifts
+	next     int           // in the block's shifts
 	excluded packed.Vector // by shift
 	asked    int
-	result   *cohort
+	result   *block
 }
 
-// scan returns a cohort of its own for each variable, with few shifts left. It
+// scanAll returns a block of its own for each variable, with few shifts left. It
 // stops early if one has none, and returns the remaining variables as they were.
-func (l *learner) scan(cohorts []*cohort) (results []*cohort) {
-	var waiting []*hunt
-	for _, c := range cohorts {
+func (l *learner) scanAll(blocks []*block) (results []*block) {
+	var waiting []*scan
+	for _, c := range blocks {
 		for _, v := range c.variables {
-			waiting = append(waiting, &hunt{variable: v, cohort: c})
+			waiting = append(waiting, &scan{variable: v, block: c})
 		}
 	}
-	slices.SortFunc(waiting, func(a, b *hunt) int { return cmp.Compare(a.variable, b.variable) })
-	if l.guesser == nil && len(waiting) > 0 {
-		l.guesser = newGuesser(l)
+	slices.SortFunc(waiting, func(a, b *scan) int { return cmp.Compare(a.variable, b.variable) })
+	if l.predictor == nil && len(waiting) > 0 {
+		l.predictor = newPredictor(l)
 	}
-	var active []*hunt
-	for misfit := false; len(active) > 0 || len(waiting) > 0 && !misfit; {
-		for ; len(waiting) > 0 && len(active) < l.guesser.width() && !misfit; waiting = waiting[1:] {
-			h := waiting[0]
-			h.guesses, h.excluded = l.guesser.guesses(h.variable), packed.NewVector(l.group.order)
-			active = append(active, h)
+	var active []*scan
+	for unexplained := false; len(active) > 0 || len(waiting) > 0 && !unexplained; {
+		for ; len(waiting) > 0 && len(active) < l.predictor.width() && !unexplained; waiting = waiting[1:] {
+			s := waiting[0]
+			s.guesses, s.excluded = l.predictor.guesses(s.variable), packed.NewVector(l.group.order)
+			active = append(active, s)
 		}
 		l.advance(active)
-		active = slices.DeleteFunc(active, func(h *hunt) bool {
+		active = slices.DeleteFunc(active, func(s *scan) bool {
 			switch {
-			case h.result == nil:
+			case s.result == nil:
 				return false
-			case len(h.result.shifts) == 1:
-				l.conclude(h.result)
-				l.guesser.observe(h.variable, h.asked)
+			case len(s.result.shifts) == 1:
+				l.conclude(s.result)
+				l.predictor.observe(s.variable, s.asked)
 			default:
-				misfit = misfit || len(h.result.shifts) == 0
-				results = append(results, h.result)
+				unexplained = unexplained || len(s.result.shifts) == 0
+				results = append(results, s.result)
 			}
-			h.excluded, h.guesses = nil, nil
+			s.excluded, s.guesses = nil, nil
 			return true
 		})
 	}
-	for _, h := range waiting {
-		results = append(results, &cohort{[]int{h.variable}, h.cohort.records, h.cohort.shifts})
+	for _, s := range waiting {
+		results = append(results, &block{[]int{s.variable}, s.block.records, s.block.shifts})
 	}
 	return results
 }
 
-// advance asks the next few queries of each hunt. Their number grows with those
-// asked, so that a long hunt keeps workers busy and wastes little.
-func (l *learner) advance(hunts []*hunt) {
+// advance asks the next few queries of each scan. Their number grows with those
+// asked, so that a long scan keeps workers busy and wastes little.
+func (l *learner) advance(scans []*scan) {
 	type question struct {
-		*hunt
+		scan    *scan
 		context subset
 	}
 	var questions []question
-	for _, h := range hunts {
+	for _, s := range scans {
 		before := len(questions)
-		for range min(1+h.asked/(4*len(hunts)), 256) {
-			if context := h.nextContext(l.chart); context != none {
-				questions = append(questions, question{h, l.chart.contexts[context]})
+		for range min(1+s.asked/(4*len(scans)), 256) {
+			if context := s.nextContext(l.fit); context != none {
+				questions = append(questions, question{s, l.fit.contexts[context]})
 			}
 		}
 		if len(questions) == before {
-			h.result = &cohort{variables: []int{h.variable}, records: h.cohort.records}
+			s.result = &block{variables: []int{s.variable}, records: s.block.records}
 		}
 	}
-	answers := l.askEach(len(questions), func(i int) packed.Bits { return l.query(questions[i].context, questions[i].variable) })
+	answers := l.core.askEach(len(questions), func(i int) packed.Bits { return l.core.query(questions[i].context, questions[i].scan.variable) })
 	for i, q := range questions {
-		if q.asked++; q.result == nil && labelOf(answers[i]) == l.chart.rare {
-			records := append(slices.Clip(q.cohort.records), sample{q.context, l.chart.rare})
-			q.result = &cohort{[]int{q.variable}, records, l.chart.consistent(records)}
+		s := q.scan
+		s.asked++
+		if s.result == nil && labelOf(answers[i]) == l.fit.rare {
+			records := append(slices.Clip(s.block.records), sample{q.context, l.fit.rare})
+			s.result = &block{[]int{s.variable}, records, l.fit.consistent(records)}
 		}
 	}
 }
 
 // nextContext returns a context in which a shift not yet tried gives the rare
 // answer, or none.
-func (h *hunt) nextContext(ch *chart) element {
-	for len(h.guesses) > 0 || h.next < len(h.cohort.shifts) {
+func (s *scan) nextContext(fit *coreFit) element {
+	for len(s.guesses) > 0 || s.next < len(s.block.shifts) {
 		var shift element
-		if len(h.guesses) > 0 {
-			shift, h.guesses = ch.shiftOf[h.guesses[0]], h.guesses[1:]
+		if len(s.guesses) > 0 {
+			shift, s.guesses = fit.shiftOf[s.guesses[0]], s.guesses[1:]
 		} else {
-			shift = h.cohort.shifts[h.next]
-			h.next++
+			shift = s.block.shifts[s.next]
+			s.next++
 		}
-		if shift == none || h.excluded.At(int(shift)) {
+		if shift == none || s.excluded.At(int(shift)) {
 			continue
 		}
-		context := ch.group.subtract(ch.rareSums.list[0], shift)
-		for _, sum := range ch.rareSums.list {
-			h.excluded.Set(int(ch.group.subtract(sum, context)), true)
+		context := fit.group.subtract(fit.rareSums.list[0], shift)
+		for _, sum := range fit.rareSums.list {
+			s.excluded.Set(int(fit.group.subtract(sum, context)), true)
 		}
 		return context
 	}

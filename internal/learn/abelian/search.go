@@ -26,11 +26,14 @@ const (
 // A searcher looks, depth first, for coefficients under which no two samples of
 // the core have equal sums and different labels.
 type searcher struct {
-	*core
-	assumption
+	run   *Run
+	group *Group
+	core  *core
 
+	assumed assumption
 	shuffle bool
 	budget  int64 // steps left
+	charged int64 // what the budget was when the run was last charged
 	visit   func(coefficients []element) (stop bool)
 
 	chosen   []element
@@ -53,17 +56,18 @@ type level struct {
 
 func newSearcher(c *core) *searcher {
 	order := c.group.order
-	return &searcher{core: c, labels: make([]label, order), uses: make([]int16, order), choices: map[factorSet][]element{}}
+	return &searcher{run: c.run, group: c.group, core: c, labels: make([]label, order), uses: make([]int16, order), choices: map[factorSet][]element{}}
 }
 
 // search calls visit on solutions, among them an image of every solution under
 // an automorphism. It returns the steps that it took.
 func (s *searcher) search(a assumption, o ordering, budget int64, visit func([]element) bool) (outcome, int64) {
-	for len(s.levels) < len(s.variables) {
+	for len(s.levels) < len(s.core.variables) {
 		s.levels = append(s.levels, &level{labels: make([]label, s.group.order)})
 	}
-	s.assumption, s.shuffle, s.budget, s.visit, s.rare = a, o.shuffle, budget, visit, s.rarer()
-	s.labels[0], s.rareSums = s.samples[0].label, s.rareSums[:0]
+	s.assumed, s.shuffle, s.budget, s.visit, s.rare = a, o.shuffle, budget, visit, s.core.rarer()
+	s.charged = budget
+	s.labels[0], s.rareSums = s.core.samples[0].label, s.rareSums[:0]
 	if s.labels[0] == s.rare {
 		s.rareSums = append(s.rareSums, 0)
 	}
@@ -74,7 +78,7 @@ func (s *searcher) search(a assumption, o ordering, budget int64, visit func([]e
 // extend chooses the next coefficient, given the factors that the others use.
 func (s *searcher) extend(used factorSet, preferred []element) outcome {
 	k := len(s.chosen)
-	if k == len(s.variables) {
+	if k == len(s.core.variables) {
 		if s.visit(s.chosen) {
 			return stopped
 		}
@@ -83,11 +87,12 @@ func (s *searcher) extend(used factorSet, preferred []element) outcome {
 	if s.budget <= 0 {
 		return overspent
 	}
-	s.Poll()
+	s.run.Spend(workPerStep*(s.charged-s.budget), workAdvice)
+	s.charged = s.budget
 	if !s.tabulate(k) {
 		return exhausted
 	}
-	multiple, sum := s.relations.constraint(s.group, s.chosen)
+	multiple, sum := s.assumed.relations.constraint(s.group, s.chosen)
 	s.budget -= int64(16 + k)
 	first := none
 	if k < len(preferred) {
@@ -114,11 +119,12 @@ func (s *searcher) extend(used factorSet, preferred []element) outcome {
 	}
 	start := 0
 	if s.shuffle {
-		start = s.Rand().IntN(len(choices))
+		start = s.run.Rand().IntN(len(choices))
 	}
 	for _, part := range [2][]element{choices[start:], choices[:start]} {
 		for _, a := range part {
-			if s.budget--; a != first && obeys(a) {
+			s.budget--
+			if a != first && obeys(a) {
 				if result := s.try(a, used, nil); result != exhausted {
 					return result
 				}
@@ -135,8 +141,8 @@ func (s *searcher) tabulate(k int) bool {
 		l.labels[sum] = unlabeled
 	}
 	l.sums, l.rareSums = l.sums[:0], l.rareSums[:0]
-	for _, i := range s.byWidth[k+1] {
-		u, label := s.samples[i].set.toggle(k), s.samples[i].label
+	for _, i := range s.core.byWidth[k+1] {
+		u, label := s.core.samples[i].set.toggle(k), s.core.samples[i].label
 		sum := s.octets[0][uint8(u[0])]
 		for j := 1; 8*j < k; j++ {
 			sum = s.group.add(sum, s.octets[j][u.octet(j)])
@@ -160,13 +166,15 @@ func (s *searcher) tabulate(k int) bool {
 func (s *searcher) clashes(l *level, coefficient element) bool {
 	g, common := s.group, s.rare.opposite()
 	for _, sum := range l.rareSums {
-		if s.budget--; s.labels[g.add(sum, coefficient)] == common {
+		s.budget--
+		if s.labels[g.add(sum, coefficient)] == common {
 			return true
 		}
 	}
 	negative := g.negative[coefficient]
 	for _, sum := range s.rareSums {
-		if s.budget--; l.labels[g.add(sum, negative)] == common {
+		s.budget--
+		if l.labels[g.add(sum, negative)] == common {
 			return true
 		}
 	}
@@ -178,7 +186,7 @@ func (s *searcher) try(coefficient element, used factorSet, preferred []element)
 	g, k := s.group, len(s.chosen)
 	l, kind := s.levels[k], min(coefficient, g.negative[coefficient])
 	fresh := kind != 0 && s.uses[kind] == 0
-	if fresh && s.distinct > 0 && s.kinds == s.distinct || s.clashes(l, coefficient) {
+	if fresh && s.assumed.distinct > 0 && s.kinds == s.assumed.distinct || s.clashes(l, coefficient) {
 		return exhausted
 	}
 

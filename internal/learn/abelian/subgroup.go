@@ -1,6 +1,10 @@
 package abelian
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/algebra/gf"
+)
 
 // A set of elements remembers the order in which they came.
 type set struct {
@@ -55,11 +59,11 @@ func (g *Group) stabilizer(members *set, candidates []element) *set {
 
 // quotient returns the cyclic factors of a subgroup modulo a smaller one.
 func (g *Group) quotient(subgroup, kernel *set) (factors []factor) {
-	for _, sylow := range primePowers(g.exponent) {
+	for _, sylow := range gf.Factor(g.exponent) {
 		// Each factor of at least this order multiplies by the prime the number
 		// of elements that the order kills.
-		p, first, before := sylow.prime, len(factors), len(kernel.list)
-		for order := p; order <= sylow.order; order *= p {
+		p, first, before := sylow.Prime, len(factors), len(kernel.list)
+		for order := p; order <= sylow.Value(); order *= p {
 			killed := 0
 			for _, a := range subgroup.list {
 				if kernel.has[g.times(order, a)] {
@@ -105,7 +109,8 @@ func (h *homomorphism) extend(g *Group, from, to element) bool {
 	}
 	for i := 0; i < len(h.domain.list); i++ {
 		a := h.domain.list[i]
-		if next := g.add(a, from); h.domain.insert(next) {
+		next := g.add(a, from)
+		if h.domain.insert(next) {
 			h.image[next] = g.add(h.image[a], to)
 		}
 	}

@@ -64,14 +64,14 @@ func (g *Group) sum(coefficients []element, u subset) (sum element) {
 // subsetSums are the sums that subsets of some coefficients reach, and a way to
 // reach each.
 type subsetSums struct {
-	*set
+	reach        *set
 	group        *Group
 	coefficients []element
 	last         []int32 // the last coefficient on the way to each sum
 }
 
 func (g *Group) newSubsetSums(coefficients ...element) *subsetSums {
-	s := &subsetSums{set: g.newSet(0), group: g, last: make([]int32, g.order)}
+	s := &subsetSums{reach: g.newSet(0), group: g, last: make([]int32, g.order)}
 	for _, a := range coefficients {
 		s.extend(a)
 	}
@@ -80,8 +80,9 @@ func (g *Group) newSubsetSums(coefficients ...element) *subsetSums {
 
 // extend appends a coefficient and reports whether it reaches a new sum.
 func (s *subsetSums) extend(coefficient element) (grew bool) {
-	for _, a := range s.list {
-		if sum := s.group.add(a, coefficient); s.insert(sum) {
+	for _, a := range s.reach.list {
+		sum := s.group.add(a, coefficient)
+		if s.reach.insert(sum) {
 			s.last[sum], grew = int32(len(s.coefficients)), true
 		}
 	}

@@ -40,7 +40,8 @@ func (l *learner) smallestPhases(count int) []element {
 	var characters []element
 	sizes := make([]int, l.group.order)
 	for c := range element(l.group.order) {
-		if l.Poll(); l.group.negative[c] <= c { // its phases are the opposite, or all tie
+		l.run.Poll()
+		if l.group.negative[c] <= c { // its phases are the opposite, or all tie
 			continue
 		}
 		for _, a := range coefficients {
@@ -58,10 +59,9 @@ func (l *learner) smallestPhases(count int) []element {
 // wrappingTests yields inputs in which most flipped variables pull one way under
 // such a character.
 func (l *learner) wrappingTests() iter.Seq[packed.Bits] {
-	const characters = 2
 	return func(yield func(packed.Bits) bool) {
 		x := packed.NewVector(l.vars)
-		for _, c := range l.smallestPhases(characters) {
+		for _, c := range l.smallestPhases(wrapCharacters) {
 			sides := [2]packed.Vector{packed.NewVector(l.vars), packed.NewVector(l.vars)}
 			for v, a := range l.coefficients {
 				if a > 0 {
@@ -71,11 +71,12 @@ func (l *learner) wrappingTests() iter.Seq[packed.Bits] {
 				}
 			}
 			// An error shows only where one of the two answers is the rare one.
-			for i := range min(l.checks.guidedCount(), 16*len(l.chart.shifts)/l.chart.rareKinds()) {
+			for i := range min(l.checks.guidedCount(), 16*len(l.fit.shifts)/l.fit.rareKinds()) {
 				for w := range x {
-					x[w] = sides[i%2][w] ^ l.origin[w] ^ search.SparseWord(l.Rand(), 2+i/2%5)
+					x[w] = sides[i%2][w] ^ l.core.origin[w] ^ search.SparseWord(l.run.Rand(), 2+i/2%5)
 				}
-				if x.Trim(l.vars); !yield(l.arena.Pack(x)) {
+				x.Trim(l.vars)
+				if !yield(l.core.arena.Pack(x)) {
 					return
 				}
 			}

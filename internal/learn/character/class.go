@@ -1,10 +1,3 @@
-// Package character learns a Boolean function that is a short sum of characters
-// over a finite field, from queries alone. A character is a product with one
-// root of unity for each true variable.
-//
-// It first finds the variables that matter. It then interpolates the sum, by
-// Walsh transforms if the roots are ±1 and by a matrix pencil otherwise. Where
-// that fails it builds an automaton from the answers, layer by layer.
 package character
 
 import (
@@ -80,11 +73,11 @@ func (c Class) allowance() float64 {
 	case c.Bounded() && c.Roots == 2: // it cannot fail
 		return math.Inf(1)
 	}
-	return 4e6
+	return maxInterpolation
 }
 
-// A unity is a field with its roots of unity.
-type unity struct {
+// A rootField is a field with its roots of unity.
+type rootField struct {
 	*gf.Field
 	degree int         // over the prime field
 	root   []int       // the powers of a primitive root
@@ -94,9 +87,9 @@ type unity struct {
 // MaxOrder is the order of the largest field in which sums are interpolated.
 const MaxOrder = gf.MaxPower
 
-// newUnity returns the least field of characteristic p with m roots of unity, or
+// newRootField returns the least field of characteristic p with m roots of unity, or
 // nil if that is too large.
-func newUnity(p, m int) *unity {
+func newRootField(p, m int) *rootField {
 	order, degree := int64(p), 1
 	for ; order <= MaxOrder && (order-1)%int64(m) != 0; degree++ {
 		order *= int64(p)
@@ -108,7 +101,7 @@ func newUnity(p, m int) *unity {
 	if err != nil {
 		return nil
 	}
-	u := &unity{Field: field, degree: degree, log: map[int]int{}}
+	u := &rootField{Field: field, degree: degree, log: map[int]int{}}
 	for a := 1; len(u.root) < m; a++ {
 		candidate := u.Pow(a, (u.Order()-1)/m)
 		u.root = append(u.root[:0], 1)
@@ -123,7 +116,7 @@ func newUnity(p, m int) *unity {
 }
 
 // trace maps the field linearly onto its prime field. Conjugates have one trace.
-func (u *unity) trace(a int) int {
+func (u *rootField) trace(a int) int {
 	sum := a
 	for range u.degree - 1 {
 		a = u.Pow(a, u.Char())

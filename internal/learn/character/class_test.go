@@ -4,7 +4,7 @@ import "testing"
 
 // termsOfAnd finds the fewest characters that sum to the AND of some variables, by
 // a breadth-first search of all functions.
-func termsOfAnd(u *unity, vars int) int {
+func termsOfAnd(u *rootField, vars int) int {
 	type function [8]byte
 	var terms []function
 	for coeff := 1; coeff < u.Order(); coeff++ {
@@ -48,7 +48,7 @@ func TestWeightMatchesExhaustiveSearch(t *testing.T) {
 	for _, c := range []Class{{Prime: 3, Roots: 2}, {Prime: 2, Roots: 3}, {Prime: 5, Roots: 4}} {
 		c.Relevant = 10
 		for vars := 1; vars <= 3; vars++ {
-			terms := float64(termsOfAnd(newUnity(c.Prime, c.Roots), vars))
+			terms := float64(termsOfAnd(newRootField(c.Prime, c.Roots), vars))
 			if c.weight(terms) != vars || c.weight(terms-1) != vars-1 {
 				t.Errorf("%+v: an AND of %d takes %v terms, but the weights are %d and %d", c, vars, terms, c.weight(terms-1), c.weight(terms))
 			}

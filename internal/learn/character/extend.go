@@ -11,46 +11,47 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
-// A probe is a hash under which some spikes have a bucket to themselves.
-type probe struct {
+// An isolator is a hash under which some coefficients have a bucket to themselves.
+type isolator struct {
 	hash  hash
-	alone []spike
+	alone []coefficient
 }
 
-func (w *walsh) signsOf(s spike) gf.Vector { return gf.FromBits(s.signs, len(w.directions)) }
+func (w *walsh) signsOf(s coefficient) gf.Vector { return gf.FromBits(s.signs, len(w.directions)) }
 
-// independent adds the signs of the spikes to a span, and returns those that
+// independent adds the signs of the coefficients to a span, and returns those that
 // widen it.
-func (w *walsh) independent(span *gf.Basis, spikes []spike) (basis []spike) {
-	for _, s := range spikes {
-		if w.spendOnRows(gf.Two, span.Rank(), len(w.directions)); span.Insert(w.signsOf(s)) {
+func (w *walsh) independent(span *gf.Basis, coefficients []coefficient) (basis []coefficient) {
+	for _, s := range coefficients {
+		w.l.spendOnRows(gf.Two, span.Rank(), len(w.directions))
+		if span.Insert(w.signsOf(s)) {
 			basis = append(basis, s)
 		}
 	}
 	return basis
 }
 
-func (w *walsh) span(spikes []spike) *gf.Basis {
+func (w *walsh) span(coefficients []coefficient) *gf.Basis {
 	span := gf.Two.NewBasis()
-	w.independent(span, spikes)
+	w.independent(span, coefficients)
 	return span
 }
 
-func (w *walsh) rank(spikes []spike) int { return w.span(spikes).Rank() }
+func (w *walsh) rank(coefficients []coefficient) int { return w.span(coefficients).Rank() }
 
-// extend turns spikes into terms. It reports false if the answers show that the
+// extend turns coefficients into terms. It reports false if the answers show that the
 // subspace hides some characters.
-func (w *walsh) extend(spikes []spike) ([]term, bool) {
+func (w *walsh) extend(coefficients []coefficient) ([]term, bool) {
 	others := w.pivots[len(w.directions):]
-	var basis []spike
-	var negated []packed.Vector // for each spike of basis, the other variables that negate it
+	var basis []coefficient
+	var negated []packed.Vector // for each coefficient of basis, the other variables that negate it
 	if len(others) > 0 {
 		ok := false
-		if table := w.newLookup(spikes, len(others)); table != nil {
+		if table := w.newLookup(coefficients, len(others)); table != nil {
 			basis = table.basis
 			negated, ok = w.lookUp(table, others)
 		} else {
-			basis, negated, ok = w.probeAll(spikes, others)
+			basis, negated, ok = w.isolateAll(coefficients, others)
 		}
 		if !ok {
 			return nil, false
@@ -58,10 +59,10 @@ func (w *walsh) extend(spikes []spike) ([]term, bool) {
 	}
 
 	span := w.span(basis)
-	terms := make([]term, len(spikes))
-	for j, s := range spikes {
-		parity := w.newPoint()
-		w.spend(float64(len(w.directions)*(len(parity)+8) + 2*len(w.relevant)))
+	terms := make([]term, len(coefficients))
+	for j, s := range coefficients {
+		parity := w.l.newPoint()
+		w.l.spend(float64(len(w.directions)*(len(parity)+8) + 2*len(w.l.relevant)))
 		if len(others) > 0 {
 			combination, _ := span.Express(w.signsOf(s))
 			for i := range combination.Nonzero() {
@@ -71,11 +72,11 @@ func (w *walsh) extend(spikes []spike) ([]term, bool) {
 		for d := len(w.directions) - 1; d >= 0; d-- {
 			parity.Set(w.pivots[d], odd(parity, w.directions[d]) != s.signs.At(d))
 		}
-		terms[j] = term{s.value, make([]uint16, len(w.relevant))}
+		terms[j] = term{s.value, make([]uint16, len(w.l.relevant))}
 		if odd(parity, w.origin) {
-			terms[j].coeff = w.field.Neg(s.value)
+			terms[j].coeff = w.l.field.Neg(s.value)
 		}
-		for i, variable := range w.relevant {
+		for i, variable := range w.l.relevant {
 			terms[j].powers[i] = uint16(parity.Bit(variable))
 		}
 	}
@@ -91,30 +92,30 @@ func odd(x, y packed.Vector) bool {
 	return bits.OnesCount64(folded)%2 == 1
 }
 
-// probeAll returns a basis of the spikes, and the variables that negate each.
-func (w *walsh) probeAll(spikes []spike, vars []int) (basis []spike, negated []packed.Vector, ok bool) {
-	probes, ok := w.chooseProbes(spikes)
-	for i := 0; i < len(probes) && ok; i++ {
+// isolateAll returns a basis of the coefficients, and the variables that negate each.
+func (w *walsh) isolateAll(coefficients []coefficient, vars []int) (basis []coefficient, negated []packed.Vector, ok bool) {
+	isolators, ok := w.chooseIsolators(coefficients)
+	for i := 0; i < len(isolators) && ok; i++ {
 		var signs []packed.Vector
-		signs, ok = w.readSigns(probes[i], vars)
-		basis, negated = append(basis, probes[i].alone...), append(negated, signs...)
+		signs, ok = w.readSigns(isolators[i], vars)
+		basis, negated = append(basis, isolators[i].alone...), append(negated, signs...)
 	}
 	return basis, negated, ok
 }
 
-// chooseProbes looks for small hashes that between them isolate a basis of the
-// spikes. Trying a hash costs no query, so it tries many.
-func (w *walsh) chooseProbes(spikes []spike) (probes []probe, ok bool) {
-	tries := min(max(1<<18/(len(spikes)+1), 4), 256)
-	rank := w.rank(spikes)
-	var isolated []spike
+// chooseIsolators looks for small hashes that between them isolate a basis of the
+// coefficients. Trying a hash costs no query, so it tries many.
+func (w *walsh) chooseIsolators(coefficients []coefficient) (isolators []isolator, ok bool) {
+	tries := min(max(1<<18/(len(coefficients)+1), 4), 256)
+	rank := w.rank(coefficients)
+	var isolated []coefficient
 	for k := 0; len(isolated) < rank; {
 		if k > min(len(w.directions), maxHashBits) {
 			return nil, false
 		}
-		var best probe
+		var best isolator
 		for try := 0; try < tries && len(isolated)+len(best.alone) < rank; try++ {
-			if p := w.tryProbe(w.randomHash(k), spikes, isolated, len(best.alone)); len(p.alone) > len(best.alone) {
+			if p := w.tryIsolator(w.randomHash(k), coefficients, isolated, len(best.alone)); len(p.alone) > len(best.alone) {
 				best = p
 			}
 		}
@@ -122,37 +123,37 @@ func (w *walsh) chooseProbes(spikes []spike) (probes []probe, ok bool) {
 			k++
 			continue
 		}
-		probes, isolated, k = append(probes, best), append(isolated, best.alone...), max(k-2, 0)
+		isolators, isolated, k = append(isolators, best), append(isolated, best.alone...), max(k-2, 0)
 	}
-	return probes, true
+	return isolators, true
 }
 
-// tryProbe returns the probe of a hash, with lone spikes that are independent of
+// tryIsolator returns the isolator of a hash, with lone coefficients that are independent of
 // those isolated already. It returns none if they cannot outnumber a rival's.
-func (w *walsh) tryProbe(h hash, spikes, isolated []spike, rival int) probe {
-	w.spend(float64(4 * len(spikes) * (len(h) + 1)))
-	buckets, load := make([]int, len(spikes)), make([]int32, 1<<len(h))
-	for j, s := range spikes {
+func (w *walsh) tryIsolator(h hash, coefficients, isolated []coefficient, rival int) isolator {
+	w.l.spend(float64(4 * len(coefficients) * (len(h) + 1)))
+	buckets, load := make([]int, len(coefficients)), make([]int32, 1<<len(h))
+	for j, s := range coefficients {
 		buckets[j] = h.bucket(s)
 		load[buckets[j]]++
 	}
-	var lone []spike
-	for j, s := range spikes {
+	var lone []coefficient
+	for j, s := range coefficients {
 		if load[buckets[j]] == 1 {
 			lone = append(lone, s)
 		}
 	}
 	if len(lone) <= rival {
-		return probe{}
+		return isolator{}
 	}
-	return probe{h, w.independent(w.span(isolated), lone)}
+	return isolator{h, w.independent(w.span(isolated), lone)}
 }
 
-// readSigns returns the variables that negate each lone spike of a probe. It
+// readSigns returns the variables that negate each lone coefficient of an isolator. It
 // reports false if one does anything else to it.
-func (w *walsh) readSigns(p probe, vars []int) (negated []packed.Vector, ok bool) {
+func (w *walsh) readSigns(p isolator, vars []int) (negated []packed.Vector, ok bool) {
 	for range p.alone {
-		negated = append(negated, w.newPoint())
+		negated = append(negated, w.l.newPoint())
 	}
 	basis := w.basis(p.hash)
 	for size := 4; len(vars) > 0; size = min(4*size, max(1<<16>>len(basis), 1)) {
@@ -162,7 +163,7 @@ func (w *walsh) readSigns(p probe, vars []int) (negated []packed.Vector, ok bool
 			for j, s := range p.alone {
 				switch int(buckets[p.hash.bucket(s)]) {
 				case s.value:
-				case w.field.Neg(s.value):
+				case w.l.field.Neg(s.value):
 					negated[j].Flip(batch[i])
 				default:
 					return nil, false

@@ -18,31 +18,23 @@ import (
 	"github.com/querylearn/querylearn/internal/model/automaton"
 )
 
-// A sweep says which suffixes a layer tries after those of the counterexamples.
-type sweep struct {
+// A suffixPlan says which suffixes a layer tries after those of the counterexamples.
+type suffixPlan struct {
 	quiet  float64 // random ones, until so many in a row add nothing,
 	weight int     // or all with at most so many ones, if they are fewer
 	seed   uint64  // each layer draws the same points, so half its queries are cached
 }
 
-const (
-	firstQuiet, lastQuiet = 16, 128
-	screeningTests        = 512
-)
-
 // learnLayers learns the target as an automaton.
 func (l *learner) learnLayers() {
-	if l.class.Certain {
-		l.assumeAllRelevant()
-	}
-	guess := sweep{firstQuiet, l.class.Vars, l.Rand().Uint64()}
+	guess := suffixPlan{firstQuiet, l.class.Vars, l.run.Rand().Uint64()}
 	for {
 		var x packed.Bits
 		var found bool
 		if l.class.Certain {
-			x, found = l.prove(sweep{quiet: math.Inf(1), weight: l.class.weight(l.class.Terms)})
+			x, found = l.prove(suffixPlan{quiet: math.Inf(1), weight: l.class.weight(l.class.Terms)})
 		} else {
-			x, found = l.test(l.sweep(guess))
+			x, found = l.test(l.buildLayers(guess))
 		}
 		if !found {
 			return
@@ -57,17 +49,17 @@ func (l *learner) learnLayers() {
 // is built again with enough suffixes to be sure, provided that is affordable.
 func (l *learner) test(h *Model) (packed.Bits, bool) {
 	_, width := h.Automaton.Size()
-	if !l.mayPromise() || l.HasTeacher() {
+	if !l.mayPromise() || l.run.HasTeacher() {
 		return l.try(h, width)
 	}
-	l.Propose(h)
-	if x, found := l.judge.Sample(h, screeningTests); found {
+	l.run.Propose(h)
+	if x, found, _ := l.judge.Sample(h, screeningTests); found {
 		return x, true
 	}
 	// A layer stops early only in a quiet run, and there is one run for each rank.
 	runs := float64(len(l.relevant)+1) * (l.class.Terms + 1)
 	weight := l.class.weight(l.class.Terms)
-	sure := sweep{search.Trials(weight, l.judge.NextDelta()/runs), weight, l.Rand().Uint64()}
+	sure := suffixPlan{search.Trials(weight, l.judge.NextDelta()/runs), weight, l.run.Rand().Uint64()}
 
 	cost := 0.0
 	layers, _ := h.Automaton.Layers()
@@ -75,7 +67,7 @@ func (l *learner) test(h *Model) (packed.Bits, bool) {
 		cost += float64(layer.States()) * min(sure.quiet, search.BallSize(len(layers)-1-i, weight))
 	}
 	cost = min(cost, math.Ldexp(1, len(l.relevant)))
-	check := search.Check{Vars: l.class.Vars, Weight: l.restWeight(), Delta: l.PromiseDelta()}
+	check := search.Check{Vars: l.class.Vars, Weight: l.restWeight(), Delta: l.run.PromiseDelta()}
 	if cost+check.Size() > search.MaxTrials {
 		return l.try(h, width)
 	}
@@ -90,21 +82,21 @@ func (l *learner) restWeight() int {
 	return l.class.weight(2 * l.class.Terms)
 }
 
-// prove makes a sweep that is sure to get the restricted target right, and then
+// prove builds layers that are sure to get the restricted target right, and then
 // looks for other variables that matter.
-func (l *learner) prove(s sweep) (packed.Bits, bool) {
-	h := l.sweep(s)
+func (l *learner) prove(s suffixPlan) (packed.Bits, bool) {
+	h := l.buildLayers(s)
 	x, found := l.judge.Verify(h, l.restWeight(), true)
 	if found {
-		if restricted := packed.Pack(intersect(x.Vector(l.class.Vars), l.isRelevant)); l.Ask(restricted) != h.Eval(restricted) {
-			l.Fail(fault.Promise("modulo %d the target needs over %.0f characters, %s", l.class.Prime, l.class.Terms, l.class.Advice))
+		if restricted := packed.Pack(intersect(x.Vector(l.class.Vars), l.isRelevant)); l.run.Ask(restricted) != h.Eval(restricted) {
+			l.run.Fail(fault.Promise("modulo %d the target needs over %.0f characters, %s", l.class.Prime, l.class.Terms, l.class.Advice))
 		}
 	}
 	return x, found
 }
 
-// sweep returns an automaton that is right on every counterexample so far.
-func (l *learner) sweep(s sweep) *Model {
+// buildLayers returns an automaton that is right on every counterexample so far.
+func (l *learner) buildLayers(s suffixPlan) *Model {
 	order := slices.Sorted(slices.Values(l.relevant))
 	states := []packed.Vector{l.newPoint()}
 	var layers []*automaton.Layer
@@ -115,14 +107,14 @@ func (l *learner) sweep(s sweep) *Model {
 		for _, prefix := range states {
 			rows = append(rows, flipped(prefix, variable))
 		}
-		l.Hold(bytes + 8*l.field.Bytes(len(rows), len(rows)) + 16*int64(len(rows))*int64(len(l.isRelevant)))
+		l.run.Hold(bytes + 8*l.field.Bytes(len(rows), len(rows)) + l.pointBytes(2*len(rows)+firstQuiet+lastQuiet))
 		matrix := l.fillLayer(rows, order[i+1:], s)
 		span, independent := l.independentRows(matrix)
 		if len(independent) == 0 {
 			return Zero(l.class.Prime)
 		}
 		bytes += 8 * int64(len(rows)) * int64(len(independent))
-		l.Hold(bytes)
+		l.run.Hold(bytes)
 		layers = append(layers, automaton.NewLayer(variable, len(states), len(independent), func(state, bit int) gf.Vector {
 			l.spendOnRows(l.field, 2*len(independent), len(independent))
 			weights, _ := span.Express(matrix[bit*len(states)+state])
@@ -138,15 +130,16 @@ func (l *learner) sweep(s sweep) *Model {
 	return l.newModel(a, a.Eval, work)
 }
 
-// fillLayer returns the rows at a basis of the columns that the sweep tries.
-func (l *learner) fillLayer(rows []packed.Vector, rest []int, s sweep) gf.Matrix {
+// fillLayer returns the rows at a basis of the columns that the plan tries.
+func (l *learner) fillLayer(rows []packed.Vector, rest []int, s suffixPlan) gf.Matrix {
 	span, matrix := l.field.NewBasis(), l.field.NewMatrix(len(rows), 0)
 	var batch []packed.Vector
 	quiet := 0
 	flush := func() {
 		for _, column := range l.hankel(l.field, cached, batch, rows) {
 			quiet++
-			if l.spendOnRows(l.field, span.Rank(), len(rows)); span.Insert(column) {
+			l.spendOnRows(l.field, span.Rank(), len(rows))
+			if span.Insert(column) {
 				for i := range matrix {
 					matrix[i] = matrix[i].Append(column.At(i))
 				}
@@ -183,7 +176,7 @@ func (l *learner) fillLayer(rows []packed.Vector, rest []int, s sweep) gf.Matrix
 }
 
 // suffixes yields settings of the remaining variables, which mask marks.
-func (l *learner) suffixes(rest []int, mask packed.Vector, s sweep, exhaustive bool) iter.Seq[packed.Vector] {
+func (l *learner) suffixes(rest []int, mask packed.Vector, s suffixPlan, exhaustive bool) iter.Seq[packed.Vector] {
 	return func(yield func(packed.Vector) bool) {
 		if exhaustive {
 			for ones := range search.Ball(rest, s.weight) {
@@ -194,7 +187,11 @@ func (l *learner) suffixes(rest []int, mask packed.Vector, s sweep, exhaustive b
 			return
 		}
 		rng, x := rand.New(rand.NewPCG(s.seed, 0)), l.newPoint()
-		for x.Randomize(l.class.Vars, rng); yield(intersect(x, mask)); x.Randomize(l.class.Vars, rng) {
+		for {
+			x.Randomize(l.class.Vars, rng)
+			if !yield(intersect(x, mask)) {
+				return
+			}
 		}
 	}
 }

@@ -18,7 +18,7 @@ type Run = session.Run[packed.Bits, bool, *Model]
 // A learner learns the restriction of the target in which all variables but the
 // relevant ones are false. A counterexample may show that more are relevant.
 type learner struct {
-	*Run
+	run   *Run
 	class Class
 	field *gf.Field // the prime field, where the answers lie
 	judge search.Judge[*Model]
@@ -29,18 +29,21 @@ type learner struct {
 	witnesses  []packed.Vector // the counterexamples, restricted
 
 	asked, limit float64 // queries, repeats included
-	work         float64
+	overspent    bool
 }
 
 // Learn learns a member of the class.
 func Learn(r *Run, class Class) {
 	l := &learner{
-		Run:        r,
+		run:        r,
 		class:      class,
 		field:      gf.Prime(class.Prime),
 		judge:      search.Judge[*Model]{Run: r, Vars: class.Vars, Certain: class.Certain},
 		isRelevant: packed.NewVector(class.Vars),
 		limit:      math.Inf(1),
+	}
+	if class.Certain { // its check asks far more than step 1 could save
+		l.assumeAllRelevant()
 	}
 	if done, _ := l.within(class.allowance(), l.interpolate); !done {
 		l.learnLayers()
@@ -51,8 +54,8 @@ func Learn(r *Run, class Class) {
 func (l *learner) interpolate() bool {
 	l.findRelevant()
 	m := l.class.Roots
-	roots := newUnity(l.class.Prime, m)
-	byWalsh := func() bool { return l.refine(newUnity(l.class.Prime, 2), l.fitWalsh) }
+	roots := newRootField(l.class.Prime, m)
+	byWalsh := func() bool { return l.refine(newRootField(l.class.Prime, 2), l.fitWalsh) }
 	byPencil := func() bool { return l.refine(roots, l.newPencil(roots)) }
 	switch {
 	case roots == nil:
@@ -64,16 +67,17 @@ func (l *learner) interpolate() bool {
 	}
 	// The target may use only ±1, which is far cheaper, so the two take turns.
 	pencilMayWork := true
-	for budget := 1 << 13; budget <= 1<<22; budget *= 8 {
+	for budget := firstTurn; budget <= lastTurn; budget *= turnFactor {
 		if done, _ := l.within(float64(budget)/2, byWalsh); done {
 			return true
 		}
 		if pencilMayWork {
-			done, spent := l.within(float64(budget), byPencil)
-			if pencilMayWork = spent; done {
+			done, overspent := l.within(float64(budget), byPencil)
+			if done {
 				return true
 			}
-		} else if budget > 1<<16 {
+			pencilMayWork = overspent
+		} else if budget > lastTurnAlone {
 			break
 		}
 	}
@@ -85,20 +89,22 @@ func (l *learner) interpolate() bool {
 type fit func(last *sum) (terms []term, ok bool)
 
 // refine fits sums until one passes its tests, and reports whether one did.
-func (l *learner) refine(u *unity, fit fit) bool {
+func (l *learner) refine(u *rootField, fit fit) bool {
 	var s *sum
 	for {
 		terms, ok := fit(s)
-		if !ok || len(terms) > maxTerms {
+		if !ok || len(terms) > maxTerms || !l.charge(roundCost) {
 			return false
 		}
 		s = l.newSum(u, terms)
-		size := s.characters()
+		size := len(s.terms)
+		if u.degree > 1 { // each then stands for its conjugates, which the fit lists
+			size = len(terms)
+		}
 		tooLong := float64(size) > l.class.Terms
 		if tooLong && l.class.Certain {
 			return false
 		}
-		l.charge(roundCost)
 		h := l.sumModel(s)
 		var x packed.Bits
 		var found bool
@@ -119,7 +125,7 @@ func (l *learner) refine(u *unity, fit fit) bool {
 
 // mayPromise reports whether the caller's bound allows a check that is affordable.
 func (l *learner) mayPromise() bool {
-	return l.class.Bounded() && l.class.Check(l.PromiseDelta()).Affordable()
+	return l.class.Bounded() && l.class.Check(l.run.PromiseDelta()).Affordable()
 }
 
 // try tests h, which has about the given number of terms, as if the target were a
@@ -130,47 +136,38 @@ func (l *learner) try(h *Model, size int) (packed.Bits, bool) {
 
 // refuse ends a run that has shown the target to need more terms than promised.
 func (l *learner) refuse(terms int) {
-	l.Fail(fault.Promise("modulo %d the target needs at least %d characters, %s", l.class.Prime, terms, l.class.Advice))
+	if !l.overspent {
+		l.run.Fail(fault.Promise("modulo %d the target needs at least %d characters, %s", l.class.Prime, terms, l.class.Advice))
+	}
 }
 
-// overBudget is the panic that abandons a call to within.
-type overBudget struct{}
-
-// within runs f, and abandons it as spent if it would exceed a budget of queries.
-func (l *learner) within(budget float64, f func() bool) (done, spent bool) {
+// within runs f with a budget of queries. Once that is overspent nothing more is
+// asked and every answer reads as zero, so f must give up and draw no conclusion.
+func (l *learner) within(budget float64, f func() bool) (done, overspent bool) {
 	outer := l.limit
 	l.limit = min(outer, l.asked+budget)
-	defer func() {
-		l.limit = outer
-		if p := recover(); p != nil {
-			if _, spent = p.(overBudget); !spent {
-				panic(p)
-			}
-		}
-	}()
-	return f(), false
+	done = f()
+	overspent, l.overspent, l.limit = l.overspent, false, outer
+	return done, overspent
 }
 
-func (l *learner) charge(queries int) {
-	if l.asked+float64(queries) > l.limit {
-		panic(overBudget{})
+// charge counts some queries, and reports whether the budget allows them.
+func (l *learner) charge(queries int) bool {
+	l.overspent = l.overspent || l.asked+float64(queries) > l.limit
+	if !l.overspent {
+		l.asked += float64(queries)
 	}
-	l.asked += float64(queries)
+	return !l.overspent
 }
 
-// These limits end a run on a target that is no short sum. A unit of work takes
-// about a nanosecond.
-const (
-	maxTerms     = 1 << 17
-	workPerQuery = 3000 // of the budget
-)
-
-// spend accounts for computation.
+// spend charges about so many nanoseconds of work.
 func (l *learner) spend(work float64) {
-	l.Poll()
-	if l.work += work; l.work > workPerQuery*float64(max(l.MaxQueries(), 1e7)) {
-		l.Fail(fault.Limit("the sum of characters has grown too large to find; check the order of the field, raise MaxQueries, or choose a learner that suits the target"))
-	}
+	l.run.Spend(int64(work), "check the order of the field, or choose a learner that suits the target: its sum of characters is too large to find")
+}
+
+// pointBytes returns the memory of so many points, and of the few that are always held.
+func (l *learner) pointBytes(count int) int64 {
+	return int64(count+4) * (8*int64(len(l.isRelevant)) + 32)
 }
 
 // spendOnRows accounts for adding count rows of the given length over a field.
@@ -183,10 +180,7 @@ func rowWork(f *gf.Field, length int) float64 { return 8 + float64(f.Bytes(1, le
 // A recall says whether answers are cached.
 type recall bool
 
-const (
-	cached   recall = true
-	uncached recall = false
-)
+const cached recall = true
 
 // fresh is for random points, which repeat only if there are few variables.
 func (l *learner) fresh() recall { return len(l.relevant) <= 24 }
@@ -194,12 +188,14 @@ func (l *learner) fresh() recall { return len(l.relevant) <= 24 }
 // ask asks count queries and passes on each answer, as 0 or 1. It calls point
 // for each index in turn, and copies the result.
 func (l *learner) ask(count int, mode recall, point func(i int) packed.Vector, answer func(i int, x packed.Bits, value int)) {
-	l.charge(count)
-	send := l.AskOnce
-	if mode == cached {
-		send = l.AskAll
+	if !l.charge(count) {
+		return
 	}
-	chunk := min(max(1<<18/(len(l.isRelevant)+1), 64), 1<<12)
+	send := l.run.AskOnce
+	if mode == cached {
+		send = l.run.AskAll
+	}
+	chunk := min(1+1<<18/(len(l.isRelevant)+1), 1<<12) // of about 2 MB
 	queries := make([]packed.Bits, 0, min(count, chunk))
 	var answers []bool
 	for from := 0; from < count; from += chunk {
@@ -244,7 +240,7 @@ func (l *learner) newPoint(ones ...int) packed.Vector {
 func (l *learner) randomPoint(mask packed.Vector) packed.Vector {
 	x := l.newPoint()
 	for w := range x {
-		x[w] = l.Rand().Uint64() & mask[w]
+		x[w] = l.run.Rand().Uint64() & mask[w]
 	}
 	return x
 }

@@ -1,7 +1,7 @@
 package character
 
 // This file finds a variable's signs with about one query for each, when the
-// spikes span few dimensions. Setting the variable then shifts a function that is
+// coefficients span few dimensions. Setting the variable then shifts a function that is
 // small enough to tabulate, and a few of its values tell which shift that is.
 
 import (
@@ -16,37 +16,29 @@ import (
 
 // A lookup tells the shifts apart by where the residual is zero among 64 points.
 type lookup struct {
-	basis  []spike
+	basis  []coefficient
 	points []packed.Vector // relative to the origin
 	shifts []shift         // by increasing signature
 }
 
-// A shift is a choice of which spikes of the basis to negate.
+// A shift is a choice of which coefficients of the basis to negate.
 type shift struct {
 	signature uint64 // the first point is the highest bit
 	negates   uint32
 }
 
-const (
-	maxLookupRank = 20
-
-	// So many variables are asked at every point, which shows whether the spikes
-	// explain them at all.
-	confirmedVars = 4
-)
-
 // newLookup returns nil if a table would not tell the shifts apart, or is too large
 // for the number of variables that it would serve.
-func (w *walsh) newLookup(spikes []spike, vars int) *lookup {
+func (w *walsh) newLookup(coefficients []coefficient, vars int) *lookup {
 	span := gf.Two.NewBasis()
-	t := &lookup{basis: w.independent(span, spikes)}
+	t := &lookup{basis: w.independent(span, coefficients)}
 	rank := len(t.basis)
 	if rank == 0 || rank > maxLookupRank || vars < 8*confirmedVars || 1<<rank>>12 > vars || len(w.directions) > 64 {
 		return nil
 	}
 	values := make([]int32, 1<<rank)
-	for _, s := range spikes {
-		w.spendOnRows(gf.Two, 2*rank, rank)
+	for _, s := range coefficients {
+		w.l.spendOnRows(gf.Two, 2*rank, rank)
 		combination, _ := span.Express(w.signsOf(s))
 		values[combination.Bits()[0]] = int32(s.value)
 	}
@@ -58,18 +50,19 @@ func (w *walsh) newLookup(spikes []spike, vars int) *lookup {
 	}
 	t.shifts = make([]shift, len(values))
 	for range 64 {
-		w.spend(float64(2 * len(values)))
+		w.l.spend(float64(2 * len(values)))
 		mask := w.randomHash(1)
 		t.points = append(t.points, w.basis(mask)[0])
-		at := signs.bucket(spike{signs: packed.Vector(mask)})
+		at := signs.bucket(coefficient{signs: packed.Vector(mask)})
 		for i := range t.shifts {
 			t.shifts[i] = shift{t.shifts[i].signature<<1 | uint64(min(values[at^i], 1)), uint32(i)}
 		}
 	}
 	compared := 0
 	slices.SortFunc(t.shifts, func(a, b shift) int {
-		if compared++; compared%(1<<16) == 0 {
-			w.spend(1 << 19)
+		compared++
+		if compared%(1<<16) == 0 {
+			w.l.spend(1 << 19)
 		}
 		return cmp.Compare(a.signature, b.signature)
 	})
@@ -81,7 +74,7 @@ func (w *walsh) newLookup(spikes []spike, vars int) *lookup {
 	return t
 }
 
-// lookUp returns the variables that negate each spike of the basis. It reports
+// lookUp returns the variables that negate each coefficient of the basis. It reports
 // false if one is no shift of the table.
 func (w *walsh) lookUp(t *lookup, vars []int) (negated []packed.Vector, ok bool) {
 	rows := w.measure(nil, confirmedVars*len(t.points), func(i int, x packed.Vector) {
@@ -121,7 +114,7 @@ func (w *walsh) lookUp(t *lookup, vars []int) (negated []packed.Vector, ok bool)
 	}
 
 	for b := range t.basis {
-		negated = append(negated, w.newPoint())
+		negated = append(negated, w.l.newPoint())
 		for i, variable := range vars {
 			negated[b].Set(variable, candidates[i][0].negates>>b&1 == 1)
 		}

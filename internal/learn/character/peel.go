@@ -12,14 +12,14 @@ import (
 // peel decodes the buckets that hold one character, and removes it from every
 // round, which may leave others alone in theirs. If some remain, it returns the
 // number of bits for another hash.
-func (w *walsh) peel() (spikes []spike, k int) {
+func (w *walsh) peel() (coefficients []coefficient, k int) {
 	// A table has a row for each bucket, and a column for each shift.
 	width := len(w.directions) + 1
 	tables, budget := make([][]int32, len(w.rounds)), 0
 	for i, r := range w.rounds {
 		tables[i] = make([]int32, width<<len(r.hash))
 		for shift, buckets := range r.shifts {
-			w.spend(float64(4 * len(buckets)))
+			w.l.spend(float64(4 * len(buckets)))
 			for bucket, value := range buckets {
 				tables[i][bucket*width+shift] = value
 			}
@@ -32,44 +32,44 @@ func (w *walsh) peel() (spikes []spike, k int) {
 	for before := -1; budget != before && budget > 0; {
 		before = budget
 		for i, r := range slices.Backward(w.rounds) {
-			w.spend(float64(int(8) << len(r.hash)))
+			w.l.spend(float64(int(8) << len(r.hash)))
 			for bucket := range 1 << len(r.hash) {
 				s, ok := w.decode(row(i, bucket))
 				if !ok || r.hash.bucket(s) != bucket {
 					continue
 				}
 				budget--
-				w.spend(float64(4 * width * len(w.rounds)))
+				w.l.spend(float64(4 * width * len(w.rounds)))
 				for j, other := range w.rounds {
 					w.subtract(row(j, other.hash.bucket(s)), s)
 				}
 				key := packed.Pack(s.signs)
 				if at, ok := index[key]; ok {
-					spikes[at].value = w.field.Add(spikes[at].value, s.value)
+					coefficients[at].value = w.l.field.Add(coefficients[at].value, s.value)
 				} else {
-					index[key], spikes = len(spikes), append(spikes, s)
+					index[key], coefficients = len(coefficients), append(coefficients, s)
 				}
 			}
 		}
 	}
-	return slices.DeleteFunc(spikes, func(s spike) bool { return s.value == 0 }), w.nextHashBits(tables, width)
+	return slices.DeleteFunc(coefficients, func(s coefficient) bool { return s.value == 0 }), w.nextHashBits(tables, width)
 }
 
 // decode reports whether a bucket only ever changes sign, as a lone character does.
-func (w *walsh) decode(row []int32) (spike, bool) {
-	value, negated := row[0], int32(w.field.Neg(int(row[0])))
+func (w *walsh) decode(row []int32) (coefficient, bool) {
+	value, negated := row[0], int32(w.l.field.Neg(int(row[0])))
 	if value == 0 || slices.ContainsFunc(row, func(a int32) bool { return a != value && a != negated }) {
-		return spike{}, false
+		return coefficient{}, false
 	}
-	s := spike{int(value), packed.NewVector(len(row) - 1)}
+	s := coefficient{int(value), packed.NewVector(len(row) - 1)}
 	for d, a := range row[1:] {
 		s.signs.Set(d, a != value)
 	}
 	return s, true
 }
 
-func (w *walsh) subtract(row []int32, s spike) {
-	p := int32(w.field.Order())
+func (w *walsh) subtract(row []int32, s coefficient) {
+	p := int32(w.l.field.Order())
 	opposite := [2]int32{p - int32(s.value), int32(s.value)}
 	row[0] = (row[0] + opposite[0]) % p
 	for d, a := range row[1:] {
@@ -99,6 +99,5 @@ func (w *walsh) nextHashBits(tables [][]int32, width int) int {
 	if largest == 0 {
 		return 0
 	}
-	// The earlier rounds help, so there may be fewer buckets than characters.
-	return max(2, int(math.Log2(0.9*left)))
+	return max(2, int(math.Log2(bucketsPerTerm*left)))
 }

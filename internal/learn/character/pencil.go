@@ -16,8 +16,8 @@ import (
 
 // A pencil is one attempt, with one split of the variables.
 type pencil struct {
-	*learner
-	u           *unity
+	l           *learner
+	u           *rootField
 	left, right []int // positions in relevant
 
 	rows    []packed.Vector // independent
@@ -32,22 +32,17 @@ type block struct {
 	powers  []uint16
 }
 
-const (
-	pencilAttempts = 3
-	spareLines     = 8 // rows and columns beyond the rank, in the first attempt
-)
-
 // newPencil returns a [fit] that gives up after a few attempts on the same
 // variables.
-func (l *learner) newPencil(u *unity) fit {
+func (l *learner) newPencil(u *rootField) fit {
 	attempts, vars := 0, 0
 	return func(*sum) ([]term, bool) {
 		if len(l.relevant) > vars {
 			attempts, vars = 0, len(l.relevant)
 		}
-		for attempts < pencilAttempts {
-			order := l.Rand().Perm(vars)
-			p := &pencil{learner: l, u: u, left: order[:vars/2], right: order[vars/2:]}
+		for attempts < pencilAttempts && !l.overspent {
+			order := l.run.Rand().Perm(vars)
+			p := &pencil{l: l, u: u, left: order[:vars/2], right: order[vars/2:]}
 			if !p.findRank(spareLines << attempts) {
 				break
 			}
@@ -61,9 +56,9 @@ func (l *learner) newPencil(u *unity) fit {
 }
 
 func (p *pencil) mask(half []int) packed.Vector {
-	mask := p.newPoint()
+	mask := p.l.newPoint()
 	for _, i := range half {
-		mask.Flip(p.relevant[i])
+		mask.Flip(p.l.relevant[i])
 	}
 	return mask
 }
@@ -74,27 +69,28 @@ func (p *pencil) findRank(spare int) bool {
 	left, right := p.mask(p.left), p.mask(p.right)
 	var rows []packed.Vector
 	var matrix gf.Matrix
-	for size := spare + 4; 8*float64(size)*float64(size) <= math.Ldexp(1, len(p.relevant)); {
-		p.Hold(8*p.u.Bytes(size, size) + 16*int64(size)*int64(len(left)))
+	for size := spare + 4; !p.l.overspent && 8*float64(size)*float64(size) <= math.Ldexp(1, len(p.l.relevant)); {
+		p.l.run.Hold(8*p.u.Bytes(size, size) + p.l.pointBytes(3*size))
 		old := len(rows)
 		for i := old; i < size; i++ {
-			x := p.randomPoint(p.isRelevant)
-			if i < len(p.witnesses) {
-				x = p.witnesses[len(p.witnesses)-1-i]
+			x := p.l.randomPoint(p.l.isRelevant)
+			if i < len(p.l.witnesses) {
+				x = p.l.witnesses[len(p.l.witnesses)-1-i]
 			}
 			rows, p.columns = append(rows, intersect(x, left)), append(p.columns, intersect(x, right))
 		}
-		matrix = beside(matrix, p.hankel(p.field, p.fresh(), rows[:old], p.columns[old:]))
-		matrix = append(matrix, p.hankel(p.field, p.fresh(), rows[old:], p.columns)...)
+		matrix = beside(matrix, p.l.hankel(p.l.field, p.l.fresh(), rows[:old], p.columns[old:]))
+		matrix = append(matrix, p.l.hankel(p.l.field, p.l.fresh(), rows[old:], p.columns)...)
 
-		span, independent := p.independentRows(matrix)
+		span, independent := p.l.independentRows(matrix)
 		// The more lines were wasted on the way, the rarer any missing one may be.
 		rank, used := span.Rank(), 0
 		if rank > 0 {
 			used = 1 + max(independent[rank-1], slices.Max(span.Pivots()))
 		}
 		if wanted := used + (used - rank) + spare; wanted > size {
-			if size = wanted; rank+2 >= len(rows) {
+			size = wanted
+			if rank+2 >= len(rows) {
 				size += rank / 8
 			}
 			continue
@@ -112,12 +108,10 @@ func (p *pencil) findRank(spare int) bool {
 // The rank cannot exceed the number of characters.
 func (l *learner) independentRows(m gf.Matrix) (span *gf.Basis, rows []int) {
 	span = l.field.NewBasis()
-	const batch = 64
-	for first := 0; first < len(m); first += batch {
-		part := m[first:min(first+batch, len(m))]
-		l.spendOnRows(l.field, len(part)*(2*span.Rank()+1), part[0].Len())
-		for _, i := range span.InsertAll(part) {
-			rows = append(rows, first+i)
+	for i, row := range m {
+		l.spendOnRows(l.field, 2*span.Rank()+1, row.Len())
+		if span.Insert(row) {
+			rows = append(rows, i)
 		}
 	}
 	if float64(len(rows)) > l.class.Terms {
@@ -144,9 +138,10 @@ func (p *pencil) solve() ([]term, bool) {
 	for i, row := range identity {
 		row.Set(i, 1)
 	}
-	blocks, ok := []block{{identity, make([]uint16, len(p.relevant))}}, true
+	blocks, ok := []block{{identity, make([]uint16, len(p.l.relevant))}}, true
 	for _, i := range p.right {
-		if blocks, ok = p.separate(blocks, i); !ok {
+		blocks, ok = p.separate(blocks, i)
+		if !ok {
 			return nil, false
 		}
 	}
@@ -159,14 +154,14 @@ func (p *pencil) solve() ([]term, bool) {
 // separate splits the blocks by their roots at the i-th relevant variable. It
 // needs only about as many columns as the largest block has characters.
 func (p *pencil) separate(blocks []block, i int) (next []block, ok bool) {
-	variable, count := p.relevant[i], 0
+	variable, count := p.l.relevant[i], 0
 	for _, b := range blocks {
 		count = max(count, len(b.filters))
 	}
 	// The columns with the variable false, and with it true.
 	sides := [2]gf.Matrix{p.u.NewMatrix(len(p.rows), 0), p.u.NewMatrix(len(p.rows), 0)}
 	for have := 0; len(blocks) > 0; have, count = count, count+2+count/16 {
-		if count > 16*len(p.rows)+64 {
+		if count > 16*len(p.rows)+64 || p.l.overspent {
 			return nil, false
 		}
 		p.addColumns(count)
@@ -174,7 +169,7 @@ func (p *pencil) separate(blocks []block, i int) (next []block, ok bool) {
 		for _, x := range p.columns[have:count] {
 			columns = append(columns, flipped(x, variable))
 		}
-		for r, row := range p.hankel(p.u.Field, p.fresh(), p.rows, columns) {
+		for r, row := range p.l.hankel(p.u.Field, p.l.fresh(), p.rows, columns) {
 			for c, x := range columns {
 				bit := x.Bit(variable)
 				sides[bit][r] = sides[bit][r].Append(row.At(c))
@@ -185,7 +180,7 @@ func (p *pencil) separate(blocks []block, i int) (next []block, ok bool) {
 		for _, b := range blocks {
 			before := p.u.NewBasis()
 			for _, row := range p.product(b.filters, sides[0]) {
-				p.spendOnRows(p.u.Field, 2*before.Rank(), count)
+				p.l.spendOnRows(p.u.Field, 2*before.Rank(), count)
 				before.Insert(row)
 			}
 			if before.Rank() < len(b.filters) {
@@ -210,16 +205,16 @@ func (p *pencil) addColumns(count int) {
 		return
 	}
 	for right := p.mask(p.right); len(p.columns) < count; {
-		p.columns = append(p.columns, p.randomPoint(right))
+		p.columns = append(p.columns, p.l.randomPoint(right))
 	}
-	p.matrix = beside(p.matrix, p.hankel(p.u.Field, p.fresh(), p.rows, p.columns[old:]))
+	p.matrix = beside(p.matrix, p.l.hankel(p.u.Field, p.l.fresh(), p.rows, p.columns[old:]))
 }
 
 // product returns a×b, where b is not empty.
 func (p *pencil) product(a, b gf.Matrix) gf.Matrix {
 	m := p.u.NewMatrix(len(a), b[0].Len())
 	for i, row := range m {
-		p.spendOnRows(p.u.Field, len(b), row.Len())
+		p.l.spendOnRows(p.u.Field, len(b), row.Len())
 		row.AddProduct(a[i], b)
 	}
 	return m
@@ -231,8 +226,9 @@ func (p *pencil) eigenspaces(b block, i int, before *gf.Basis, after gf.Matrix) 
 	size := len(after)
 	action := make(gf.Matrix, size)
 	for r, row := range after {
-		p.spendOnRows(p.u.Field, 2*size, row.Len())
-		if action[r], ok = before.Express(row); !ok {
+		p.l.spendOnRows(p.u.Field, 2*size, row.Len())
+		action[r], ok = before.Express(row)
+		if !ok {
 			return nil, false
 		}
 	}
@@ -257,7 +253,7 @@ func (p *pencil) eigenvectors(m gf.Matrix, value int) (vectors gf.Matrix) {
 	span := p.u.NewBasis()
 	var independent []int
 	for r, row := range m {
-		p.spendOnRows(p.u.Field, 4*len(m), len(m))
+		p.l.spendOnRows(p.u.Field, 4*len(m), len(m))
 		row = row.Clone()
 		row.Set(r, p.u.Sub(row.At(r), value))
 		combination, added := span.Include(row)
@@ -284,33 +280,35 @@ func (p *pencil) readLeft(blocks []block) ([]term, bool) {
 	}
 	span := p.u.NewBasis()
 	for _, b := range blocks {
-		p.spend(float64(2 * len(columns) * len(p.right)))
+		p.l.spend(float64(2 * len(columns) * len(p.right)))
 		values := p.u.NewVector(len(columns))
 		for c, x := range columns {
 			e := 0
 			for _, i := range p.right {
-				e = (e + x.Bit(p.relevant[i])*int(b.powers[i])) % len(p.u.root)
+				e = (e + x.Bit(p.l.relevant[i])*int(b.powers[i])) % len(p.u.root)
 			}
 			values.Set(c, p.u.root[e])
 		}
-		if p.spendOnRows(p.u.Field, 2*span.Rank(), len(columns)); !span.Insert(values) {
+		p.l.spendOnRows(p.u.Field, 2*span.Rank(), len(columns))
+		if !span.Insert(values) {
 			return nil, false
 		}
 	}
 	coefficients := func(ones ...int) gf.Vector {
-		p.spendOnRows(p.u.Field, 2*span.Rank(), len(columns))
-		v, _ := span.Express(p.hankel(p.u.Field, p.fresh(), []packed.Vector{p.newPoint(ones...)}, columns)[0])
+		p.l.spendOnRows(p.u.Field, 2*span.Rank(), len(columns))
+		v, _ := span.Express(p.l.hankel(p.u.Field, p.l.fresh(), []packed.Vector{p.l.newPoint(ones...)}, columns)[0])
 		return v
 	}
 
 	terms := make([]term, len(blocks))
 	for j, coeff := range coefficients().Ints() {
-		if terms[j] = (term{coeff, blocks[j].powers}); coeff == 0 {
+		terms[j] = term{coeff, blocks[j].powers}
+		if coeff == 0 {
 			return nil, false
 		}
 	}
 	for _, i := range p.left {
-		for j, scaled := range coefficients(p.relevant[i]).Ints() {
+		for j, scaled := range coefficients(p.l.relevant[i]).Ints() {
 			e, ok := p.u.log[p.u.Mul(scaled, p.u.Inv(terms[j].coeff))]
 			if !ok {
 				return nil, false

@@ -5,27 +5,27 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 )
-
-// quietPoints is how many random points in a row must show no new variable.
-const quietPoints = 48
 
 // findRelevant looks for variables that matter at random points.
 func (l *learner) findRelevant() {
 	n := l.class.Vars
-	for quiet := 0; quiet < quietPoints && len(l.relevant) < n; {
+	for quiet := 0; quiet < quietPoints && len(l.relevant) < n && !l.overspent; {
 		// When many variables matter, it costs less to suppose that all do. That
 		// would spoil the bound on the variables of a hypothesis, if there is one.
-		if len(l.relevant) >= max(24, n/8) && l.class.Relevant == n {
+		if len(l.relevant) >= max(manyRelevant, n/relevantShare) && l.class.Relevant == n {
 			l.assumeAllRelevant()
 			return
 		}
 		points := make([]packed.Vector, min(8+len(l.relevant)+quiet, 64))
+		l.run.Hold(l.pointBytes(len(points)))
 		for i := range points {
 			points[i] = l.newPoint()
-			points[i].Randomize(n, l.Rand())
+			points[i].Randomize(n, l.run.Rand())
 		}
-		if quiet += len(points); l.expose(points) {
+		quiet += len(points)
+		if l.expose(points) {
 			quiet = 0
 		}
 	}
@@ -42,8 +42,9 @@ func (l *learner) markRelevant(variable int) {
 		return
 	}
 	l.isRelevant.Flip(variable)
-	if l.relevant = append(l.relevant, variable); len(l.relevant) > l.class.Relevant {
-		l.Fail(fault.Promise("the target depends on at least %d variables, %s", len(l.relevant), l.class.Advice))
+	l.relevant = append(l.relevant, variable)
+	if len(l.relevant) > l.class.Relevant {
+		l.run.Fail(fault.Promise("the target depends on at least %d variables, %s", len(l.relevant), l.class.Advice))
 	}
 }
 
@@ -59,17 +60,32 @@ func (l *learner) admit(counterexample packed.Bits) {
 	l.witnesses = append(l.witnesses, intersect(x, l.isRelevant))
 }
 
-// A descent bisects between a point and its restriction, which differ in answer.
-type descent struct {
-	lower     packed.Vector // the restriction with the first low others added
-	answer    int           // on lower
-	others    []int         // the true variables that the restriction clears
-	low, high int           // adding so many others keeps the answer, and changes it
+// A variableSearch bisects between the restriction of a point and the point, which
+// differ in answer. It adds the other variables in a cycle from a random start, so
+// that searches which run together tend to end at different ones.
+type variableSearch struct {
+	point  packed.Vector
+	start  int
+	answer int // on the restriction
+	bounds search.Bisection
+}
+
+// hybrid sets x to the restriction with so many variables from the start restored.
+func (s *variableSearch) hybrid(x, relevant packed.Vector, vars, count int) packed.Vector {
+	below := func(w, end int) uint64 { return 1<<min(max(end-64*w, 0), 64) - 1 }
+	for w := range x {
+		restored := below(w, s.start+count)&^below(w, s.start) | below(w, s.start+count-vars)
+		x[w] = s.point[w] & (relevant[w] | restored)
+	}
+	return x
 }
 
 // expose finds a new relevant variable for each point whose answer changes when
 // it is restricted, and reports whether there was such a point.
 func (l *learner) expose(points []packed.Vector) bool {
+	if len(l.relevant) == l.class.Vars {
+		return false
+	}
 	answers := make([]int, 2*len(points))
 	l.ask(len(answers), cached, func(i int) packed.Vector {
 		if i%2 == 0 {
@@ -78,39 +94,27 @@ func (l *learner) expose(points []packed.Vector) bool {
 		return points[i/2]
 	}, func(i int, _ packed.Bits, value int) { answers[i] = value })
 
-	var descents []*descent
-	for i, x := range points {
+	n, x := l.class.Vars, l.newPoint()
+	var searches []*variableSearch
+	for i, point := range points {
 		if answers[2*i] != answers[2*i+1] {
-			others := slices.DeleteFunc(slices.Collect(x.Ones()), l.isRelevant.At)
-			l.Rand().Shuffle(len(others), func(a, b int) { others[a], others[b] = others[b], others[a] })
-			descents = append(descents, &descent{intersect(x, l.isRelevant), answers[2*i], others, 0, len(others)})
-			l.spend(float64(16 * len(others)))
+			searches = append(searches, &variableSearch{point, l.run.Rand().IntN(n), answers[2*i], search.Bisection{High: n}})
 		}
 	}
-	exposed, x := len(descents) > 0, l.newPoint()
-	for len(descents) > 0 {
-		descents = slices.DeleteFunc(descents, func(d *descent) bool {
-			if d.high == d.low+1 {
-				l.markRelevant(d.others[d.low])
-			}
-			return d.high == d.low+1
-		})
-		middle := func(d *descent, onto packed.Vector) packed.Vector {
-			for _, variable := range d.others[d.low : (d.low+d.high)/2] {
-				onto.Flip(variable)
-			}
-			return onto
-		}
-		l.ask(len(descents), cached, func(i int) packed.Vector {
-			copy(x, descents[i].lower)
-			return middle(descents[i], x)
+	// A step that adds no true variable repeats a query, which the cache answers.
+	for open := slices.Clone(searches); len(open) > 0 && !l.overspent; {
+		open = slices.DeleteFunc(open, func(s *variableSearch) bool { return s.bounds.Done() })
+		l.ask(len(open), cached, func(i int) packed.Vector {
+			return open[i].hybrid(x, l.isRelevant, n, open[i].bounds.Middle())
 		}, func(i int, _ packed.Bits, value int) {
-			if d := descents[i]; value == d.answer {
-				d.lower, d.low = middle(d, d.lower), (d.low+d.high)/2
-			} else {
-				d.high = (d.low + d.high) / 2
-			}
+			open[i].bounds.Narrow(open[i].bounds.Middle(), value == open[i].answer)
 		})
 	}
-	return exposed
+	if l.overspent {
+		return false
+	}
+	for _, s := range searches {
+		l.markRelevant((s.start + s.bounds.Low) % n)
+	}
+	return len(searches) > 0
 }

@@ -17,7 +17,7 @@ import (
 // A walsh finds the residual, which is the target less the last sum, on a random
 // affine subspace. That is widened until it tells all the characters apart.
 type walsh struct {
-	*learner
+	l    *learner
 	last *sum // may be nil
 
 	origin     packed.Vector
@@ -26,8 +26,8 @@ type walsh struct {
 	rounds     []*round
 }
 
-// A spike is a term of the residual on the subspace.
-type spike struct {
+// A coefficient is a Walsh coefficient of the residual on the subspace: one term.
+type coefficient struct {
 	value int           // at the origin
 	signs packed.Vector // the directions that negate it
 }
@@ -36,7 +36,7 @@ type spike struct {
 // which add up to a vector of the basis.
 type hash []uint64
 
-func (h hash) bucket(s spike) (bucket int) {
+func (h hash) bucket(s coefficient) (bucket int) {
 	for i, mask := range h {
 		bucket |= bits.OnesCount64(mask&s.signs[0]) & 1 << i
 	}
@@ -50,23 +50,15 @@ type round struct {
 	shifts [][]int32
 }
 
-const (
-	// A Boolean function needs many relations among its characters, so they span
-	// few dimensions. Each direction beyond those halves the risk of missing one.
-	spareDirections = 5
-
-	maxHashBits = 19
-)
-
 // fitWalsh is a [fit]. It corrects the last sum around the last counterexample.
 func (l *learner) fitWalsh(last *sum) ([]term, bool) {
-	w := &walsh{learner: l, last: last, pivots: slices.Clone(l.relevant)}
+	w := &walsh{l: l, last: last, pivots: slices.Clone(l.relevant)}
 	if len(l.witnesses) > 0 {
 		w.origin = l.witnesses[len(l.witnesses)-1]
 	} else {
 		w.origin = l.randomPoint(l.isRelevant)
 	}
-	l.Rand().Shuffle(len(w.pivots), func(i, j int) { w.pivots[i], w.pivots[j] = w.pivots[j], w.pivots[i] })
+	l.run.Rand().Shuffle(len(w.pivots), func(i, j int) { w.pivots[i], w.pivots[j] = w.pivots[j], w.pivots[i] })
 	terms, ok := w.solve()
 	if last != nil {
 		terms = append(terms, last.terms...)
@@ -78,14 +70,14 @@ func (l *learner) fitWalsh(last *sum) ([]term, bool) {
 // characters apart. A step adds a round of k bits, unless k is zero.
 func (w *walsh) solve() ([]term, bool) {
 	all, peeled := len(w.pivots), 0
-	for k, d, buckets := 2, 0, 0; k <= maxHashBits; {
+	for k, d, buckets := 2, 0, 0; k <= maxHashBits && !w.l.overspent; {
 		if k > 0 {
 			d, buckets = max(d, 2*k+4), buckets+1<<k
 		}
 		d = min(d, all)
-		w.Hold(16 * int64(buckets) * int64(d+1))
+		w.l.run.Hold(16*int64(buckets)*int64(d+1) + w.l.pointBytes(3*d+64))
 		if math.Ldexp(1, all) <= float64(buckets*(d+1)) {
-			if w.class.Roots > 2 { // every function is some sum of signs
+			if w.l.class.Roots > 2 { // every function is some sum of signs
 				return nil, false
 			}
 			return w.transformAll(), true
@@ -98,20 +90,21 @@ func (w *walsh) solve() ([]term, bool) {
 			w.complete(r)
 		}
 
-		spikes, next := w.peel()
-		if next > 0 && len(spikes) <= peeled {
+		coefficients, next := w.peel()
+		if next > 0 && len(coefficients) <= peeled {
 			// Characters that span few dimensions can leave buckets empty and yet
 			// crowd the rest.
 			next = max(next, k+1)
 		}
-		if k, peeled = next, len(spikes); k > 0 {
+		k, peeled = next, len(coefficients)
+		if k > 0 {
 			continue
 		}
-		if rank := w.rank(spikes); d < all && d < rank+spareDirections {
+		if rank := w.rank(coefficients); d < all && d < rank+spareDirections {
 			d = rank + spareDirections
 			continue
 		}
-		if terms, ok := w.extend(spikes); ok {
+		if terms, ok := w.extend(coefficients); ok {
 			return terms, true
 		}
 		d += spareDirections
@@ -121,10 +114,10 @@ func (w *walsh) solve() ([]term, bool) {
 
 // widen adds directions until there are d.
 func (w *walsh) widen(d int) {
-	later := w.newPoint(w.pivots[len(w.directions):]...)
+	later := w.l.newPoint(w.pivots[len(w.directions):]...)
 	for _, pivot := range w.pivots[len(w.directions):d] {
 		later.Flip(pivot)
-		w.directions = append(w.directions, flipped(w.randomPoint(later), pivot))
+		w.directions = append(w.directions, flipped(w.l.randomPoint(later), pivot))
 	}
 }
 
@@ -132,7 +125,7 @@ func (w *walsh) widen(d int) {
 func (w *walsh) randomHash(k int) hash {
 	var h hash
 	for span := gf.Two.NewBasis(); len(h) < k; {
-		mask := w.Rand().Uint64() >> max(64-len(w.directions), 0)
+		mask := w.l.run.Rand().Uint64() >> max(64-len(w.directions), 0)
 		if span.Insert(gf.FromBits(packed.Vector{mask}, 64)) {
 			h = append(h, mask)
 		}
@@ -143,7 +136,7 @@ func (w *walsh) randomHash(k int) hash {
 func (w *walsh) basis(h hash) []packed.Vector {
 	basis := make([]packed.Vector, len(h))
 	for i, mask := range h {
-		basis[i] = w.newPoint()
+		basis[i] = w.l.newPoint()
 		for d := range (packed.Vector{mask}).Ones() {
 			basis[i].Xor(w.directions[d])
 		}
@@ -164,9 +157,9 @@ func (w *walsh) complete(r *round) {
 // measure returns the buckets of the residual on the span of a basis, at count
 // shifts. The function moves a copy of the origin to the i-th.
 func (w *walsh) measure(basis []packed.Vector, count int, move func(i int, x packed.Vector)) [][]int32 {
-	size, x := 1<<len(basis), w.newPoint()
+	size, x := 1<<len(basis), w.l.newPoint()
 	values := make([]int32, count*size)
-	w.ask(len(values), w.fresh(), func(i int) packed.Vector {
+	w.l.ask(len(values), w.l.fresh(), func(i int) packed.Vector {
 		if i%size == 0 {
 			copy(x, w.origin)
 			move(i/size, x)
@@ -176,21 +169,21 @@ func (w *walsh) measure(basis []packed.Vector, count int, move func(i int, x pac
 		return x
 	}, func(i int, x packed.Bits, value int) {
 		if w.last != nil {
-			w.spend(w.last.work())
-			value = w.field.Sub(value, w.last.value(x))
+			w.l.spend(w.last.work())
+			value = w.l.field.Sub(value, w.last.signedValue(x))
 		}
 		step := i % size
 		values[i-step+(step^step>>1)] = int32(value) // the points came in Gray code order
 	})
 
-	limit := w.class.Terms
+	limit := w.l.class.Terms
 	if w.last != nil {
 		limit += float64(len(w.last.terms))
 	}
 	shifts := slices.Collect(slices.Chunk(values, size))
 	for _, buckets := range shifts {
-		if occupied := w.transform(buckets); float64(occupied) > limit && w.class.Roots == 2 {
-			w.refuse(occupied - int(limit-w.class.Terms))
+		if occupied := w.transform(buckets); float64(occupied) > limit && w.l.class.Roots == 2 {
+			w.l.refuse(occupied - int(limit-w.l.class.Terms))
 		}
 	}
 	return shifts
@@ -199,9 +192,9 @@ func (w *walsh) measure(basis []packed.Vector, count int, move func(i int, x pac
 // transform replaces values of the field by their Walsh coefficients, and returns
 // how many are not zero.
 func (w *walsh) transform(values []int32) (nonzero int) {
-	p := int32(w.field.Order())
+	p := int32(w.l.field.Order())
 	for half := 1; half < len(values); half *= 2 {
-		w.spend(float64(2 * len(values)))
+		w.l.spend(float64(2 * len(values)))
 		for block := range slices.Chunk(values, 2*half) {
 			for i, a := range block[:half] {
 				b := block[half+i]
@@ -209,10 +202,10 @@ func (w *walsh) transform(values []int32) (nonzero int) {
 			}
 		}
 	}
-	scale := w.field.Inv(len(values) % int(p))
+	scale := w.l.field.Inv(len(values) % int(p))
 	for i, a := range values {
 		if a != 0 {
-			values[i] = int32(w.field.Mul(scale, int(a)))
+			values[i] = int32(w.l.field.Mul(scale, int(a)))
 			nonzero++
 		}
 	}
@@ -222,8 +215,8 @@ func (w *walsh) transform(values []int32) (nonzero int) {
 // transformAll finds the residual from its value on every point.
 func (w *walsh) transformAll() []term {
 	var basis []packed.Vector
-	for _, variable := range w.relevant {
-		basis = append(basis, w.newPoint(variable))
+	for _, variable := range w.l.relevant {
+		basis = append(basis, w.l.newPoint(variable))
 	}
 	var terms []term
 	for bucket, coeff := range w.measure(basis, 1, func(_ int, x packed.Vector) { clear(x) })[0] {

@@ -42,17 +42,14 @@ func (c Class) Dense(delta float64) bool {
 // A Run is a run of [Learn].
 type Run = session.Run[packed.Bits, bool, *Polynomial]
 
-// A learner grows a polynomial h. It hunts for points where the residual, which
-// is the target less h, is not zero, and narrows each down to a term.
+// A learner grows a polynomial h.
 type learner struct {
-	*Run
-	class    Class
-	judge    search.Judge[*Polynomial]
-	h        *Polynomial
-	prior    *prior
-	evidence evidence
-	arena    packed.Arena
-	line     []candidate // scratch space for lineUp
+	run   *Run
+	class Class
+	judge search.Judge[*Polynomial]
+	h     *Polynomial
+	prior *prior
+	arena packed.Arena
 
 	proposed int // the terms of the last proposal
 
@@ -65,25 +62,27 @@ type learner struct {
 // Learn learns a member of the class.
 func Learn(r *Run, class Class) {
 	l := &learner{
-		Run:   r,
+		run:   r,
 		class: class,
 		judge: search.Judge[*Polynomial]{Run: r, Vars: class.Vars, Certain: class.Certain},
-		h:     Zero(class.Field),
+		h:     Zero(class.Field, class.Vars),
 		prior: newPrior(class.Vars, class.Degree),
 	}
 	if class.Dense(r.PromiseDelta()) {
+		r.Hold(l.bytes() + bytesPerMember*int64(class.Vars))
 		l.interpolate(search.Range(class.Vars), class.Degree)
 	} else {
 		l.interpolate(nil, 0)
-		l.hunt()
+		l.findTerms()
 	}
 	for {
 		x, found := l.refute()
 		if !found {
 			return
 		}
+		r.Hold(l.bytes() + bytesPerMember*int64(x.Vector(class.Vars).Weight()))
 		l.extract([][]int{slices.Collect(x.Ones())})
-		l.hunt()
+		l.findTerms()
 	}
 }
 
@@ -91,21 +90,16 @@ func (l *learner) refute() (packed.Bits, bool) {
 	if l.class.Bounded {
 		return l.judge.Verify(l.h.clone(), l.class.Degree, false)
 	}
-	return l.judge.Try(l.h.clone(), l.prior.highest+4)
+	return l.judge.Try(l.h.clone(), l.prior.highest+extraDegrees)
 }
 
-const (
-	workPerQuery = 1200 // of the budget; this ends a run on a target that is no small polynomial
-	bytesPerTerm = 256  // with the copies that are proposed
-)
-
-// spend accounts for computation, in about nanoseconds.
+// spend charges some work, with that which the hypothesis has done since last time.
 func (l *learner) spend(work int) {
-	l.Poll()
-	if *l.h.work += int64(work); *l.h.work/workPerQuery > max(l.MaxQueries(), 1e7) {
-		l.Fail(fault.Limit("the polynomial has grown to %d terms with no end in sight; check the prime, raise MaxQueries, or choose a learner that suits the target", l.h.terms))
-	}
+	l.run.Spend(int64(work)+l.h.takeWork(), "check the prime, or choose a learner that suits the target: its polynomial has no end in sight")
 }
+
+// bytes returns the memory of the hypothesis and of a few inputs as bits.
+func (l *learner) bytes() int64 { return bytesPerTerm*int64(l.h.terms) + int64(l.class.Vars)/2 }
 
 // residuals returns the residual on each set of increasing variables.
 func (l *learner) residuals(sets ...[]int) []int {
@@ -117,27 +111,16 @@ func (l *learner) residuals(sets ...[]int) []int {
 	return values
 }
 
-// probe is residuals for a hunt, which keeps the evidence.
-func (l *learner) probe(sets [][]int) []int {
-	values := l.residuals(sets...)
-	for i, c := range values {
-		if c == 0 {
-			l.evidence.note(l.arena.PackOnes(sets[i]))
-		}
-	}
-	return values
-}
-
 func (l *learner) ask(sets [][]int) []bool {
 	queries := make([]packed.Bits, len(sets))
 	for i, ones := range sets {
 		queries[i] = l.arena.PackOnes(ones)
 	}
-	return l.AskAll(nil, queries)
+	return l.run.AskAll(nil, queries)
 }
 
 func (l *learner) residual(ones []int, answer bool) int {
-	l.spend(500 + 10*len(ones))
+	l.spend(workPerQuery + workPerMember*len(ones))
 	if answer {
 		return l.class.Field.Sub(1, l.h.value(ones))
 	}
@@ -148,12 +131,10 @@ func (l *learner) residual(ones []int, answer bool) int {
 func (l *learner) add(coeff int, vars []int) {
 	l.h.add(coeff, vars)
 	l.prior.observe(vars)
-	l.spend(16 * len(l.evidence.blanks))
-	l.evidence.subtract(vars)
 	if l.h.terms > l.proposed+l.proposed/4 {
 		l.proposed = l.h.terms
-		l.Hold(bytesPerTerm * int64(l.h.terms))
-		l.Propose(l.h.clone())
+		l.run.Hold(l.bytes())
+		l.run.Propose(l.h.clone())
 	}
 }
 
@@ -172,44 +153,41 @@ func (l *learner) interpolate(vars []int, degree int) {
 		sets = sets[:0]
 	}
 	for ones := range search.Ball(vars, degree) {
-		if sets = append(sets, slices.Clone(ones)); len(sets) == chunk {
+		sets = append(sets, slices.Clone(ones))
+		if len(sets) == chunk {
 			flush()
 		}
 	}
 	flush()
 }
 
-// hunt finds terms until even large random sets show no residual.
-func (l *learner) hunt() {
-	for l.prior.resume(); !l.prior.exhausted(); {
-		before := l.Asked()
+// findTerms adds terms until even large random sets show no residual.
+func (l *learner) findTerms() {
+	l.prior.resume()
+	for !l.prior.exhausted() {
+		before := l.run.Asked()
 		hits := l.findHits()
 		known := len(l.prior.known)
 		l.extract(hits)
 		if len(l.prior.known) == known {
 			l.rediscovered += len(hits)
-			l.spent += l.Asked() - before
+			l.spent += l.run.Asked() - before
 			l.interpolateIfDense()
 		}
 	}
 }
 
-// findHits returns sets with a residual, as many as are worth searching together.
-// There may be none.
+// findHits returns random sets with a residual, about as many as are worth searching
+// together. There may be none.
 func (l *learner) findHits() (hits [][]int) {
-	width := l.prior.width(l.h.terms)
-	leads := l.evidence.take(width)
-	for i, c := range l.residuals(leads...) {
-		if c != 0 {
-			hits = append(hits, leads[i])
-		}
-	}
-	sets := make([][]int, max(3*(width-len(hits))-2, 0))
+	sets := make([][]int, 3*l.prior.width(l.h.terms)-2)
+	l.run.Hold(l.bytes() + int64(bytesPerMember*float64(len(sets))*l.prior.sampleSize()))
 	for i := range sets {
-		sets[i] = l.prior.sample(l.Rand())
+		sets[i] = l.prior.sample(l.run.Rand())
 	}
-	for i, c := range l.probe(sets) {
-		if l.prior.record(c != 0, len(sets)); c != 0 {
+	for i, c := range l.residuals(sets...) {
+		l.prior.record(c != 0, len(sets))
+		if c != 0 {
 			hits = append(hits, sets[i])
 		}
 	}
@@ -222,27 +200,16 @@ func (l *learner) interpolateIfDense() {
 	size := search.BallSize(len(l.prior.known), l.prior.highest)
 	cost, spent := size-l.interpolated, float64(l.spent)
 	ahead := l.prior.remaining() * spent / math.Max(float64(l.rediscovered), 1)
-	if l.rediscovered < 4 || cost <= 0 || spent < cost/32 || spent+ahead < cost {
+	if l.rediscovered < minRediscovered || cost <= 0 || spent < minSpentShare*cost || spent+ahead < cost {
 		return
 	}
-	l.evidence = evidence{} // keeping it up through so many terms would be slow
 	l.interpolate(slices.Sorted(slices.Values(l.prior.known)), l.prior.highest)
 	l.interpolated, l.rediscovered, l.spent = size, 0, 0
 }
 
 // extract corrects h at least once, given sets on which the residual is not zero.
 func (l *learner) extract(sets [][]int) {
-	sets = l.narrow(sets)
-	var subcubes [][]int
-	for _, ones := range sets {
-		if l.doubtful(ones) {
-			for subset := range search.Ball(ones, len(ones)) {
-				subcubes = append(subcubes, slices.Clone(subset))
-			}
-		}
-	}
-	l.ask(subcubes) // together, ahead of need
-	for _, ones := range sets {
+	for _, ones := range l.narrow(sets) {
 		// An earlier search of this batch may have found the same term.
 		if l.residuals(ones)[0] != 0 {
 			l.settle(ones)
@@ -250,29 +217,17 @@ func (l *learner) extract(sets [][]int) {
 	}
 }
 
-// A set of at most this many variables can be interpolated in full.
-const maxSubcube = 8
-
-// doubtful reports whether the result of a search should be interpolated rather
-// than taken for a term. A set of mostly new variables seldom holds more than one.
-// If it does, a later search undoes the mistake, which costs less than checking all.
-func (l *learner) doubtful(ones []int) bool {
-	return len(ones) <= min(maxSubcube, l.class.Degree) && (len(ones) > l.prior.highest || l.prior.countKnown(ones) > 1)
-}
-
-// settle turns a small set with a residual into terms.
+// settle turns the result of a search into terms. It is usually one term. If it
+// is not, a later search undoes the mistake, which costs less than checking all.
 func (l *learner) settle(ones []int) {
 	size := len(ones)
-	if size > l.prior.highest && len(l.prior.known) > 0 {
-		l.prior.crowded()
-	}
 	for len(ones) > l.class.Degree {
 		ones = l.dropExcess(ones)
 	}
 	if len(ones) > maxSubcube {
 		ones = l.dropEach(ones)
 	}
-	if l.doubtful(ones) || len(ones) < size && len(ones) <= maxSubcube {
+	if len(ones) < size && len(ones) <= maxSubcube {
 		l.interpolate(ones, len(ones))
 	} else {
 		l.add(l.residuals(ones)[0], ones)
@@ -283,7 +238,7 @@ func (l *learner) settle(ones []int) {
 // and is larger than the degree. The alternating sum of a polynomial over a
 // subcube of a higher dimension is zero, so that subcube has a second such point.
 func (l *learner) dropExcess(ones []int) []int {
-	chosen := l.Rand().Perm(len(ones))[:l.class.Degree+1]
+	chosen := l.run.Rand().Perm(len(ones))[:l.class.Degree+1]
 	for dropped := range search.Ball(chosen, len(chosen)) {
 		subset := slices.Clone(ones)
 		for _, at := range dropped {
@@ -294,7 +249,7 @@ func (l *learner) dropExcess(ones []int) []int {
 			return subset
 		}
 	}
-	l.Fail(fault.Promise("modulo %d the target has a term of over %d variables, %s", l.class.Field.Order(), l.class.Degree, l.class.Advice))
+	l.run.Fail(fault.Promise("modulo %d the target has a term of over %d variables, %s", l.class.Field.Order(), l.class.Degree, l.class.Advice))
 	return nil
 }
 

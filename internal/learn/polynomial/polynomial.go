@@ -1,9 +1,6 @@
-// Package polynomial learns a Boolean function that is a multilinear polynomial
-// over a prime field, from queries alone.
 package polynomial
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
@@ -14,14 +11,16 @@ import (
 // evaluation visits only products whose variables are all true. It is not safe
 // for concurrent use.
 type Polynomial struct {
-	field *gf.Field
-	root  node
-	terms int
-	work  *int64 // spent on this and every copy, in about nanoseconds
+	field  *gf.Field
+	root   node
+	terms  int
+	shared *evaluation // with every copy
+}
 
-	// Scratch space.
-	ones  []int
+// An evaluation is the scratch space of a polynomial, and the work done in it.
+type evaluation struct {
 	point packed.Vector // zero between evaluations
+	work  int64
 }
 
 // A node is the product of the variables on the path to it.
@@ -31,63 +30,52 @@ type node struct {
 }
 
 // Zero returns the polynomial with no terms.
-func Zero(field *gf.Field) *Polynomial { return &Polynomial{field: field, work: new(int64)} }
+func Zero(field *gf.Field, vars int) *Polynomial {
+	return &Polynomial{field: field, shared: &evaluation{point: packed.NewVector(vars)}}
+}
 
 // Eval reports whether the value on x is not zero.
 func (p *Polynomial) Eval(x packed.Bits) bool {
-	p.ones = slices.AppendSeq(p.ones[:0], x.Ones())
-	return p.value(p.ones) != 0
+	x.Unpack(p.shared.point)
+	defer clear(p.shared.point)
+	return p.shared.sum(&p.root)%int64(p.field.Order()) != 0
 }
 
-// value returns the value when the given increasing variables are true.
+// value returns the value when the given variables are true.
 func (p *Polynomial) value(ones []int) int {
-	if len(ones) > 0 {
-		for words := packed.Words(ones[len(ones)-1] + 1); len(p.point) < words; {
-			p.point = append(p.point, 0)
-		}
+	for _, variable := range ones {
+		p.shared.point.Flip(variable)
 	}
-	flipAll := func() {
-		for _, variable := range ones {
-			p.point.Flip(variable)
-		}
+	total := p.shared.sum(&p.root)
+	for _, variable := range ones {
+		p.shared.point.Flip(variable)
 	}
-	flipAll()
-	total := p.sum(&p.root, ones)
-	flipAll()
 	return int(total % int64(p.field.Order()))
 }
 
-// sum adds up the products below n that are true. It goes through the children or
-// the ones, whichever is quicker. Those ones include all above n's variable.
-func (p *Polynomial) sum(n *node, ones []int) int64 {
-	const searchCost = 8 // in children scanned
+// sum adds up the products below n that are true at the point.
+func (e *evaluation) sum(n *node) int64 {
 	total := int64(n.coeff)
-	*p.work += 8 + 3*int64(min(len(n.children), searchCost*len(ones)))
-	if len(n.children) > searchCost*len(ones) {
-		for i, variable := range ones {
-			if at, found := find(n.children, variable); found {
-				total += p.sum(&n.children[at], ones[i+1:])
-			}
-		}
-		return total
-	}
+	e.work += 8 + 3*int64(len(n.children))
 	for i := range n.children {
-		if child := &n.children[i]; child.variable < 64*len(p.point) && p.point.At(child.variable) {
-			total += p.sum(child, ones[1:])
+		if child := &n.children[i]; e.point.At(child.variable) {
+			total += e.sum(child)
 		}
 	}
 	return total
 }
 
-func find(children []node, variable int) (int, bool) {
-	return slices.BinarySearchFunc(children, variable, func(n node, variable int) int { return cmp.Compare(n.variable, variable) })
+// takeWork returns the nanoseconds of work, roughly, since it was last called.
+func (p *Polynomial) takeWork() (work int64) {
+	work, p.shared.work = p.shared.work, 0
+	return work
 }
 
 // add adds a multiple of the product of the given increasing variables.
 func (p *Polynomial) add(coeff int, vars []int) {
 	n := &p.root
 	for _, variable := range vars {
-		at, found := find(n.children, variable)
+		at, found := slices.BinarySearchFunc(n.children, variable, func(n node, variable int) int { return n.variable - variable })
 		if !found {
 			n.children = slices.Insert(n.children, at, node{variable: variable})
 		}
@@ -96,7 +84,8 @@ func (p *Polynomial) add(coeff int, vars []int) {
 	if n.coeff == 0 {
 		p.terms++
 	}
-	if n.coeff = p.field.Add(n.coeff, coeff); n.coeff == 0 {
+	n.coeff = p.field.Add(n.coeff, coeff)
+	if n.coeff == 0 {
 		p.terms--
 	}
 }
@@ -120,8 +109,8 @@ func (p *Polynomial) Terms(yield func(coeff int, vars []int) bool) {
 }
 
 func (p *Polynomial) clone() *Polynomial {
-	*p.work += 100 * int64(p.terms)
-	return &Polynomial{field: p.field, root: p.root.clone(), terms: p.terms, work: p.work}
+	p.shared.work += 100 * int64(p.terms)
+	return &Polynomial{field: p.field, root: p.root.clone(), terms: p.terms, shared: p.shared}
 }
 
 func (n node) clone() node {

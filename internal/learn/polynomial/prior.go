@@ -3,7 +3,6 @@ package polynomial
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
@@ -23,22 +22,11 @@ type prior struct {
 	slots, reused float64   // their variables, and those already known
 
 	density float64 // of the ones in a sample
-	damping float64 // of its changes, so that a large batch does not overshoot
 	misses  int     // samples in a row that showed no residual
 }
 
-const (
-	fading = 0.9
-
-	// A sample is best when it holds about half a term: more interfere with
-	// each other, and fewer waste samples. About a third then show a residual.
-	termsPerSample = 0.5
-	hitRate        = 0.32
-	maxDensity     = 0.8
-)
-
 func newPrior(vars, degree int) *prior {
-	return &prior{vars: vars, degree: degree, isKnown: packed.NewVector(vars), density: 1 / float64(vars+1), damping: 1}
+	return &prior{vars: vars, degree: degree, isKnown: packed.NewVector(vars), density: 1 / float64(vars+1)}
 }
 
 // observe learns from a term.
@@ -46,7 +34,8 @@ func (p *prior) observe(term []int) {
 	if len(term) == 0 {
 		return
 	}
-	for p.highest = max(p.highest, len(term)); len(p.degrees) <= p.highest; {
+	p.highest = max(p.highest, len(term))
+	for len(p.degrees) <= p.highest {
 		p.degrees = append(p.degrees, 0)
 	}
 	for d := range p.degrees {
@@ -54,20 +43,15 @@ func (p *prior) observe(term []int) {
 	}
 	p.degrees[len(term)]++
 	p.slots = fading*p.slots + float64(len(term))
-	p.reused = fading*p.reused + float64(p.countKnown(term))
+	p.reused *= fading
 	for _, variable := range term {
-		if !p.isKnown.At(variable) {
+		if p.isKnown.At(variable) {
+			p.reused++
+		} else {
 			p.isKnown.Flip(variable)
 			p.known = append(p.known, variable)
 		}
 	}
-}
-
-func (p *prior) countKnown(vars []int) (count int) {
-	for _, variable := range vars {
-		count += p.isKnown.Bit(variable)
-	}
-	return count
 }
 
 // meanDegree is the expected degree of the next term.
@@ -82,10 +66,15 @@ func (p *prior) meanDegree() float64 {
 	return p.slots / terms
 }
 
+// sampleSize returns a size that a sample seldom exceeds.
+func (p *prior) sampleSize() float64 {
+	expected := p.density * float64(p.vars)
+	return expected + 3*math.Sqrt(expected)
+}
+
 // sample returns a random set of increasing variables.
 func (p *prior) sample(rng *rand.Rand) []int {
-	expected := p.density * float64(p.vars)
-	ones := make([]int, 0, int(expected+3*math.Sqrt(expected)))
+	ones := make([]int, 0, int(p.sampleSize()))
 	scale := -1 / math.Log1p(-min(p.density, maxDensity))
 	for at := math.Floor(rng.ExpFloat64() * scale); at < float64(p.vars); at += 1 + math.Floor(rng.ExpFloat64()*scale) {
 		ones = append(ones, int(at))
@@ -93,37 +82,27 @@ func (p *prior) sample(rng *rand.Rand) []int {
 	return ones
 }
 
-// record adapts the density to the outcome of one of a batch of samples. The step
-// is the logarithm of a change in the terms per sample.
+// record adapts the density to the outcome of one of a batch of samples.
 func (p *prior) record(hit bool, batch int) {
-	const gain, patience = 0.4, 14
 	step := gain * hitRate
 	p.misses++
 	switch {
 	case hit:
 		step, p.misses = -gain*(1-hitRate), 0
-	case len(p.known) == 0 && p.remaining() > 1e4:
-		step = 2
-	case len(p.known) == 0 || p.misses > patience:
-		step = 0.7
+	case len(p.known) == 0 && p.remaining() > tinySamples:
+		step = longestStep
+	case len(p.known) == 0 || p.misses > manyMisses:
+		step = longStep
 	}
-	p.damping = max(float64(batch)/6, 1)
-	p.thicken(step)
+	damping := max(float64(batch)/undampedBatch, 1)
+	p.density = min(p.density*math.Exp(step/damping/p.meanDegree()), maxDensity)
 }
 
-// crowded notes a search in which terms interfered. The rate of hits hardly shows
-// that: modulo 2 it never exceeds a half.
-func (p *prior) crowded() { p.thicken(-0.5) }
-
-func (p *prior) thicken(step float64) {
-	p.density = min(p.density*math.Exp(step/p.damping/p.meanDegree()), maxDensity)
-}
-
-// resume restarts a hunt after a term was found by other means.
+// resume restarts the sampling after a term was found by other means.
 func (p *prior) resume() { p.misses = 0 }
 
 // exhausted reports whether the samples have stopped finding terms.
-func (p *prior) exhausted() bool { return p.density == maxDensity && p.misses >= 4 }
+func (p *prior) exhausted() bool { return p.density == maxDensity && p.misses >= finalMisses }
 
 // remaining estimates the number of terms left.
 func (p *prior) remaining() float64 { return termsPerSample / math.Pow(p.density, p.meanDegree()) }
@@ -131,27 +110,18 @@ func (p *prior) remaining() float64 { return termsPerSample / math.Pow(p.density
 // width returns how many searches may run together. Two may meet the same term,
 // and the more terms have been found, the less that waste matters.
 func (p *prior) width(found int) int {
-	termsPerSearch := max(min(1000/float64(found+1), 20), 2)
-	return int(max(1, min(float64(found)/4, p.remaining()/termsPerSearch, 128)))
+	termsPerSearch := max(min(1000/float64(found+1), maxTermsPerSearch), minTermsPerSearch)
+	return int(max(1, min(float64(found)/4, p.remaining()/termsPerSearch, maxSearches)))
 }
 
 // weight returns the chance that a given variable of the next term is this one.
 func (p *prior) weight(variable int) float64 {
-	const inertia = 8 // imagined slots that were filled uniformly
 	known := float64(len(p.known))
 	reuse := (p.reused + inertia*known/float64(p.vars)) / (p.slots + inertia)
 	if p.isKnown.At(variable) {
 		return reuse / known
 	}
 	return (1 - reuse) / (float64(p.vars) - known)
-}
-
-// likelyDegree returns the commonest degree of late, or zero.
-func (p *prior) likelyDegree() int {
-	if len(p.degrees) == 0 {
-		return 0
-	}
-	return slices.Index(p.degrees, slices.Max(p.degrees))
 }
 
 // oddsWithin returns a function of the share of a prefix. It is in proportion to
@@ -161,9 +131,9 @@ func (p *prior) oddsWithin(kept int) func(share float64) float64 {
 	var weights []float64 // by the number of variables missing
 	orderings := 1.0      // of the kept variables within the term, up to a constant
 	for d := kept; d <= max(kept+3, min(p.highest, kept+32)); d++ {
-		count := 0.02
+		count := imaginedBeyond
 		if d <= p.degree {
-			count = 0.1
+			count = imaginedWithin
 		}
 		if d < len(p.degrees) {
 			count += p.degrees[d]

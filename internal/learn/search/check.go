@@ -1,6 +1,7 @@
 package search
 
 import (
+	"iter"
 	"math"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
@@ -47,7 +48,8 @@ type Judge[M session.Model[packed.Bits, bool]] struct {
 	Vars    int
 	Certain bool // no chance of error is allowed
 
-	shares int
+	shares   int
+	patience Patience
 }
 
 // NextDelta returns the chance of failure for one more randomized step.
@@ -72,21 +74,24 @@ func (j *Judge[M]) Verify(h M, weight int, gambled bool) (x packed.Bits, found b
 	if !check.Affordable() {
 		return j.Try(h, weight)
 	}
-	checked := false // a teacher takes the place of the search
-	x, _, found = r.Refute(h, session.Tests[packed.Bits]{Cost: check.Size(), Promises: !r.HasTeacher(), Search: func() (x packed.Bits, found bool) {
-		checked = true
+	search := func() (x packed.Bits, found bool) {
+		var passed Passed
 		if check.Certain() {
 			x, found = r.FirstError(h, BallPoints(j.Vars, weight))
 		} else {
-			x, found = j.Sample(h, int(check.Size()))
+			x, found, passed = j.Sample(h, int(check.Size()))
+		}
+		if !found {
+			x, found = r.FirstError(h, Skewed(j.Vars, SkewedTests, r.Rand()))
 		}
 		if found {
 			return x, true
 		}
-		return r.FirstError(h, Skewed(j.Vars, SkewedTests, r.Rand()))
-	}})
+		return j.BothAnswers(h, passed, j.Walk(h))
+	}
+	x, _, found = r.Refute(h, session.Tests[packed.Bits]{Search: search, Cost: check.Size() + AnswersCost(r.Checks()), Promises: !r.HasTeacher()})
 	switch {
-	case found || !checked:
+	case found || r.HasTeacher(): // a teacher takes the place of the search
 	case j.Certain || check.Certain() && !gambled:
 		r.Promise(0)
 	default:
@@ -105,9 +110,9 @@ const (
 // Try is [session.Run.Refute] with tests that suit a guess at the weight. They
 // earn no promise.
 func (j *Judge[M]) Try(h M, weight int) (x packed.Bits, found bool) {
-	count := min(max(Trials(weight, triedDelta), minTries), maxTries)
-	x, _, found = j.Run.Refute(h, session.Tests[packed.Bits]{Cost: count + skewedTries, Search: func() (packed.Bits, bool) {
-		if x, found := j.Sample(h, int(count)); found {
+	count := j.Patience(int(min(max(Trials(weight, triedDelta), minTries), maxTries)))
+	x, _, found = j.Run.Refute(h, session.Tests[packed.Bits]{Cost: float64(count + skewedTries), Search: func() (packed.Bits, bool) {
+		if x, found, _ := j.Sample(h, count); found {
 			return x, true
 		}
 		return j.Run.FirstError(h, Skewed(j.Vars, skewedTries, j.Run.Rand()))
@@ -115,12 +120,25 @@ func (j *Judge[M]) Try(h M, weight int) (x packed.Bits, found bool) {
 	return x, found
 }
 
+// Patience returns how many uniform tests a hypothesis must pass when no promise
+// fixes their number.
+func (j *Judge[M]) Patience(floor int) int { return j.patience.Tests(floor) }
+
 // Sample tests h on count uniform points. It does not use the caller's
 // distribution, for which no density is known.
-func (j *Judge[M]) Sample(h M, count int) (x packed.Bits, found bool) {
-	points := Uniform(j.Vars, count, j.Run.Rand())
-	if math.Ldexp(1, j.Vars) <= session.MaxEnumeration { // points may well repeat
-		return j.Run.FirstError(h, points)
+func (j *Judge[M]) Sample(h M, count int) (x packed.Bits, found bool, passed Passed) {
+	x, found = j.FirstError(counting{h, &passed}, Uniform(j.Vars, count, j.Run.Rand()))
+	if found {
+		j.patience.Refuted(passed.Accepted + passed.Rejected)
 	}
-	return j.Run.FirstErrorOnce(h, points)
+	return x, found, passed
+}
+
+// FirstError is [session.Session.FirstError], but caches the tests only where they
+// are likely to repeat.
+func (j *Judge[M]) FirstError(h session.Model[packed.Bits, bool], tests iter.Seq[packed.Bits]) (packed.Bits, bool) {
+	if math.Ldexp(1, j.Vars) <= session.MaxEnumeration {
+		return j.Run.FirstError(h, tests)
+	}
+	return j.Run.FirstErrorOnce(h, tests)
 }

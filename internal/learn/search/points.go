@@ -21,6 +21,12 @@ func Range(n int) []int {
 // Ball yields the subsets of vars with at most weight members, smallest first.
 // Each keeps the order of vars, and is overwritten by the next.
 func Ball(vars []int, weight int) iter.Seq[[]int] {
+	return ball(len(vars), weight, func(i int) int { return vars[i] })
+}
+
+// ball does not use gonum's CombinationGenerator, which first counts the subsets in
+// an int, and yields too few if that overflows.
+func ball(n, weight int, member func(i int) int) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
 		var subset []int
 		var extend func(from, missing int) bool
@@ -28,8 +34,8 @@ func Ball(vars []int, weight int) iter.Seq[[]int] {
 			if missing == 0 {
 				return yield(subset)
 			}
-			for i := from; i+missing <= len(vars); i++ {
-				subset = append(subset, vars[i])
+			for i := from; i+missing <= n; i++ {
+				subset = append(subset, member(i))
 				if !extend(i+1, missing-1) {
 					return false
 				}
@@ -37,7 +43,7 @@ func Ball(vars []int, weight int) iter.Seq[[]int] {
 			}
 			return true
 		}
-		for size := 0; size <= min(weight, len(vars)) && extend(0, size); size++ {
+		for size := 0; size <= min(weight, n) && extend(0, size); size++ {
 		}
 	}
 }
@@ -57,7 +63,7 @@ func BallSize(n, weight int) float64 {
 func BallPoints(n, weight int) iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
 		var arena packed.Arena
-		for ones := range Ball(Range(n), weight) {
+		for ones := range ball(n, weight, func(i int) int { return i }) {
 			if !yield(arena.PackOnes(ones)) {
 				return
 			}

@@ -10,32 +10,27 @@ import (
 	"github.com/querylearn/querylearn/internal/session"
 )
 
-const (
-	maxGroupTerms = 1 << 18 // a larger group is worked out only on demand
-	readableTests = 8
-	maxGuesses    = 64
-)
-
 // finish leaves a short list as the result. It may come upon a counterexample to
 // the hypothesis instead.
 func (l *learner) finish() (x packed.Bits, value, found bool) {
-	groups := l.h.Groups(maxGroupTerms, l.r.Poll)
+	groups := l.h.Groups(maxGroupTerms, l.run.Poll)
 	anyThin := false
 	for depth, g := range groups {
 		anyThin = anyThin || l.thin(depth, g)
 	}
-	if anyThin && !l.r.Proved() && l.mayGuess() {
+	if anyThin && !l.run.Proved() && l.mayGuess() {
 		x, value, found, accepted := l.generalize(groups)
 		if found || accepted {
 			return x, value, found
 		}
 		l.guesses = maxGuesses
-		if x, value, found = l.r.Refute(l.h, session.Tests[packed.Bits]{}); found {
+		x, value, found = l.run.Refute(l.h, session.Tests[packed.Bits]{})
+		if found {
 			return x, value, true
 		}
 	}
 	if !slices.ContainsFunc(groups, func(g list.Group) bool { return g.Cut }) {
-		l.r.Restate(l.h.Readable(groups, l.r.Poll))
+		l.run.Restate(l.h.Readable(groups, l.run.Poll))
 	}
 	return "", false, false
 }
@@ -46,8 +41,8 @@ func (l *learner) finish() (x packed.Bits, value, found bool) {
 // Guided tests leave no such level. A teacher never shows the inputs that miss
 // the first level, so nothing says which of its equations matter.
 func (l *learner) thin(depth int, g list.Group) bool {
-	sampled := l.r.Epsilon() > 0
-	if l.r.HasTeacher() {
+	sampled := l.run.Epsilon() > 0
+	if l.run.HasTeacher() {
 		sampled = depth > 0
 	}
 	return sampled && len(g.Tests) > readableTests && g.Terms > len(l.examples[depth])
@@ -75,9 +70,9 @@ func (l *learner) generalize(groups []list.Group) (x packed.Bits, value, found, 
 	}
 	for covered := 0; l.mayGuess(); {
 		byDepth := make([][]packed.Bits, len(groups)+1)
-		for ; covered < l.r.Asked(); covered++ {
-			l.r.Poll()
-			x, value := l.r.Answer(covered)
+		for ; covered < l.run.Asked(); covered++ {
+			l.run.Poll()
+			x, value := l.run.Answer(covered)
 			depth := l.h.Depth(x)
 			if list.ValueAt(depth) != value {
 				return x, value, true, false
@@ -90,7 +85,7 @@ func (l *learner) generalize(groups []list.Group) (x packed.Bits, value, found, 
 			}
 		}
 		l.guesses++
-		x, value, found = l.r.Refute(l.h.Shortened(guess, l.r.Poll), session.Tests[packed.Bits]{})
+		x, value, found = l.run.Refute(l.h.Shortened(guess, l.run.Poll), session.Tests[packed.Bits]{})
 		if !found || l.h.Eval(x) != value {
 			return x, value, found, !found
 		}
@@ -101,9 +96,9 @@ func (l *learner) generalize(groups []list.Group) (x packed.Bits, value, found, 
 // cover adds candidates to g, greedily, until one fires on each of the inputs.
 func (l *learner) cover(g *list.Group, candidates []list.Polynomial, inputs []packed.Bits) bool {
 	remove := func(t list.Polynomial) {
-		value := t.Evaluator(l.Modulus)
+		value := t.Evaluator(l.class.Modulus)
 		inputs = slices.DeleteFunc(inputs, func(x packed.Bits) bool {
-			l.r.Poll()
+			l.run.Poll()
 			return value(x) != 0
 		})
 	}
@@ -117,8 +112,8 @@ func (l *learner) cover(g *list.Group, candidates []list.Polynomial, inputs []pa
 		}
 		best, most := list.Polynomial{}, 0
 		for _, t := range candidates {
-			l.r.Poll()
-			if count := list.CountFiring(t, l.Modulus, sample); count > most {
+			l.run.Poll()
+			if count := list.CountFiring(t, l.class.Modulus, sample); count > most {
 				best, most = t, count
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/querylearn/querylearn/internal/algebra/zmod"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/list"
 	"github.com/querylearn/querylearn/internal/session"
 )
@@ -21,38 +22,36 @@ type Class struct {
 func (c Class) FirstDegree() int { return min(max(c.Degree, 1), c.Vars) }
 
 type learner struct {
-	Class
-	r        *Run
+	class    Class
+	run      *Run
 	h        *list.Chain
 	examples [][]packed.Bits // those that span each level
-	work     int64
 
 	// Old answers that a later hypothesis gets wrong are free counterexamples.
 	seen   int  // cached answers that have been tried
 	stale  bool // there is reason to try them all again
 	credit int  // bounds those tries, in proportion to the answers
 
-	longestWait int // the most tests that passed before an error
-	guesses     int // equivalence queries spent on generalizations
+	patience search.Patience
+	guesses  int // equivalence queries spent on generalizations
 }
-
-// replaysPerAnswer is the credit that each new answer earns.
-const replaysPerAnswer = 16
 
 // Learn is the engine.
 func (c Class) Learn(r *Run) {
-	l := &learner{Class: c, r: r}
+	l := &learner{class: c, run: r}
 	l.start(c.FirstDegree())
 	for {
 		l.absorb()
 		x, value, found := r.Refute(l.h, l.tests())
 		if !found {
-			if x, value, found = l.finish(); !found {
-				return
-			}
+			x, value, found = l.finish()
+		}
+		if !found {
+			return
 		}
 		before := l.h
-		if l.absorb(); l.h == before { // x is an old answer, so others may be wrong too
+		l.absorb()
+		if l.h == before { // x is an old answer, so others may be wrong too
 			l.learn(x, value)
 			l.stale = true
 		}
@@ -60,17 +59,17 @@ func (c Class) Learn(r *Run) {
 }
 
 func (l *learner) start(degree int) {
-	l.h = list.NewChain(l.Vars, l.Modulus, degree)
+	l.h = list.NewChain(l.class.Vars, l.class.Modulus, degree)
 	l.examples, l.seen, l.stale = nil, 0, false
 }
 
 // absorb learns from the answers that are new, and from all if that is due.
 func (l *learner) absorb() {
-	l.credit += replaysPerAnswer * (l.r.Asked() - l.seen)
+	l.credit += replaysPerAnswer * (l.run.Asked() - l.seen)
 	for {
-		for l.seen < l.r.Asked() {
+		for l.seen < l.run.Asked() {
 			l.seen++
-			l.learn(l.r.Answer(l.seen - 1))
+			l.learn(l.run.Answer(l.seen - 1))
 		}
 		if !l.stale || l.credit < l.seen {
 			return
@@ -82,7 +81,7 @@ func (l *learner) absorb() {
 
 // learn corrects the hypothesis if it is wrong on x.
 func (l *learner) learn(x packed.Bits, value bool) {
-	l.r.Poll()
+	l.run.Poll()
 	next, level := l.h.Corrected(x, value)
 	if next == nil {
 		return
@@ -100,10 +99,9 @@ func (l *learner) learn(x packed.Bits, value bool) {
 		l.examples, l.stale = append(l.examples, nil), true
 	}
 	l.h, l.examples[level] = next, append(l.examples[level], x)
-	l.r.Propose(next)
-	l.r.Hold(next.Bytes() + grown.Bytes()) // a level is sometimes copied
-	l.work += reductionWork(grown.Bytes(), l.Modulus)
-	l.r.LimitWork(l.work, "use fewer variables or a lower degree")
+	l.run.Propose(next)
+	l.run.Hold(next.Bytes() + grown.Bytes()) // a level is sometimes copied
+	l.run.Spend(reductionWork(grown.Bytes(), l.class.Modulus), "use fewer variables or a lower degree")
 }
 
 // reductionWork estimates the nanoseconds of one correction. Modulo 2 it skips
@@ -115,20 +113,16 @@ func reductionWork(bytes int64, modulus int) int64 {
 	return bytes / 16
 }
 
-// maxFoundBytes bounds a full level of a degree that the caller did not ask for.
-// A target outside every class fills two levels of each degree in turn.
-const maxFoundBytes = 64 << 20
-
 func (l *learner) raiseDegree() {
 	degree := l.h.Degree()
-	if l.Degree > 0 {
-		l.r.Fail(fault.Promise("no decision list of degree %d modulo %d fits the examples; raise the degree, set it to 0 to find it, or try another modulus",
-			degree, l.Modulus))
+	if l.class.Degree > 0 {
+		l.run.Fail(fault.Promise("no decision list of degree %d modulo %d fits the examples; raise the degree, set it to 0 to find it, or try another modulus",
+			degree, l.class.Modulus))
 	}
-	count := list.CountMonomials(l.Vars, degree+1)
-	if count > list.MaxMonomials || zmod.Zero(l.Modulus, count).MaxBytes() > maxFoundBytes {
-		l.r.Fail(fault.Limit("no decision list of degree %d modulo %d fits the examples, and degree %d is too large to try unasked; give that degree to NewSubmoduleLearner, or try another modulus",
-			degree, l.Modulus, degree+1))
+	count := list.CountMonomials(l.class.Vars, degree+1)
+	if count > list.MaxMonomials || zmod.Zero(l.class.Modulus, count).MaxBytes() > maxFoundBytes {
+		l.run.Fail(fault.Limit("no decision list of degree %d modulo %d fits the examples, and degree %d is too large to try unasked; give that degree to NewSubmoduleLearner, or try another modulus",
+			degree, l.class.Modulus, degree+1))
 	}
 	l.start(degree + 1)
 }

@@ -154,7 +154,9 @@ func TestWorkersAndBatchesChangeNothing(t *testing.T) {
 
 func TestLimitsGiveAPartialModel(t *testing.T) {
 	each(t, func(t *testing.T, s Subject, clean Report) {
-		for _, budget := range []int64{1, 7, clean.Stats.Queries / 2} {
+		// A small budget only shortens the checks, so it must be short of the rest.
+		needed := s.Start(Setup{Settings: ql.Settings{Checks: -1}}).Learn(t.Context()).Stats.Queries
+		for _, budget := range []int64{1, 7, needed / 2} {
 			var asked counter
 			wantPartial(t, s.Start(Setup{Settings: ql.Settings{MaxQueries: budget, Workers: 3}, Before: asked.before}).Learn(t.Context()), ql.ErrLimit)
 			if asked.total > budget {

@@ -1,5 +1,3 @@
-// Package narrowing identifies a function among candidates by its values on the
-// inputs with few ones.
 package narrowing
 
 import (
@@ -31,15 +29,26 @@ func Learn[M session.Model[packed.Bits, bool]](r *session.Run[packed.Bits, bool,
 			order[0] = refuter
 			continue
 		}
-		if x, answer, found := r.Refute(h, session.Tests[packed.Bits]{Promises: true}); found {
+		if x, found := refute(r, vars, h); found {
 			cause := fault.Promise("candidate %d is right on every input with at most %d ones but wrong on this one; raise the weight, or add candidates",
 				tried, weight)
-			r.Fail(&session.QueryError{Query: string(x), Answers: []any{answer}, Err: cause})
+			r.Fail(&session.QueryError{Query: string(x), Answers: []any{r.Ask(x)}, Err: cause})
 		}
 		r.Promise(0)
 		return
 	}
 	r.Fail(fault.Promise("none of the %d candidates is right on every input with at most %d ones", tried, weight))
+}
+
+// refute looks for a sign that the promise is broken.
+func refute[M session.Model[packed.Bits, bool]](r *session.Run[packed.Bits, bool, M], vars int, h M) (packed.Bits, bool) {
+	judge := search.Judge[M]{Run: r, Vars: vars}
+	test := func() (packed.Bits, bool) { return judge.BothAnswers(h, search.Passed{}, judge.Walk(h)) }
+	x, _, found := r.Refute(h, session.Tests[packed.Bits]{Search: test, Cost: search.AnswersCost(r.Checks()), Promises: true})
+	if !found && r.HasTeacher() && !r.Proved() {
+		return test()
+	}
+	return x, found
 }
 
 // askBall asks every input with at most weight ones, and returns where the
@@ -48,7 +57,8 @@ func askBall(s *session.Session[packed.Bits, bool], vars, weight int) (indexes [
 	const groupSize = 4096
 	var group []packed.Bits
 	for x := range search.BallPoints(vars, weight) {
-		if group = append(group, x); len(group) == groupSize {
+		group = append(group, x)
+		if len(group) == groupSize {
 			s.AskAll(nil, group)
 			group = group[:0]
 		}
