@@ -1,6 +1,7 @@
 package netlist
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 	"strconv"
@@ -76,13 +77,16 @@ func (r *aigerReader) nextLine() (line string) {
 func (r *aigerReader) numbers(line, what string, dst []int, least, bound int) {
 	count := 0
 	for field := range strings.FieldsSeq(line) {
-		number, err := strconv.ParseUint(field, 10, 64)
+		number, _ := strconv.ParseUint(field, 10, 64) // the greatest, if it overflows
 		switch {
 		case count == len(dst) || !only(field, digits):
 			r.fail("expected %s, not %.40q", what, line)
 			return
-		case err != nil || number > uint64(bound):
-			r.beyond(field, bound)
+		case number > uint64(bound) && r.wireOf == nil:
+			r.exceed("the header has the number %.40s, and the limit is %d", field, bound)
+			return
+		case number > uint64(bound):
+			r.fail("literal %.40s is past the last that the header allows, %d", field, bound)
 			return
 		}
 		dst[count] = int(number)
@@ -92,14 +96,6 @@ func (r *aigerReader) numbers(line, what string, dst []int, least, bound int) {
 		r.fail("expected %s, but the file ends", what)
 	} else if count < least {
 		r.fail("expected %s, not %.40q", what, line)
-	}
-}
-
-func (r *aigerReader) beyond(number string, bound int) {
-	if r.wireOf == nil {
-		r.exceed("the header has the number %.40s, and the limit is %d", number, bound)
-	} else {
-		r.fail("literal %.40s is past the last that the header allows, %d", number, bound)
 	}
 }
 
@@ -227,7 +223,7 @@ func (r *aigerReader) build() {
 		lit  logic.Lit
 		line int32
 	}
-	var buffers []buffer
+	var buffers []buffer // wait until every variable has its wire
 	for i, pin := range r.pins['i'] {
 		w := r.pinWire(pin, pinName("pi", i, len(r.pins['i'])))
 		r.bind(pin.lit, w)
@@ -261,17 +257,18 @@ func (r *aigerReader) build() {
 	}
 	for _, b := range buffers {
 		r.line = b.line
-		r.conjoin(b.wire, b.lit, logic.True)
+		r.conjoin(b.wire, b.lit)
 	}
-	r.conjoinAll(first)
+	r.reads, r.steps = slices.Grow(r.reads, 2*len(r.gates)), slices.Grow(r.steps, 3*len(r.gates))
+	for i, gate := range r.gates {
+		r.line = gate.line
+		r.conjoin(first+i, gate.a, gate.b)
+	}
 }
 
 func (r *aigerReader) pinWire(pin aigerPin, unnamed string) int {
 	r.line = pin.line
-	if pin.name == "" {
-		return r.newWire(unnamed)
-	}
-	return r.newWire(pin.name)
+	return r.newWire(cmp.Or(pin.name, unnamed))
 }
 
 // bind gives a variable its wire.
@@ -282,46 +279,21 @@ func (r *aigerReader) bind(lit logic.Lit, w int) {
 	r.wireOf[lit.Node()] = int32(w + 1)
 }
 
-// operand appends a literal's wire to the reads.
-func (r *aigerReader) operand(lit logic.Lit) {
-	if r.wireOf[lit.Node()] == 0 {
-		r.fail("literal %d is used but not defined", lit)
-	}
-	r.reads = append(r.reads, r.wireOf[lit.Node()]-1)
-}
-
-// conjoin gives a wire the rule a AND b, where the literals are constant or have
-// one variable between them.
-func (r *aigerReader) conjoin(w int, a, b logic.Lit) {
-	a, b = max(a, b), min(a, b)
-	if b == logic.False || a == b.Not() || a == logic.True {
-		r.emitConstant(a == logic.True && b == logic.True)
-	} else {
-		r.operand(a)
-		r.emitLiteral(0, !a.Negated())
-	}
-	r.assign(w)
-}
-
-// conjoinAll gives the gates their rules. Nearly all share one of four.
-func (r *aigerReader) conjoinAll(first int) {
-	var rules [4]extent
-	for signs := range rules {
-		r.emitLiteral(0, signs&1 == 0)
-		r.emitLiteral(1, signs&2 == 0)
-		r.emit(opAnd, 2)
-		rules[signs] = r.endRule()
-	}
-	r.reads = slices.Grow(r.reads, 2*len(r.gates))
-	for i, gate := range r.gates {
-		w := &r.wires[first+i]
-		r.line, w.line = gate.line, gate.line
-		if min(gate.a, gate.b) <= logic.True || gate.a.Node() == gate.b.Node() {
-			r.conjoin(first+i, gate.a, gate.b)
-			continue
+// conjoin gives a wire the conjunction of some literals as its rule.
+func (r *aigerReader) conjoin(w int, lits ...logic.Lit) {
+	for i, lit := range lits {
+		switch source := int(r.wireOf[lit.Node()]) - 1; {
+		case lit.Node() == 0:
+			r.emitConstant(lit == logic.True)
+		case source < 0:
+			r.fail("literal %d is used but not defined", lit)
+		case i == 1 && lit.Node() == lits[0].Node():
+			r.emitLiteral(0, !lit.Negated())
+		default:
+			r.emitLiteral(r.readNew(source), !lit.Negated())
 		}
-		r.operand(gate.a)
-		r.operand(gate.b)
-		w.rule, w.reads = rules[gate.a&1|gate.b&1<<1], r.endReads()
 	}
+	r.emit(opAnd, len(lits))
+	r.assign(w)
+	r.wires[w].line = r.line
 }

@@ -1,18 +1,16 @@
 package netlist
 
 import (
-	"bufio"
 	"encoding/binary"
 	"fmt"
-	"io"
 
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-func (w *writer) binaryAIGER(to io.Writer, c *logic.Cone) error { return w.aiger(to, c, "aig") }
-func (w *writer) asciiAIGER(to io.Writer, c *logic.Cone) error  { return w.aiger(to, c, "aag") }
+func (w *writer) binaryAIGER(c *logic.Cone) error { return w.aiger(c, "aig") }
+func (w *writer) asciiAIGER(c *logic.Cone) error  { return w.aiger(c, "aag") }
 
-func (w *writer) aiger(to io.Writer, c *logic.Cone, kind string) error {
+func (w *writer) aiger(c *logic.Cone, kind string) error {
 	// AIGER numbers literals as a cone does, but has every input and no XOR.
 	firstGate := logic.Input(len(w.inputs))
 	var ands [][2]logic.Lit
@@ -32,7 +30,6 @@ func (w *writer) aiger(to io.Writer, c *logic.Cone, kind string) error {
 		lits = append(lits, and(a, b))
 	}
 
-	w.out = bufio.NewWriter(to)
 	fmt.Fprintln(w.out, kind, len(w.inputs)+len(ands), len(w.inputs), 0, len(w.outputs), len(ands))
 	for i := 0; i < len(w.inputs) && kind == "aag"; i++ {
 		fmt.Fprintln(w.out, logic.Input(i))
@@ -58,5 +55,5 @@ func (w *writer) aiger(to io.Writer, c *logic.Cone, kind string) error {
 		w.write("c\n")
 		w.comments("")
 	}
-	return w.out.Flush()
+	return nil
 }

@@ -15,10 +15,11 @@ func spellBench(name string) string {
 	return name
 }
 
-func (w *writer) benchHead() {
+func (w *writer) benchHead() (tail string) {
 	w.comments("# ")
 	w.benchList("INPUT", w.inputs)
 	w.benchList("OUTPUT", w.outputs)
+	return ""
 }
 
 func (w *writer) benchList(keyword string, wires []int) {

@@ -1,10 +1,11 @@
 package netlist
 
-func (w *writer) blifHead() {
+func (w *writer) blifHead() (tail string) {
 	w.comments("# ")
 	w.write(".model network\n")
 	w.list(".inputs", w.inputs)
 	w.list(".outputs", w.outputs)
+	return ".end\n"
 }
 
 func (w *writer) blifNode(wire int, reads []int, c cover) {

@@ -19,12 +19,13 @@ func spellBNet(name string) string {
 	return name
 }
 
-func (w *writer) bnetHead() {
+func (w *writer) bnetHead() (tail string) {
 	w.comments("# ")
 	w.write("targets, factors\n")
 	for _, wire := range w.inputs {
 		w.bnetNode(wire, []int{wire}, literalCover(false))
 	}
+	return ""
 }
 
 func (w *writer) bnetNode(wire int, reads []int, c cover) {
@@ -35,7 +36,7 @@ func (w *writer) bnetNode(wire int, reads []int, c cover) {
 }
 
 // bnetRule prefers a factored formula, which is how people write rules.
-func (w *writer) bnetRule(wire int, reads []int, c *logic.Cone) (write func(), ok bool) {
+func (w *writer) bnetRule(wire int, reads []int, c *logic.Cone) bool {
 	names := make([]string, len(reads))
 	for _, i := range c.Inputs {
 		names[i] = w.names[reads[i]]
@@ -44,5 +45,6 @@ func (w *writer) bnetRule(wire int, reads []int, c *logic.Cone) (write func(), o
 	if !ok || strings.Contains(text, "^") { // BoolNet has no XOR
 		return w.coverRule(wire, reads, c)
 	}
-	return func() { w.write(w.names[wire] + ", " + text + "\n") }, true
+	w.write(w.names[wire] + ", " + text + "\n")
+	return true
 }

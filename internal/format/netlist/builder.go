@@ -157,18 +157,9 @@ func (b *builder) emitLiteral(position int, positive bool) {
 }
 
 // assign gives the new rule to a wire and starts another.
-func (b *builder) assign(w int) { b.wires[w].rule, b.wires[w].reads = b.endRule(), b.endReads() }
-
-func (b *builder) endRule() extent {
-	rule := span(b.firstStep, len(b.steps))
-	b.firstStep = len(b.steps)
-	return rule
-}
-
-func (b *builder) endReads() extent {
-	reads := span(b.firstRead, len(b.reads))
-	b.firstRead = len(b.reads)
-	return reads
+func (b *builder) assign(w int) {
+	b.wires[w].rule, b.wires[w].reads = span(b.firstStep, len(b.steps)), span(b.firstRead, len(b.reads))
+	b.firstStep, b.firstRead = len(b.steps), len(b.reads)
 }
 
 // buffer gives a wire the value of another.

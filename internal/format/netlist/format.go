@@ -36,33 +36,31 @@ type dialect struct {
 	spell        func(name string) string // returns a name that the format can hold
 	distinctPins bool                     // no output may have the name of an input
 
-	// A format is written whole, from AND and XOR gates, or else a node at a time.
-	whole   func(w *writer, to io.Writer, c *logic.Cone) error
-	head    func(w *writer)
-	declare func(w *writer) // lists all the wires after the head, if the format must
-	node    func(w *writer, wire int, reads []int, c cover)
-	tail    string
+	// The body is written whole, from AND and XOR gates, or else a node at a time.
+	start func(w *writer) // may be nil
+	whole func(w *writer, c *logic.Cone) error
+	node  func(w *writer, wire int, reads []int, c cover)
 
-	// A format for gene networks can also write a cone as one node, if it is small
-	// enough. This prepares that, so that nothing is written before an error.
-	rule func(w *writer, wire int, reads []int, c *logic.Cone) (write func(), ok bool)
+	// head, if not nil, then writes what precedes the body, and returns what follows it.
+	head func(w *writer) (tail string)
+
+	// A format for gene networks can also write a cone as one node, if it is small.
+	rule func(w *writer, wire int, reads []int, c *logic.Cone) (ok bool)
 }
 
 var dialects = map[Format]*dialect{
 	"aag":   {read: readAIGER, spell: spellWord, whole: (*writer).asciiAIGER},
 	"aig":   {read: readAIGER, spell: spellWord, whole: (*writer).binaryAIGER},
-	"bench": {read: readBench, spell: spellBench, head: (*writer).benchHead, node: (*writer).benchNode},
-	"blif":  {read: readBLIF, spell: spellWord, head: (*writer).blifHead, node: (*writer).blifNode, tail: ".end\n"},
-	"bnet":  {read: readBNet, spell: spellBNet, head: (*writer).bnetHead, node: (*writer).bnetNode, rule: (*writer).bnetRule},
+	"bench": {read: readBench, spell: spellBench, node: (*writer).benchNode, head: (*writer).benchHead},
+	"blif":  {read: readBLIF, spell: spellWord, node: (*writer).blifNode, head: (*writer).blifHead},
+	"bnet":  {read: readBNet, spell: spellBNet, node: (*writer).bnetNode, head: (*writer).bnetHead, rule: (*writer).bnetRule},
 	"pla":   {read: readPLA, spell: spellPLA, distinctPins: true, whole: (*writer).pla},
 	"sbml":  sbml,
 	"xml":   sbml,
-	"v": {spell: spellVerilog, distinctPins: true, head: (*writer).verilogHead, declare: (*writer).verilogWires,
-		node: (*writer).verilogNode, tail: "endmodule\n"},
+	"v":     {spell: spellVerilog, distinctPins: true, start: (*writer).verilogStart, node: (*writer).verilogNode, head: (*writer).verilogHead},
 }
 
-var sbml = &dialect{read: readSBML, spell: spellIdentifier, head: (*writer).sbmlHead, declare: (*writer).sbmlSpecies,
-	node: (*writer).sbmlNode, rule: (*writer).coverRule, tail: sbmlTail}
+var sbml = &dialect{read: readSBML, spell: spellIdentifier, node: (*writer).sbmlNode, head: (*writer).sbmlHead, rule: (*writer).coverRule}
 
 func (f Format) dialect() (*dialect, error) {
 	d, ok := dialects[f]

@@ -1,11 +1,9 @@
 package netlist
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
@@ -19,7 +17,7 @@ const maxPLACubes = 1 << 17
 func spellPLA(name string) string { return spellASCII(name, "|") }
 
 // pla writes an irredundant cover of each output. Equal products share a row.
-func (w *writer) pla(to io.Writer, c *logic.Cone) error {
+func (w *writer) pla(c *logic.Cone) error {
 	inputs, outputs := len(w.inputs), len(w.outputs)
 	blank := strings.Repeat("-", inputs) + " " + strings.Repeat("0", outputs) + "\n"
 	var rows [][]byte
@@ -44,13 +42,12 @@ func (w *writer) pla(to io.Writer, c *logic.Cone) error {
 	if len(rows) == 0 {
 		rows = append(rows, []byte(blank)) // ABC needs a row
 	}
-	w.out = bufio.NewWriter(to)
 	w.comments("# ")
 	fmt.Fprintf(w.out, ".i %d\n.o %d\n", inputs, outputs)
 	w.list(".ilb", w.inputs)
 	w.list(".ob", w.outputs)
 	fmt.Fprintf(w.out, ".p %d\n%s.e\n", len(rows), bytes.Join(rows, nil))
-	return w.out.Flush()
+	return nil
 }
 
 // markCube puts a cube's literals in a row of dashes.

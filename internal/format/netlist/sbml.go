@@ -181,9 +181,9 @@ func (r *sbmlReader) emitTransition(t sbmlTransition) {
 	} else {
 		r.emitChain(t.terms)
 	}
-	rule, reads := r.endRule(), r.endReads()
-	for _, w := range t.outputs {
-		r.wires[w].rule, r.wires[w].reads = rule, reads
+	r.assign(t.outputs[0])
+	for _, w := range t.outputs[1:] {
+		r.wires[w].rule, r.wires[w].reads = r.wires[t.outputs[0]].rule, r.wires[t.outputs[0]].reads
 	}
 	if len(t.outputs) == 1 && r.err == nil && r.keepsItsLevel(t.outputs[0]) {
 		r.wires[t.outputs[0]].rule, r.wires[t.outputs[0]].reads = extent{}, extent{}

@@ -3,25 +3,20 @@ package netlist
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
-const (
-	sbmlOpening = `<?xml version="1.0" encoding="UTF-8"?>
+const sbmlOpening = `<?xml version="1.0" encoding="UTF-8"?>
 <sbml xmlns="http://www.sbml.org/sbml/level3/version1/core" level="3" version="1"
  xmlns:qual="http://www.sbml.org/sbml/level3/version1/qual/version1" qual:required="true">
 <model>
 `
-	sbmlTail = "</model>\n</sbml>\n"
-)
 
-func (w *writer) sbmlHead() {
+func (w *writer) sbmlHead() (tail string) {
 	w.write(sbmlOpening)
 	if len(w.notes) > 0 {
 		w.write(`<notes><body xmlns="http://www.w3.org/1999/xhtml">` + "\n")
@@ -30,15 +25,10 @@ func (w *writer) sbmlHead() {
 		}
 		w.write("</body></notes>\n")
 	}
-}
-
-// sbmlSpecies declares the wires. The compartment has the name of helper 0, which
-// no wire has.
-func (w *writer) sbmlSpecies() {
-	compartment := w.helper + "0"
+	compartment := w.helper + "0" // helpers count from 1
 	w.write(`<listOfCompartments><compartment id="` + compartment + `" constant="true"/></listOfCompartments>` + "\n")
 	w.write("<qual:listOfQualitativeSpecies>\n")
-	for wire := range w.wires {
+	for wire := range w.wires() {
 		_, isInput := slices.BinarySearch(w.inputs, wire)
 		highest := 1
 		if wire < len(w.levels) {
@@ -48,10 +38,11 @@ func (w *writer) sbmlSpecies() {
 			w.id(wire), escapeXML(cmp.Or(w.originals[wire], w.id(wire))), compartment, isInput, highest)
 	}
 	w.write("</qual:listOfQualitativeSpecies>\n")
-	if len(w.inputs) < w.wires { // a list may not be empty
-		w.write("<qual:listOfTransitions>\n")
-		w.tail = "</qual:listOfTransitions>\n" + w.tail
+	if len(w.inputs) == w.wires() { // a list may not be empty
+		return "</model>\n</sbml>\n"
 	}
+	w.write("<qual:listOfTransitions>\n")
+	return "</qual:listOfTransitions>\n</model>\n</sbml>\n"
 }
 
 func (w *writer) id(wire int) string {
@@ -115,32 +106,15 @@ func (w *writer) sbmlNode(wire int, reads []int, c cover) {
 	}
 }
 
-// sbmlTables writes a circuit whose wires have more than two levels.
-func (w *writer) sbmlTables(to io.Writer, net *circuit.Network[int], isInput []bool) (err error) {
-	if net.Values() > maxLevels {
-		return fault.Limit("a species may have at most %d levels, and this circuit has %d", maxLevels, net.Values())
-	}
-	tables := make([]*circuit.Table, net.Wires())
-	for wire := range tables {
-		w.levels = append(w.levels, net.Level(wire))
-		if tables[wire], err = circuit.TableOf(net, wire); err != nil {
-			return err
+// sbmlTable writes a wire of a circuit that has more than two levels.
+func (w *writer) sbmlTable(wire int, t *circuit.Table) {
+	otherwise, conditions := t.Outputs[0], make([]string, w.levels[wire])
+	for level := range conditions {
+		if level != otherwise && slices.Contains(t.Outputs, level) {
+			conditions[level] = w.mathTable(t.In, t.Outputs, level)
 		}
 	}
-	return w.file(to, func() {
-		for wire, t := range tables {
-			if isInput[wire] {
-				continue
-			}
-			otherwise, conditions := t.Outputs[0], make([]string, w.levels[wire])
-			for level := range conditions {
-				if level != otherwise && slices.Contains(t.Outputs, level) {
-					conditions[level] = w.mathTable(t.In, t.Outputs, level)
-				}
-			}
-			w.sbmlTransition(wire, t.In, otherwise, conditions)
-		}
-	})
+	w.sbmlTransition(wire, t.In, otherwise, conditions)
 }
 
 // mathTable returns the condition for a table to give a level, which some row does,

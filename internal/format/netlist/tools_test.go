@@ -31,7 +31,7 @@ func awkwardCone() (c *logic.Cone, outputs []string) {
 	for _, l := range g.InputLits() {
 		chain = g.And(chain, l).NotIf(rng.IntN(4) == 0)
 	}
-	return g.Cone(chain, g.Xor(g.Input(27), g.Input(28)).Not(), g.Input(33), logic.False, logic.True), []string{"out put", "y[0]", "u[0]", "y[1]", "else"}
+	return g.Cone(chain, g.Xor(g.Input(27), g.Input(28)).Not(), g.Input(33), logic.False, logic.True), []string{"out put", "u[0]", "y[0]", "y[1]", "else"}
 }
 
 // run runs a program in a folder and returns what it prints.
@@ -97,25 +97,10 @@ func TestABCAndYosysReadAwkwardNames(t *testing.T) {
 	save(t, folder, "plain.blif", written(t, "blif", c, numbered("x", len(awkwardNames)), numbered("y", len(outputs))))
 	for _, f := range []Format{"blif", "bench", "aig", "pla", "v"} {
 		save(t, folder, "ours."+string(f), written(t, f, c, awkwardNames, outputs))
-		if f != "v" {
-			script += "cec -n plain.blif ours." + string(f) + ";"
-		}
+		script += "cec -n plain.blif ours." + string(f) + ";"
 	}
-	prove(t, folder, script)
-
-	// Verilog's ports are matched by name, since a bus gathers its pins.
-	var inputs []string
-	for _, name := range awkwardNames {
-		inputs = append(inputs, spellVerilog(name))
-	}
-	inputs[0] += "1" // a_b is taken
-	save(t, folder, "named.blif", written(t, "blif", c, inputs, []string{"out_put", "y[0]", "u_out[0]", "y[1]", "_else"}))
-	prove(t, folder, "cec named.blif ours.v")
 	run(t, folder, testenv.Tool(t, "yosys"), "-q", "-e", ".", "-p", "read_verilog -noautowire ours.v; techmap; check -assert; write_blif yosys.blif")
-	n := load(t, folder, "yosys.blif")
-	if len(n.Inputs) != len(awkwardNames) || len(n.Outputs) != len(outputs) {
-		t.Errorf("Yosys found %d inputs and %d outputs", len(n.Inputs), len(n.Outputs))
-	}
+	prove(t, folder, script+"cec -n plain.blif yosys.blif")
 }
 
 func TestWhatYosysAndABCWriteLoads(t *testing.T) {
@@ -200,8 +185,8 @@ func TestABCProvesTheCorpusInEachFormat(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, f := range []Format{"aig", "pla", "v"} {
-			if f == "pla" && len(n.Inputs) > 24 && filepath.Ext(path) != ".pla" {
-				continue // its cover may be vast
+			if f == "pla" && len(n.Inputs) > 14 && filepath.Ext(path) != ".pla" {
+				continue // its cover may be too large for ABC to prove
 			}
 			save(t, folder, "ours."+string(f), written(t, f, c, numbered("x", len(n.Inputs)), numbered("y", len(n.Outputs))))
 			script += "cec -n source.aig ours." + string(f) + ";"

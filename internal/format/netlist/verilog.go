@@ -32,43 +32,22 @@ func spellVerilog(name string) string {
 	return name
 }
 
-func verilogIdentifier(name string) string {
-	if spellIdentifier(name) != name {
-		return `\` + name + " "
-	}
-	return name
-}
-
 // A verilogPort is a pin, or a bus if pins such as a[0] and a[1] fill a range.
 type verilogPort struct {
 	direction, name string
 	low, high, pins int // of a bus
 }
 
-// verilogHead declares the ports, and turns each name into a reference to its wire.
-func (w *writer) verilogHead() {
-	// Some readers look for macros and the ends of other comments in these.
-	for _, note := range w.notes {
-		w.write("// " + strings.NewReplacer("`", `\x60`, "/", `\x2f`).Replace(note) + "\n")
-	}
-	references := make([]string, len(w.names))
+// verilogStart finds the ports, and turns each name into a reference to its wire.
+func (w *writer) verilogStart() {
+	references := slices.Clone(w.names)
 	for wire, name := range w.names {
-		references[wire] = verilogIdentifier(name)
-	}
-	ports := append(w.verilogPorts("input", w.inputs, references), w.verilogPorts("output", w.outputs, references)...)
-	w.names = references
-	names := make([]string, len(ports))
-	for i, port := range ports {
-		names[i] = port.name
-	}
-	w.write("module network(" + strings.Join(names, ", ") + ");\n")
-	for _, port := range ports {
-		if port.pins > 0 {
-			fmt.Fprintf(w.out, "  %s [%d:%d] %s;\n", port.direction, port.high, port.low, port.name)
-		} else {
-			fmt.Fprintf(w.out, "  %s %s;\n", port.direction, port.name)
+		if spellIdentifier(name) != name {
+			references[wire] = `\` + name + " "
 		}
 	}
+	w.ports = append(w.verilogPorts("input", w.inputs, references), w.verilogPorts("output", w.outputs, references)...)
+	w.names = references
 }
 
 // verilogPorts groups pins into ports, and updates the references to those in buses.
@@ -100,8 +79,25 @@ func (w *writer) verilogPorts(direction string, pins []int, references []string)
 	return ports
 }
 
-func (w *writer) verilogWires() {
-	isPin := make([]bool, w.wires)
+func (w *writer) verilogHead() (tail string) {
+	// Some readers look for macros and the ends of other comments in these.
+	escape := strings.NewReplacer("`", `\x60`, "/", `\x2f`)
+	for _, note := range w.notes {
+		w.write("// " + escape.Replace(note) + "\n")
+	}
+	var names []string
+	for _, port := range w.ports {
+		names = append(names, port.name)
+	}
+	w.write("module network(" + strings.Join(names, ", ") + ");\n")
+	for _, port := range w.ports {
+		if port.pins > 0 {
+			fmt.Fprintf(w.out, "  %s [%d:%d] %s;\n", port.direction, port.high, port.low, port.name)
+		} else {
+			fmt.Fprintf(w.out, "  %s %s;\n", port.direction, port.name)
+		}
+	}
+	isPin := make([]bool, w.wires())
 	for _, wire := range slices.Concat(w.inputs, w.outputs) {
 		isPin[wire] = true
 	}
@@ -111,20 +107,19 @@ func (w *writer) verilogWires() {
 			w.write(";\n")
 		}
 	}
+	return "endmodule\n"
 }
 
 func (w *writer) verilogNode(wire int, reads []int, c cover) {
 	w.name("  assign ", wire)
 	w.write(" = ")
-	odd, isParity := c.parityOfTwo()
-	switch {
-	case !isParity || len(reads) != 2:
+	if odd, ok := c.parityOfTwo(); !ok || len(reads) != 2 {
 		w.infix(reads, c, "~", "1'b0", "1'b1")
-	case odd:
+	} else {
+		if !odd {
+			w.write("~")
+		}
 		w.name("", reads[0])
-		w.name(" ^ ", reads[1])
-	default:
-		w.name("~", reads[0])
 		w.name(" ^ ", reads[1])
 	}
 	w.write(";\n")

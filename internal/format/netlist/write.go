@@ -19,55 +19,53 @@ func WriteCone(to io.Writer, f Format, c *logic.Cone, inputs, outputs []string) 
 	return writeCone(to, f, c, inputs, outputs, nil)
 }
 
-// writeCone also notes which inputs stand for unknown gates.
-func writeCone(to io.Writer, f Format, c *logic.Cone, inputs, outputs []string, unknown []int) error {
-	named := make(map[string]int, len(inputs))
+func writeCone(to io.Writer, f Format, c *logic.Cone, inputs, outputs, notes []string) error {
+	named, inputWires := make(map[string]int, len(inputs)), make([]int, len(inputs))
 	for i, name := range inputs {
-		named[name] = i
+		named[name], inputWires[i] = i, i
 	}
-	names, seen := slices.Clone(inputs), map[string]bool{}
-	for _, name := range outputs {
-		if _, isInput := named[name]; !isInput || seen[name] {
-			names = append(names, name) // newWriter refuses a repeat
+	names, outputWires := slices.Clone(inputs), make([]int, len(outputs))
+	for i, name := range outputs {
+		wire, isInput := named[name]
+		if !isInput {
+			wire, names = len(names), append(names, name)
 		}
-		seen[name] = true
+		outputWires[i] = wire
+		delete(named, name) // so that newWriter sees a repeat
 	}
 	w, err := newWriter(f, names)
 	if err != nil {
 		return err
 	}
-	w.noteUnknown(unknown)
-	for i := range inputs {
-		w.inputs = append(w.inputs, i)
-	}
+	w.notes = append(w.notes, notes...)
 
 	computed := &logic.Cone{Inputs: c.Inputs, Gates: c.Gates}
 	var wires []int // of computed's outputs
-	next := len(inputs)
 	for i, l := range c.Outputs {
-		wire, isInput := named[outputs[i]]
-		same := isInput && l.Node() > 0 && l.Node() < c.FirstGate() && !l.Negated() && c.Inputs[l.Input()] == wire
-		switch {
-		case !isInput:
-			wire, next = next, next+1
-		case w.dialect.distinctPins || !same && w.dialect.rule == nil:
+		wire := outputWires[i]
+		same := l.Node() > 0 && l.Node() < c.FirstGate() && !l.Negated() && c.Inputs[l.Input()] == wire
+		if wire < len(inputs) && (w.dialect.distinctPins || !same && w.dialect.rule == nil) {
 			base, _ := cutIndex(w.names[wire])
-			like := base + "_out" + w.names[wire][len(base):]
-			wire, same, w.names = len(w.names), false, append(w.names, "")
-			w.rename(wire, like, outputs[i])
+			outputWires[i], same, w.names = len(w.names), false, append(w.names, "")
+			w.rename(outputWires[i], base+"_out"+w.names[wire][len(base):], outputs[i])
 		}
-		w.outputs = append(w.outputs, wire)
 		if !same {
-			wires, computed.Outputs = append(wires, wire), append(computed.Outputs, l)
+			wires, computed.Outputs = append(wires, outputWires[i]), append(computed.Outputs, l)
 		}
 	}
+	w.setPins(inputWires, outputWires)
 	switch {
 	case w.dialect.whole != nil:
-		return w.dialect.whole(w, to, c)
+		err = w.dialect.whole(w, c)
 	case w.dialect.rule != nil:
-		return w.geneNetwork(to, wires, computed)
+		err = w.geneNetwork(wires, computed)
+	default:
+		w.gates(wires, computed, w.inputs)
 	}
-	return w.file(to, func() { w.gates(wires, computed, w.inputs) })
+	if err != nil {
+		return err
+	}
+	return w.finish(to)
 }
 
 // BoolNet tabulates each rule, so a function of more inputs than this is written
@@ -76,7 +74,7 @@ const maxRuleInputs = 8
 
 // geneNetwork writes wires as the outputs of c. Each helper would delay a gene by
 // a step, so it writes one rule for each output where it can.
-func (w *writer) geneNetwork(to io.Writer, wires []int, c *logic.Cone) error {
+func (w *writer) geneNetwork(wires []int, c *logic.Cone) error {
 	inputs := w.inputs
 	nextStates := slices.ContainsFunc(wires, func(wire int) bool { return wire < len(inputs) })
 	g := logic.New(context.Background(), len(inputs))
@@ -84,10 +82,11 @@ func (w *writer) geneNetwork(to io.Writer, wires []int, c *logic.Cone) error {
 	for i, l := range g.Import(c, g.InputLits()) {
 		rules[wires[i]] = g.Cone(l)
 		if !nextStates && len(rules[wires[i]].Inputs) > maxRuleInputs {
-			return w.file(to, func() { w.gates(wires, c, inputs) })
+			w.gates(wires, c, inputs)
+			return nil
 		}
 	}
-	return w.rules(to, reads, rules)
+	return w.rules(reads, rules)
 }
 
 // WriteRules writes a gene network, which may have cycles, with one rule for each
@@ -100,40 +99,31 @@ func WriteRules(to io.Writer, f Format, names []string, reads [][]int, rules []*
 	if w.dialect.rule == nil {
 		return fault.Invalid("a gene network can be written as bnet or sbml, not as %q", f)
 	}
-	return w.rules(to, reads, rules)
+	if err := w.rules(reads, rules); err != nil {
+		return err
+	}
+	return w.finish(to)
 }
 
-func (w *writer) rules(to io.Writer, reads [][]int, rules []*logic.Cone) error {
+func (w *writer) rules(reads [][]int, rules []*logic.Cone) error {
 	w.inputs = nil
-	var nodes []func()
 	for wire, c := range rules {
 		if c == nil {
 			w.inputs = append(w.inputs, wire)
-			continue
-		}
-		node, ok := w.dialect.rule(w, wire, reads[wire], c)
-		if !ok {
+		} else if !w.dialect.rule(w, wire, reads[wire], c) {
 			return fault.Limit("the rule of %.80q needs more than %d terms; a format for circuits, such as BLIF, can hold it", w.names[wire], maxNodeCubes)
 		}
-		nodes = append(nodes, node)
 	}
-	return w.file(to, func() {
-		for _, node := range nodes {
-			node()
-		}
-	})
+	return nil
 }
 
-// coverRule prepares a gene's rule as one cover.
-func (w *writer) coverRule(wire int, reads []int, c *logic.Cone) (write func(), ok bool) {
+// coverRule writes a gene's rule as one cover.
+func (w *writer) coverRule(wire int, reads []int, c *logic.Cone) bool {
 	cover, ok := smallerCover(c)
-	return func() { w.node(wire, reads, cover) }, ok
-}
-
-func (w *writer) noteUnknown(wires []int) {
-	for _, wire := range wires {
-		w.notes = append(w.notes, w.names[wire]+": no experiment determined its rule")
+	if ok {
+		w.node(wire, reads, cover)
 	}
+	return ok
 }
 
 // WriteCircuit writes a circuit. A wire whose gate is unknown or the constant 0
@@ -143,56 +133,75 @@ func WriteCircuit(to io.Writer, f Format, net *circuit.Network[int], names []str
 	if err != nil {
 		return err
 	}
-	var unknown []int // among the inputs
-	isInput := make([]bool, net.Wires())
-	for wire := range isInput {
-		switch gate := net.Gate(wire).(type) {
-		case *circuit.Formula, *levelGate:
-		case circuit.Unknown:
-			isInput[wire], unknown = true, append(unknown, len(w.inputs))
-		default:
-			isInput[wire] = len(net.Inputs(wire)) == 0 && gate.Eval(nil) == 0
+	var inputs []int
+	var notes []string
+	for wire := range net.Wires() {
+		if isInput(net, wire) {
+			inputs = append(inputs, wire)
 		}
-		if isInput[wire] {
-			w.inputs = append(w.inputs, wire)
+		if _, unknown := net.Gate(wire).(circuit.Unknown); unknown {
+			notes = append(notes, w.names[wire]+": no experiment determined its rule")
 		}
 	}
 	switch {
 	case net.Values() > 2 && w.dialect != sbml:
 		return fault.Invalid("only SBML holds wires of more than two values, and this circuit has %d", net.Values())
-	case w.dialect.whole != nil || w.dialect.distinctPins && isInput[net.Output()]:
-		return writeOutput(to, f, net, names, w.inputs, unknown)
+	case net.Values() > maxLevels:
+		return fault.Limit("a species may have at most %d levels, and this circuit has %d", maxLevels, net.Values())
+	case w.dialect.whole != nil || w.dialect.distinctPins && isInput(net, net.Output()):
+		return writeOutput(to, f, net, names, inputs, notes)
 	}
-	for i, input := range unknown {
-		unknown[i] = w.inputs[input]
+	w.notes = append(w.notes, notes...)
+	w.setPins(inputs, []int{net.Output()})
+	for wire := range net.Wires() {
+		w.levels = append(w.levels, net.Level(wire))
 	}
-	w.noteUnknown(unknown)
-	w.outputs = []int{net.Output()}
-	if net.Values() > 2 {
-		return w.sbmlTables(to, net, isInput)
-	}
-	forms, known := make([]*form, net.Wires()), formCache{}
-	g := logic.New(context.Background(), 0)
-	for wire := range forms {
-		g.Reset(len(net.Inputs(wire)))
-		out, err := circuit.Lower(g, net.Gate(wire), g.InputLits())
-		if err != nil {
+	g, forms := logic.New(context.Background(), 0), formCache{}
+	for wire := range net.Wires() {
+		if err := w.circuitWire(net, wire, g, forms); err != nil {
 			return fault.Wrap(err, "wire %.80q", names[wire])
 		}
-		forms[wire] = known.of(g, out)
 	}
-	return w.file(to, func() {
-		for wire, f := range forms {
-			if !isInput[wire] {
-				w.define(wire, f, net.Inputs(wire))
-			}
+	return w.finish(to)
+}
+
+func isInput(net *circuit.Network[int], wire int) bool {
+	switch net.Gate(wire).(type) {
+	case *circuit.Formula, *levelGate:
+		return false
+	}
+	return len(net.Inputs(wire)) == 0 && net.Gate(wire).Eval(nil) == 0
+}
+
+// circuitWire writes a wire's gate, as one node if it can. It overwrites g.
+func (w *writer) circuitWire(net *circuit.Network[int], wire int, g *logic.Graph, forms formCache) error {
+	if isInput(net, wire) {
+		return nil
+	}
+	if net.Values() > 2 {
+		table, err := circuit.TableOf(net, wire)
+		if err == nil {
+			w.sbmlTable(wire, table)
 		}
-	})
+		return err
+	}
+	reads := net.Inputs(wire)
+	g.Reset(len(reads))
+	out, err := circuit.Lower(g, net.Gate(wire), g.InputLits())
+	if err != nil {
+		return err
+	}
+	if f := forms.of(g, out); f.covered {
+		w.node(wire, reads, f.cover)
+	} else {
+		w.gates([]int{wire}, f.cone, reads)
+	}
+	return nil
 }
 
 // writeOutput writes only the function that a circuit computes of its inputs, for
 // the formats that have no names for other wires.
-func writeOutput(to io.Writer, f Format, net *circuit.Network[int], names []string, inputs, unknown []int) error {
+func writeOutput(to io.Writer, f Format, net *circuit.Network[int], names []string, inputs []int, notes []string) error {
 	g := logic.New(context.Background(), len(inputs))
 	lits, inputNames := make([]logic.Lit, net.Wires()), make([]string, len(inputs))
 	for i, wire := range inputs {
@@ -213,5 +222,5 @@ func writeOutput(to io.Writer, f Format, net *circuit.Network[int], names []stri
 		}
 		lits[wire] = out
 	}
-	return writeCone(to, f, g.Cone(lits[net.Output()]), inputNames, names[net.Output():][:1], unknown)
+	return writeCone(to, f, g.Cone(lits[net.Output()]), inputNames, names[net.Output():][:1], notes)
 }

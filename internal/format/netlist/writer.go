@@ -1,7 +1,6 @@
 package netlist
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 	"strconv"
@@ -13,20 +12,21 @@ import (
 )
 
 // A writer writes a network whose named wires are numbered from zero. The helper
-// wires that it adds take the numbers after them.
+// wires that it adds take the numbers after them. It gathers the text in memory,
+// because some formats list the helpers first, and so that an error writes nothing.
 type writer struct {
 	dialect         *dialect
-	out             *bufio.Writer
+	out             *bytes.Buffer
 	inputs, outputs []int
-	levels          circuit.Levels // of the named wires; nil if all have two
-	notes           []string       // for a comment
-	tail            string
+	levels          circuit.Levels // of the named wires, or nil if all have two
+	ports           []*verilogPort
+	notes           []string // for a comment
 
 	names     []string       // as the format allows them
 	originals map[int]string // of the names that it does not
 	taken     *nameSet
 	helper    string      // with a number after it, no name of the caller's
-	wires     int         // so far, helpers included
+	helpers   int         // so far
 	negated   map[int]int // the NOT gates written so far
 }
 
@@ -36,7 +36,7 @@ func newWriter(f Format, names []string) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{dialect: d, originals: map[int]string{}, taken: &nameSet{Table: intern.New()}, negated: map[int]int{}}
+	w := &writer{dialect: d, out: new(bytes.Buffer), originals: map[int]string{}, taken: &nameSet{Table: intern.New()}, negated: map[int]int{}}
 	for wire, number := range intern.AddAll(w.taken.Table, make([]int, 0, len(names)), names) {
 		if number != wire {
 			return nil, fault.Invalid("two wires are named %.80q", names[wire])
@@ -48,6 +48,7 @@ func newWriter(f Format, names []string) (*writer, error) {
 			w.rename(wire, spelled, name)
 		}
 	}
+	w.helper = w.taken.helperPrefix()
 	return w, nil
 }
 
@@ -59,27 +60,23 @@ func (w *writer) rename(wire int, like, original string) {
 	w.notes = append(w.notes, name+" stands for "+strconv.Quote(original))
 }
 
-// file writes the nodes that body gives, with all that the format puts around
-// them, and returns the first error.
-func (w *writer) file(to io.Writer, body func()) error {
-	d := w.dialect
-	w.out, w.helper, w.wires = bufio.NewWriterSize(to, 64<<10), w.taken.helperPrefix(), len(w.names)
-	w.tail = d.tail
-	d.head(w)
-	if d.declare == nil {
-		body()
-	} else { // the helpers are known only afterwards
-		var nodes bytes.Buffer
-		out := w.out
-		w.out = bufio.NewWriter(&nodes)
-		body()
-		w.out.Flush()
-		w.out = out
-		d.declare(w)
-		w.out.Write(nodes.Bytes())
+// setPins comes before the first node.
+func (w *writer) setPins(inputs, outputs []int) {
+	w.inputs, w.outputs = inputs, outputs
+	if w.dialect.start != nil {
+		w.dialect.start(w)
 	}
-	w.write(w.tail)
-	return w.out.Flush()
+}
+
+// finish writes the file: the format's head, and then the nodes.
+func (w *writer) finish(to io.Writer) error {
+	nodes := w.out
+	w.out = new(bytes.Buffer)
+	if w.dialect.head != nil {
+		nodes.WriteString(w.dialect.head(w))
+	}
+	_, err := io.Copy(to, io.MultiReader(w.out, nodes))
+	return err
 }
 
 func (w *writer) write(text string) { w.out.WriteString(text) }
@@ -113,25 +110,19 @@ func (w *writer) list(keyword string, wires []int) {
 	w.write("\n")
 }
 
-func (w *writer) newHelper() int {
-	w.wires++
-	return w.wires - 1
-}
+// wires returns the number of wires so far.
+func (w *writer) wires() int { return len(w.names) + w.helpers }
 
-// define writes a wire as a function of others: as one node if it has a cover.
-func (w *writer) define(wire int, f *form, reads []int) {
-	if f.covered {
-		w.node(wire, reads, f.cover)
-	} else {
-		w.gates([]int{wire}, f.cone, reads)
-	}
+func (w *writer) newHelper() int {
+	w.helpers++
+	return w.wires() - 1
 }
 
 // gates writes wires as the outputs of a cone whose input i is wire reads[i], with
 // a helper for each gate.
 func (w *writer) gates(wires []int, c *logic.Cone, reads []int) {
-	firstHelper := w.wires
-	w.wires += len(c.Gates)
+	firstHelper := w.wires()
+	w.helpers += len(c.Gates)
 	wire := func(l logic.Lit) int {
 		if l.Node() < c.FirstGate() {
 			return reads[c.Inputs[l.Input()]]
