@@ -3,16 +3,13 @@ package querylearn
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/graph"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/compare/equiv"
-	"github.com/querylearn/querylearn/internal/format/dot"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
@@ -45,6 +42,9 @@ func (g *funcGate[V]) Eval(in []V) V { return g.f(in) }
 // output (AACR section 2.1). Eval returns -1 if the experiment fixes a wire that
 // does not exist, or if the output reads a value outside its wire's levels.
 //
+// WriteDOT ends an edge in an arrow if the input raises the gate, a bar if it lowers it,
+// a diamond if it does both, and a hollow arrow if that is not known.
+//
 // MarshalJSON saves a caller's discrete gates as tables. It fails on one whose
 // table would have more than 2^22 rows, and on a caller's analog gate. [Compare]
 // can refute such a gate but not prove it right.
@@ -65,6 +65,12 @@ type Circuit[V Value] interface {
 	// Gate returns the gate of a wire, or nil if there is no such wire. A
 	// caller's gate comes back as the value that was given.
 	Gate(wire int) Gate[V]
+
+	// WriteRules writes a line for each wire, such as "p53 = ATM & !MDM2", with the
+	// given names or else w0, w1 and so on. The output is first, and each wire comes
+	// before those it reads. A rule that no experiment determined is "?": such a wire
+	// cannot affect the output of the model, in which it is 0.
+	WriteRules(w io.Writer, names ...string) error
 
 	// Depth returns the number of edges on a longest path to the output.
 	Depth() int
@@ -175,58 +181,6 @@ func (c *circuitModel[V]) compare(ctx context.Context, h Hypothesis[Experiment[V
 		v.Proved = err == nil
 	}
 	return v, true, err
-}
-
-// describe says what a wire computes.
-func (c *circuitModel[V]) describe(wire int, name namer) string {
-	var inputs []string
-	for _, input := range c.net.Inputs(wire) {
-		inputs = append(inputs, name(input))
-	}
-	return circuit.Describe(c.net.Gate(wire), inputs)
-}
-
-// String lists the gates that the output reads, the output's own first.
-func (c *circuitModel[V]) String() string {
-	var b strings.Builder
-	name := numbered("w")
-	if c.Values() == 0 {
-		fmt.Fprintf(&b, "analog circuit of %d wires", c.Vars())
-	} else {
-		fmt.Fprintf(&b, "circuit of %d wires and %d values", c.Vars(), c.Values())
-	}
-	fmt.Fprintf(&b, ", output %s", name(c.Output()))
-	for _, wire := range slices.Backward(c.net.Cone()) {
-		fmt.Fprintf(&b, "\n%s = %s", name(wire), c.describe(wire, name))
-	}
-	return b.String()
-}
-
-// WriteDOT draws every wire. Those with no path to the output are dashed.
-func (c *circuitModel[V]) WriteDOT(w io.Writer, names ...string) error {
-	name, err := newNamer("w", c.Vars(), names)
-	if err != nil {
-		return err
-	}
-	const maxDescribed = 4 // inputs; the edges say enough about a wider gate
-	d := dot.NewWriter(w, "rankdir=LR;", "node [shape=box];")
-	edges := c.net.Edges()
-	for i, wire := range c.net.Order() {
-		label, style := name(wire), "style=rounded"
-		if len(c.net.Inputs(wire)) <= maxDescribed {
-			label += "\n" + c.describe(wire, name)
-		}
-		if wire == c.Output() {
-			style = "peripheries=2"
-		} else if i >= len(c.net.Cone()) {
-			style = `style="rounded,dashed"`
-		}
-		d.Node(wire, label, style)
-		for _, input := range edges[wire] {
-			d.Edge(input, wire, "")
-		}
-	}
-	return d.Close()
 }
 
 // The kinds of saved model.

@@ -100,11 +100,11 @@ func TestCompareWideGates(t *testing.T) {
 		negated[i], cube[i] = i%3 == 0, "011"[i%3]
 	}
 	and := with(&circuit.Wide{Op: circuit.And, In: inputs, Negated: negated})
-	if circuitsDiffer(t, with(&circuit.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
+	if circuitsDiffer(t, with(&circuit.Cover{In: inputs, Cubes: circuit.ParseCubes(string(cube))}), and) {
 		t.Error("an AND gate differs from its cover")
 	}
 	cube[77] = '-'
-	if !circuitsDiffer(t, with(&circuit.Cover{In: inputs, Cubes: []string{string(cube)}}), and) {
+	if !circuitsDiffer(t, with(&circuit.Cover{In: inputs, Cubes: circuit.ParseCubes(string(cube))}), and) {
 		t.Error("a difference on one row of 2^130 was missed")
 	}
 

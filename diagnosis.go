@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/learn/inject/diagnose"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
@@ -41,7 +42,7 @@ func NewDiagnosisLearner(t Topology, values int, newGate func(wire int, candidat
 			if err := t.validateDiscrete(values); err != nil {
 				return s, err
 			}
-			return diagnosisStrategy("diagnosis of counterexamples", t, values, newGate)
+			return diagnosisStrategy("diagnosis of counterexamples", t.config(values), newGate)
 		},
 	}
 }
@@ -66,16 +67,16 @@ type gateLearner struct{ GateLearner }
 func (l gateLearner) Gate() circuit.Gate[int] { return l.GateLearner.Gate() }
 
 // diagnosisStrategy also serves [NewInjectionLearner] when gates may be wide.
-func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []int) GateLearner) (s discreteStrategy, err error) {
-	cfg := diagnose.Config{Wires: t.Wires, Values: values, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, MaxFixed: t.MaxFixed}
+func diagnosisStrategy(name string, c inject.Config, newGate func(int, []int) GateLearner) (s discreteStrategy, err error) {
+	var adapted diagnose.NewGate
 	switch {
-	case values > diagnose.MaxValues:
+	case c.Values > diagnose.MaxValues:
 		return s, fault.Limit("more than %d values need NewInjectionLearner, and a FanIn whose table has at most %d rows; there are %d values and FanIn is %d",
-			diagnose.MaxValues, circuit.MaxTable, values, t.FanIn)
-	case newGate != nil && cfg.Capped():
-		return s, fault.Limit("MaxFixed is %d, but a GateLearner's examples fix up to %d wires; raise it, or leave newGate nil", t.MaxFixed, t.Wires-1)
+			diagnose.MaxValues, circuit.MaxTable, c.Values, c.FanIn)
+	case newGate != nil && c.Capped():
+		return s, fault.Limit("MaxFixed is %d, but a GateLearner's examples fix up to %d wires; raise it, or leave newGate nil", c.MaxFixed, c.Wires-1)
 	case newGate != nil:
-		cfg.NewGate = func(wire int, candidates []int) diagnose.GateLearner {
+		adapted = func(wire int, candidates []int) diagnose.GateLearner {
 			if l := newGate(wire, candidates); l != nil {
 				return gateLearner{l}
 			}
@@ -83,10 +84,10 @@ func diagnosisStrategy(name string, t Topology, values int, newGate func(int, []
 		}
 	}
 	return discreteStrategy{
-		domain: learnerDomain[int](t, values, 0),
+		domain: learnerDomain[int](c, 0),
 		plan: func(float64) Plan {
-			return Plan{Strategy: name, Guarantee: Unrefuted, Queries: math.Inf(1), Fixed: t.fixable()}
+			return circuitPlan(c, name, Unrefuted, math.Inf(1), c.Room(0)+1)
 		},
-		run: newRunner(circuit.Blank(circuit.Uniform(values, t.Wires), t.Output), discreteCircuit, func(r *diagnose.Run) { diagnose.Learn(r, cfg) }),
+		run: circuitRunner(c, circuit.Blank(c.Levels, c.Output), 0, func(t *inject.Target[int]) { diagnose.Learn(t, adapted) }),
 	}, nil
 }

@@ -242,7 +242,7 @@ func TestDiagnosisOfWideGates(t *testing.T) {
 	for name, gate := range map[string]ql.Gate[int]{
 		"nor":    &circuit.Wide{Op: circuit.Or, In: inputs(130), Invert: true},
 		"parity": &circuit.Wide{Op: circuit.Xor, In: slices.Sorted(slices.Values(inputs(40)))},
-		"cover":  &circuit.Cover{In: inputs(24), Cubes: cubes},
+		"cover":  &circuit.Cover{In: inputs(24), Cubes: circuit.ParseCubes(cubes...)},
 		"majority": ql.NewGate(func(in []int) int {
 			return min(len(slices.DeleteFunc(slices.Clone(in), func(v int) bool { return v == 0 }))/4, 1)
 		}, inputs(7)...),

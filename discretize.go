@@ -1,10 +1,13 @@
 package querylearn
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/learn/inject/analog"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 	"github.com/querylearn/querylearn/internal/model/circuit"
@@ -36,12 +39,11 @@ func (a Analog) validate() error {
 // NewAnalogLearner learns an analog circuit to within a.Tolerance on every
 // experiment (AACR theorem 4). The target must be acyclic, with at most 10,000
 // wires and continuous gates of at most 8 inputs, and may have shortcuts. Each
-// learned gate is a table of cells, which matches the true gate as far as the
-// output can tell.
+// learned gate is a Hill gate if one fits, and otherwise a table of cells. It matches
+// the true gate as far as the output can tell.
 //
 // With a.Lipschitz zero, cells are split only where fresh experiments find an
-// error. That takes a few hundred experiments for each gate of two inputs at a
-// tolerance of 0.05, and can miss a narrow feature. With a.Lipschitz set, each
+// error. That can miss a narrow feature. With a.Lipschitz set, each
 // gate is then also asked on a grid so fine that nothing between its points can
 // move the output by more than Tolerance/g, where g counts the gates with inputs.
 // That takes about (g·S·Lipschitz/Tolerance/2)^k experiments for a gate of k inputs
@@ -52,7 +54,8 @@ func (a Analog) validate() error {
 // a.Noise may be up to a twelfth of a.Tolerance. More needs Settings.Votes, about
 // (36·Noise/Tolerance)² of them, and errors that centre on the truth. Reading a
 // gate fixes its inputs and the other inputs of a path from it to the output, so
-// t.MaxFixed must allow that many wires and a few more.
+// t.MaxFixed must allow that many wires and room to look for more inputs. Less is
+// [ErrLimit], with a figure.
 //
 // An answer that is NaN, or outside [0, 1] by more than a.Noise, is [ErrInvalid].
 // One that breaks a bound in t or a is [ErrPromise], or [ErrInconsistent] if a
@@ -69,29 +72,29 @@ func NewAnalogLearner(t Topology, a Analog) *Learner[Experiment[float64], float6
 			if t.Wires > analog.MaxWires {
 				return s, fault.Limit("an analog circuit of %d wires is past the %d that can be learned", t.Wires, analog.MaxWires)
 			}
-			problem := analog.Problem{
-				Wires: t.Wires, Output: t.Output, FanIn: t.FanIn, Depth: t.Depth, Shortcuts: t.Shortcuts, Reduced: t.Reduced, MaxFixed: t.fixable(),
-				Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise,
+			if t.Levels != (Levels{}) {
+				return s, fault.Invalid("an analog circuit has no Levels")
 			}
-			s.domain = analogDomain(t, problem)
+			c, accuracy := t.config(0), analog.Accuracy{Lipschitz: a.Lipschitz, Tolerance: a.Tolerance, Noise: a.Noise}
+			s.domain = analogDomain(c, accuracy)
 			s.plan = func(float64) Plan {
 				name := "adaptive analog tables"
 				if a.Lipschitz > 0 {
 					name += ", swept on a Lipschitz grid"
 				}
-				return Plan{Strategy: name, Guarantee: Unrefuted, Queries: problem.MaxQueries(), Fixed: t.fixable()}
+				return circuitPlan(c, name, Unrefuted, analog.Bound(&c, accuracy), cmp.Or(c.FanIn, c.Room(0)))
 			}
-			s.run = analogRunner(problem)
+			s.run = analogRunner(c, accuracy)
 			return s, nil
 		},
 	}
 }
 
-func analogDomain(t Topology, p analog.Problem) domain[Experiment[float64], float64] {
-	d := learnerDomain[float64](t, 0, p.Slack())
-	d.Noise, d.Tolerance = p.Noise, p.Tolerance
+func analogDomain(c inject.Config, a analog.Accuracy) domain[Experiment[float64], float64] {
+	d := learnerDomain[float64](c, a.Slack())
+	d.Noise, d.Tolerance = a.Noise, a.Tolerance
 	d.CheckAnswer = func(answer float64) error {
-		if !carriable(answer, p.Noise) {
+		if !carriable(answer, a.Noise) {
 			return fault.Invalid("the answer is %v, but a wire carries 0 to 1", answer)
 		}
 		return nil
@@ -100,13 +103,11 @@ func analogDomain(t Topology, p analog.Problem) domain[Experiment[float64], floa
 }
 
 // analogRunner waits for the settings, since the engine needs to know the votes.
-func analogRunner(problem analog.Problem) runner[float64, Circuit[float64]] {
+func analogRunner(c inject.Config, a analog.Accuracy) runner[float64, Circuit[float64]] {
 	return func(ctx context.Context, cfg session.Config[float64], teacher session.Teacher[float64, Circuit[float64]]) (Circuit[float64], session.Outcome, error) {
-		problem.Votes = cfg.Votes
-		publish := func(net *circuit.Network[float64]) Circuit[float64] {
-			return &circuitModel[float64]{net, problem.Tolerance}
-		}
-		return newRunner(problem.Initial(), publish, problem.Learn)(ctx, cfg, teacher)
+		a.Votes = cfg.Votes
+		blank, _ := circuit.New(0, c.Output, slices.Repeat([]circuit.Gate[float64]{analog.Unknown}, c.Wires))
+		return circuitRunner(c, blank, a.Tolerance, func(t *inject.Target[float64]) { analog.Learn(t, a) })(ctx, cfg, teacher)
 	}
 }
 

@@ -253,7 +253,7 @@ func TestAnalogLearnerOnBadAnswers(t *testing.T) {
 
 func TestAnalogLearnerUsesATeacher(t *testing.T) {
 	target := analogCircuit(t, 1, ql.NewConstantGate(0.2), ql.NewGate(func(x []float64) float64 {
-		return 0.5*x[0] + max(0, 0.3-200*math.Abs(x[0]-0.6137))
+		return 0.5*x[0] + max(0, 0.3-2000*math.Abs(x[0]-0.6137))
 	}, 0))
 	peak := ql.NewExperiment(map[int]float64{0: 0.6137})
 	teacher := analogTeacher{peak, target.Eval(peak)}

@@ -76,7 +76,7 @@ func ExampleNewDiagnosisLearner() {
 	// Output:
 	// proved
 	// circuit of 3 wires and 2 values, output w0
-	// w0 = xor(w1, w2)
+	// w0 = w1 ^ w2
 	// w2 = w1
 	// w1 = 1
 }

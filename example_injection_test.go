@@ -67,13 +67,21 @@ func ExampleNewInjectionLearner() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(res.Guarantee, res.Model)
+	fmt.Println(res.Guarantee)
+	genes := []string{"reporter", "g1", "activator", "g3", "repressor", "signal", "g6", "g7"}
+	if err := res.Model.WriteRules(os.Stdout, genes...); err != nil {
+		log.Fatal(err)
+	}
 	// Output:
-	// promised circuit of 8 wires and 2 values, output w0
-	// w0 = table(w2, w4) [0 0 1 0]
-	// w4 = 0
-	// w2 = table(w5) [0 1]
-	// w5 = 1
+	// promised
+	// reporter = activator & !repressor
+	// repressor = 0
+	// activator = signal
+	// signal = 1
+	// g1 = ?
+	// g3 = ?
+	// g6 = ?
+	// g7 = ?
 }
 
 // A published network stands in for the lab. One with feedback would first need

@@ -221,7 +221,9 @@ func (l *injectionLab) QueryBatch(_ context.Context, es []ql.Experiment[int], an
 func TestInjectionAsksInBatches(t *testing.T) {
 	target, top := injectionLayered(5, 200, 2, 2)
 	lab := &injectionLab{target: target}
-	res, err := ql.NewInjectionLearner(top, 2).Learn(context.Background(), lab)
+	l := ql.NewInjectionLearner(top, 2)
+	l.Effort = -1
+	res, err := l.Learn(context.Background(), lab)
 	if err != nil || lab.turns*8 > res.Stats.Queries || float64(res.Stats.Queries) > 6*circuittest.Floor(target) {
 		t.Errorf("%d experiments in %d turns, %v", res.Stats.Queries, lab.turns, err)
 	}

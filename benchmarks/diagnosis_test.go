@@ -13,25 +13,26 @@ func (s *injectionTotal) score() string    { return fmt.Sprintf("%d of %d", s.ex
 func (s *injectionTotal) perWire() float64 { return float64(s.queries) / float64(s.wires) }
 
 func BenchmarkUnknownFanInISCAS(b *testing.B) {
-	t := newTable(b, "unknown-fanin-iscas", "largest cone", "wires", "fan-in", "experiments", "a wire", "a wire, shuffled", "floor a wire", "exact", "time", "peak")
+	t := newTable(b, "unknown-fanin-iscas", "largest cone", "wires", "fan-in", "experiments", "a wire", "a wire, shuffled", "a wire, default `Effort`", "floor a wire", "exact", "time", "peak")
 	for _, name := range []string{"c17", "c432", "c499", "c880", "c1908", "c2670", "c6288"} {
 		target := circuittest.LargestCone(b, name)
-		var s, shuffled injectionTotal
+		s, shuffled, usual := injectionTotal{effort: -1}, injectionTotal{effort: -1}, injectionTotal{}
+		usual.learn(b, target, querylearn.Topology{}, 0)
 		s.learn(b, target, querylearn.Topology{}, 0)
 		shuffled.learn(b, circuittest.Shuffled(rand.New(rand.NewPCG(1, 1)), target), querylearn.Topology{}, 0)
-		t.row(name, s.wires, s.fanIn, s.queries, s.perWire(), shuffled.perWire(), s.bits/float64(s.wires), s.exact+shuffled.exact == 2, s.time, s.peak)
+		t.row(name, s.wires, s.fanIn, s.queries, s.perWire(), shuffled.perWire(), usual.perWire(), s.bits/float64(s.wires), s.exact+shuffled.exact+usual.exact == 3, s.time, s.peak)
 	}
 }
 
 func BenchmarkUnknownFanInGenes(b *testing.B) {
 	const seed = 1000 // not used in tuning
-	t := newTable(b, "unknown-fanin-genes", "network", "steps", "mean wires", "fan-in", "exact cones", "experiments a wire", "floor a wire", "time", "peak")
+	t := newTable(b, "unknown-fanin-genes", "network", "steps", "mean wires", "fan-in", "most fixed at once", "exact cones", "experiments a wire", "floor a wire", "time", "peak")
 	for _, network := range circuittest.GeneNetworks(b) {
-		var s injectionTotal
+		s := injectionTotal{effort: -1}
 		for _, cone := range network.Cones {
 			s.learn(b, cone, querylearn.Topology{}, seed)
 		}
-		t.row(network.Name, network.Steps, s.wires/s.runs, s.fanIn, s.score(), s.perWire(), s.bits/float64(s.wires), s.time, s.peak)
+		t.row(network.Name, network.Steps, s.wires/s.runs, s.fanIn, s.fixed, s.score(), s.perWire(), s.bits/float64(s.wires), s.time, s.peak)
 	}
 }
 
@@ -55,7 +56,7 @@ func BenchmarkUnknownFanInRandom(b *testing.B) {
 		{"layered AND and OR, 40 wires, fan-in 2", 5, 16, layered(40, 2, 2, circuittest.AndOr)},
 		{"the same, 100 wires", 2, 24, layered(100, 2, 2, circuittest.AndOr)},
 	} {
-		var s injectionTotal
+		s := injectionTotal{effort: -1}
 		for seed := range uint64(c.count) {
 			s.learn(b, c.draw(rand.New(rand.NewPCG(seed, 99))), querylearn.Topology{MaxFixed: c.maxFixed}, 0)
 		}

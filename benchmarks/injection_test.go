@@ -56,9 +56,10 @@ func (c injectionCase) target(seed uint64) (ql.Circuit[int], ql.Topology) {
 // An injectionTotal sums up some runs without a teacher. Its peak is the highest.
 type injectionTotal struct {
 	usage
-	runs, exact, wires, fanIn int
-	queries, tests            int64
-	rows, bits                float64 // the two floors
+	effort                           int64 // the setting
+	runs, exact, wires, fanIn, fixed int
+	queries, tests                   int64
+	rows, bits                       float64 // the two floors
 }
 
 // learn adds a run, whose model it compares exactly with the target. A wrong model
@@ -66,9 +67,13 @@ type injectionTotal struct {
 func (s *injectionTotal) learn(b *testing.B, target ql.Circuit[int], top ql.Topology, seed uint64) {
 	top.Wires, top.Output = target.Vars(), target.Output()
 	l := ql.NewInjectionLearner(top, target.Values())
-	l.Seed = seed
+	l.Seed, l.Effort = seed, s.effort
+	oracle := ql.Func(func(e ql.Experiment[int]) int {
+		s.fixed = max(s.fixed, e.Len())
+		return target.Eval(e)
+	})
 	var res ql.Result[ql.Circuit[int]]
-	u := measureUsage(b, func() (err error) { res, err = l.Learn(b.Context(), ql.Func(target.Eval)); return err })
+	u := measureUsage(b, func() (err error) { res, err = l.Learn(b.Context(), oracle); return err })
 	switch v, err := ql.Compare(b.Context(), res.Model, target); {
 	case v.Proved:
 		s.exact++
@@ -108,7 +113,7 @@ func BenchmarkInjection(b *testing.B) {
 			if c.wires*c.values >= 2000 {
 				seeds = 1
 			}
-			var s injectionTotal
+			s := injectionTotal{effort: -1}
 			for seed := range uint64(seeds) {
 				target, top := c.target(seed)
 				if width := target.ShortcutWidth(); width != c.shortcuts {

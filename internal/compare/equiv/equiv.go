@@ -138,7 +138,7 @@ func Identical[V packed.Value](a, b *circuit.Network[V]) bool {
 // identical looks inside the library's gates, but not behind a caller's pointer,
 // where there may be a cache that other goroutines use.
 func identical(a, b any) bool {
-	if _, own := a.(circuit.Describer); !own && reflect.ValueOf(a).Comparable() {
+	if !circuit.Own(a) && reflect.ValueOf(a).Comparable() {
 		return a == b
 	}
 	return reflect.DeepEqual(a, b)

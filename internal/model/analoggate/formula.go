@@ -16,6 +16,7 @@ type Kind string
 
 // The kinds of [Formula].
 const (
+	Unknown  Kind = "unknown" // no experiment has determined the gate; it gives zero
 	Constant Kind = "constant"
 	Mean     Kind = "mean"
 	Product  Kind = "product"
@@ -41,7 +42,7 @@ type Formula struct {
 func (f *Formula) Check() error {
 	var weights, sites int
 	switch f.Kind {
-	case Constant, Product, Min, Max:
+	case Unknown, Constant, Product, Min, Max:
 	case Mean, Sigmoid:
 		weights = len(f.In)
 	case Hill:
@@ -50,7 +51,7 @@ func (f *Formula) Check() error {
 		return fmt.Errorf("unknown kind of gate %.40q", f.Kind)
 	}
 	switch {
-	case (f.Kind == Constant) != (len(f.In) == 0):
+	case (f.Kind == Constant || f.Kind == Unknown) != (len(f.In) == 0):
 		return fmt.Errorf("a %s gate cannot have %d inputs", f.Kind, len(f.In))
 	case len(f.Weights) != weights:
 		return fmt.Errorf("a %s gate of %d inputs has %d weights", f.Kind, len(f.In), len(f.Weights))
@@ -88,7 +89,7 @@ func (f *Formula) Inputs() []int { return slices.Clone(f.In) }
 func (f *Formula) Eval(in []float64) float64 {
 	switch {
 	case len(in) != len(f.In):
-	case f.Kind == Constant:
+	case f.Kind == Constant, f.Kind == Unknown:
 		return f.Value
 	case f.Kind == Min && len(in) > 0:
 		return slices.Min(in)
@@ -120,7 +121,10 @@ func (f *Formula) Eval(in []float64) float64 {
 }
 
 func (f *Formula) Describe(inputs []string) string {
-	if f.Kind == Constant {
+	switch f.Kind {
+	case Unknown:
+		return "?"
+	case Constant:
 		return fmt.Sprintf("%.4g", f.Value)
 	}
 	terms := slices.Clone(inputs)

@@ -1,8 +1,6 @@
 package circuit
 
-import (
-	"github.com/querylearn/querylearn/internal/base/packed"
-)
+import "github.com/querylearn/querylearn/internal/base/packed"
 
 // Undefined is the answer to an experiment in which the output reads a value
 // outside the alphabet, or which fixes a wire that does not exist.
@@ -36,9 +34,10 @@ func (n *Network[V]) Eval(e packed.Experiment[V]) V {
 	const visitCost, fewVisits = 16, 256
 	v, done := n.descend(e, s, fewVisits+n.connected/visitCost)
 	if !done {
-		if v, done = n.play(e, s); !done {
-			v, _ = n.descend(e, s, n.Wires())
-		}
+		v, done = n.play(e, s)
+	}
+	if !done {
+		v, _ = n.descend(e, s, n.Wires())
 	}
 	n.scratch.Put(s)
 	return v
@@ -47,7 +46,8 @@ func (n *Network[V]) Eval(e packed.Experiment[V]) V {
 // descend evaluates the output depth first. If the network has a tape, it
 // gives up after visiting the given number of free wires.
 func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits int) (v V, done bool) {
-	if s.round++; s.round == 0 {
+	s.round++
+	if s.round == 0 {
 		clear(s.known)
 		s.round = 1
 	}
@@ -67,8 +67,10 @@ func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits in
 			if s.known[wire] == s.round {
 				continue
 			}
-			if v, fixed = e.At(wire); !fixed {
-				if visits--; visits == 0 && n.tape() != nil {
+			v, fixed = e.At(wire)
+			if !fixed {
+				visits--
+				if visits == 0 && n.tape() != nil {
 					return 0, false
 				}
 				s.stack = append(s.stack, frame{wire, n.starts[wire]})

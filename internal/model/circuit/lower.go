@@ -10,34 +10,8 @@ import (
 // Lower adds a two-valued gate to g, where in[i] is the gate's input i. A gate
 // from outside this package is tabulated first, which may fail.
 func Lower(g *logic.Graph, gate Gate[int], in []logic.Lit) (logic.Lit, error) {
-	switch gate := gate.(type) {
-	case *Wide:
-		lits := make([]logic.Lit, 0, 8)
-		for i, l := range in {
-			lits = append(lits, l.NotIf(gate.negates(i)))
-		}
-		if gate.Op == Xor {
-			return g.XorAll(lits...).NotIf(gate.Invert), g.Err()
-		}
-		slices.Sort(lits) // so that the order of the inputs does not keep equal gates apart
-		if gate.Op == And {
-			return g.AndAll(lits...).NotIf(gate.Invert), g.Err()
-		}
-		return g.OrAll(lits...).NotIf(gate.Invert), g.Err()
-	case *Cover:
-		var products, lits []logic.Lit
-		for _, cube := range gate.Cubes {
-			lits = lits[:0]
-			for i, l := range in {
-				if cube[i] != '-' {
-					lits = append(lits, l.NotIf(cube[i] == '0'))
-				}
-			}
-			products = append(products, g.AndAll(lits...))
-		}
-		return g.OrAll(products...).NotIf(gate.Invert), g.Err()
-	case *Formula:
-		return g.Import(gate.Cone, in)[0], g.Err()
+	if b, ok := gate.(boolean); ok {
+		return b.lower(g, in), g.Err()
 	}
 	table, err := Tabulate(gate, Uniform(2, len(in)), 2)
 	if err != nil {
@@ -84,9 +58,6 @@ func choose(g *logic.Graph, number, options []logic.Lit) logic.Lit {
 
 // Symbolic reports whether [Lower] takes the gate without tabulating it.
 func Symbolic(gate Gate[int]) bool {
-	switch gate.(type) {
-	case *Wide, *Cover, *Formula:
-		return true
-	}
-	return false
+	_, ok := gate.(boolean)
+	return ok
 }

@@ -35,10 +35,10 @@ type savedGate struct {
 func Save(n *Network[int]) (Saved, error) {
 	saved := Saved{Values: n.values, Levels: n.mixed, Output: n.output, Gates: make([]savedGate, n.Wires())}
 	for wire, gate := range n.gates {
-		s, ok := saveBoolean(gate)
-		if gate == (Unknown{}) {
-			s.Kind = "unknown"
-		} else if !ok || n.values != 2 {
+		s := savedGate{Kind: "unknown"}
+		if b, ok := gate.(boolean); ok && n.values == 2 {
+			s = b.save()
+		} else if gate != (Unknown{}) {
 			table, err := TableOf(n, wire)
 			if err != nil {
 				return Saved{}, err
@@ -49,29 +49,6 @@ func Save(n *Network[int]) (Saved, error) {
 		saved.Gates[wire] = s
 	}
 	return saved, nil
-}
-
-func saveBoolean(gate Gate[int]) (s savedGate, ok bool) {
-	switch g := gate.(type) {
-	case *Wide:
-		s = savedGate{Kind: string(g.Op), Invert: g.Invert}
-		if slices.Contains(g.Negated, true) {
-			s.Negated = g.Negated
-		}
-	case *Cover:
-		s = savedGate{Kind: "cover", Cubes: g.Cubes, Invert: g.Invert}
-	case *Formula:
-		renamed := []logic.Lit{logic.False}
-		for _, i := range g.Cone.Inputs {
-			renamed = append(renamed, logic.Lit(1+i)<<1)
-		}
-		for i, node := range g.Cone.Gates {
-			s.Nodes = append(s.Nodes, [2]logic.Lit{node.A.In(renamed), node.B.In(renamed)})
-			renamed = append(renamed, logic.Lit(1+len(g.In)+i)<<1)
-		}
-		s.Kind, s.Result = "formula", g.Cone.Outputs[0].In(renamed)
-	}
-	return s, s.Kind != ""
 }
 
 // Load validates a saved network.
@@ -122,7 +99,7 @@ func (s savedGate) load(levels Levels, wire, values int) (Gate[int], error) {
 				return nil, fmt.Errorf("cube %.40q is not a 0, 1 or - for each of %d inputs", cube, len(s.Inputs))
 			}
 		}
-		return &Cover{s.Inputs, s.Cubes, s.Invert}, nil
+		return &Cover{s.Inputs, ParseCubes(s.Cubes...), s.Invert}, nil
 	case s.Negated != nil && len(s.Negated) != len(s.Inputs):
 		return nil, fmt.Errorf("%d negations for %d inputs", len(s.Negated), len(s.Inputs))
 	}

@@ -1,6 +1,8 @@
 package circuit
 
 import (
+	"context"
+
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
@@ -18,7 +20,6 @@ type tape struct {
 // Truth tables.
 const (
 	both     = 0b1000
-	either   = 0b1110
 	distinct = 0b0110
 	always   = 0b1111
 )
@@ -30,24 +31,39 @@ func (t *tape) play(nodes []byte) {
 	}
 }
 
-// record returns the tape of n, or nil if some gate does not suit one.
-func record[V packed.Value](n *Network[V]) *tape {
-	if n.values != 2 {
+// record returns the tape of a network, or nil if some gate does not suit one.
+func record[V packed.Value](network *Network[V]) *tape {
+	n, discrete := any(network).(*Network[int])
+	if !discrete || n.values != 2 {
 		return nil
 	}
 	t := &tape{make([][2]uint32, 1, 1+n.connected), make([]byte, 1, 1+n.connected), make([]uint32, n.Wires())}
-	var in []logic.Lit
+	g := logic.New(context.Background(), 0)
+	var renamed []logic.Lit // the nodes of g on the tape
 	for _, wire := range n.Cone() {
-		in = in[:0]
-		for _, input := range n.Inputs(wire) {
-			in = append(in, logic.Lit(t.nodeOf[input])<<1)
-		}
-		first := len(t.tables)
-		out, ok := t.gate(n.gates[wire], in)
-		if !ok || len(t.tables) > logic.MaxGates {
+		inputs, first := n.Inputs(wire), len(t.tables)
+		if len(inputs) > 0 && !Symbolic(n.gates[wire]) {
 			return nil
 		}
-		if out.Node() < first || out.Node() < len(t.tables)-1 {
+		g.Reset(len(inputs))
+		out, err := Lower(g, n.gates[wire], g.InputLits())
+		if err != nil || first > logic.MaxGates {
+			return nil
+		}
+		renamed = append(renamed[:0], logic.False)
+		for _, input := range inputs {
+			renamed = append(renamed, logic.Lit(t.nodeOf[input])<<1)
+		}
+		for len(renamed) <= out.Node() {
+			node, _ := g.Gate(len(renamed))
+			table := byte(both)
+			if node.IsXor() {
+				table = distinct
+			}
+			renamed = append(renamed, t.add(table, node.A.In(renamed), node.B.In(renamed)))
+		}
+		out = out.In(renamed)
+		if out.Node() < first {
 			out = t.add(both, out, logic.True)
 		}
 		// Nothing reads the last node yet, so it may be negated in place.
@@ -55,45 +71,6 @@ func record[V packed.Value](n *Network[V]) *tape {
 		t.nodeOf[wire] = uint32(out.Node())
 	}
 	return t
-}
-
-// gate adds the nodes of a gate of one of the kinds that netlists have.
-func (t *tape) gate(gate any, in []logic.Lit) (out logic.Lit, ok bool) {
-	switch g := gate.(type) {
-	case *Wide:
-		table := byte(distinct)
-		switch g.Op {
-		case And:
-			table, out = both, logic.True
-		case Or:
-			table = either
-		}
-		for i, l := range in {
-			if l = l.NotIf(g.negates(i)); i > 0 {
-				l = t.add(table, out, l)
-			}
-			out = l
-		}
-		return out.NotIf(g.Invert), true
-	case *Formula:
-		renamed := append(make([]logic.Lit, 0, g.Cone.Nodes()), logic.False)
-		for _, i := range g.Cone.Inputs {
-			renamed = append(renamed, in[i])
-		}
-		for _, node := range g.Cone.Gates {
-			table := byte(both)
-			if node.IsXor() {
-				table = distinct
-			}
-			renamed = append(renamed, t.add(table, node.A.In(renamed), node.B.In(renamed)))
-		}
-		return g.Cone.Outputs[0].In(renamed), true
-	case Unknown:
-		return logic.False, true
-	case *Table:
-		return logic.Const(g.Outputs[0] == 1), len(in) == 0 && g.Outputs[0] <= 1
-	}
-	return out, false
 }
 
 // add appends a node, whose table takes in the negations of its operands.

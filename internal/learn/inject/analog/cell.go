@@ -39,20 +39,24 @@ type cell struct {
 	box
 	axis         int
 	lower, upper *cell // nil in a leaf
-	guide        *cell // the parent, whose patch stands in until there is one here
+	parent       *cell // its patch stands in until there is one here
 
 	samples []*sample // of a leaf, those on its faces included
 	patch   analoggate.Patch
-	fits    int  // patches tried since the table was last complete
-	open    bool // the patch is yet to be checked against some samples
+	hill    *analoggate.Formula // of the root, in place of its patch
+	fits    int                 // patches tried since the table was last complete
+	open    bool                // the patch is yet to be checked against some samples
 }
 
 func (c *cell) at(x []float64) float64 {
 	if c.patch.Pieces == nil {
-		if c.guide == nil {
+		if c.parent == nil {
 			return math.NaN()
 		}
-		return c.guide.at(x)
+		return c.parent.at(x)
+	}
+	if c.hill != nil {
+		return c.hill.Eval(x)
 	}
 	var u [analoggate.MaxInputs]float64
 	return c.patch.At(c.local(u[:0], x))

@@ -75,15 +75,8 @@ func (p *polyline) add(y, output float64) {
 
 // segment returns the knot that ends the segment over y.
 func (p *polyline) segment(y float64) int {
-	lo, hi := 1, len(p.ys)-1
-	for lo < hi {
-		if middle := (lo + hi) >> 1; p.ys[middle] < y {
-			lo = middle + 1
-		} else {
-			hi = middle
-		}
-	}
-	return lo
+	i, _ := slices.BinarySearch(p.ys[1:len(p.ys)-1], y)
+	return i + 1
 }
 
 func (p *polyline) along(segment int, y float64) float64 {
@@ -122,14 +115,7 @@ func (p *polyline) cut(set valueSet, answer, band float64) (kept valueSet) {
 // span returns how much the output varies over set.
 func (p *polyline) span(set ...interval) float64 {
 	lo, hi := math.Inf(1), math.Inf(-1)
-	see := func(output float64) {
-		if output < lo {
-			lo = output
-		}
-		if output > hi {
-			hi = output
-		}
-	}
+	see := func(output float64) { lo, hi = min(lo, output), max(hi, output) }
 	for _, in := range set {
 		i := p.segment(in.lo)
 		see(p.along(i, in.lo))
@@ -147,11 +133,11 @@ func (p *polyline) slope(in interval) float64 {
 	return max(p.span(interval{max(0, in.lo-reach), in.lo}), p.span(interval{in.hi, min(1, in.hi+reach)})) / reach
 }
 
-// A curve is the response to one probe. The hypothesis predicts its shape, and
+// A curve is the response to one path. The hypothesis predicts its shape, and
 // anchors correct that where readings fall, so that the errors of a wire's
 // readers do not pass into its own table.
 type curve struct {
-	probe     *probe
+	path      *path
 	predicted polyline
 	corrected polyline
 	anchors   []anchor // by value
@@ -199,15 +185,10 @@ func (c *curve) addAnchor(y, answer float64) {
 	}
 }
 
-const (
-	anchorSpacing = 1.0 / 16 // the farthest that a correction is trusted
-	anchorReach   = 1.0 / 2  // the farthest that it is applied
-)
-
 // missingAnchor returns a value to fix the wire to, unless the curve is already
 // trusted at y. Anchors lie on binary fractions so that readings share them.
 func (c *curve) missingAnchor(y float64, p precision) (at float64, missing bool) {
-	if len(c.probe.path) == 0 {
+	if len(c.path.Wires) == 1 {
 		return 0, false // the wire is the output
 	}
 	near := func(at float64) bool {

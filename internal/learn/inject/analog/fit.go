@@ -4,6 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/lapack/lapack64"
+
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
@@ -11,15 +15,15 @@ import (
 // sample is a set of values, so each fit alternates between least squares and
 // moving each target to the allowed value nearest the patch.
 type fitter struct {
-	*learner
+	l       *learner
 	samples []*sample
 	points  [][]float64 // in the cell's coordinates
 	targets []float64
 	weights []float64
 
-	best      analoggate.Patch
-	bestError float64
-	cubic     analoggate.Polynomial // shows which way the cell bends
+	best         analoggate.Patch
+	bestError    float64
+	plane, cubic analoggate.Polynomial // show which way the cell slopes and bends
 
 	normal, terms []float64
 }
@@ -27,7 +31,7 @@ type fitter struct {
 // fit returns the patch with the least error that it finds. It stops looking at
 // an error of enough.
 func (l *learner) fit(c *cell, enough float64) *fitter {
-	f := &fitter{learner: l, samples: c.samples, bestError: math.Inf(1)}
+	f := &fitter{l: l, samples: c.samples, bestError: math.Inf(1)}
 	f.targets, f.weights = make([]float64, len(c.samples)), make([]float64, len(c.samples))
 	for _, s := range c.samples {
 		f.points = append(f.points, c.local(nil, s.x))
@@ -37,7 +41,10 @@ func (l *learner) fit(c *cell, enough float64) *fitter {
 	for _, start := range starts {
 		f.offer(start)
 		if inputs > 0 && f.bestError > enough {
-			f.offer(f.smooth(start, inputs+1))
+			plane := f.smooth(start, inputs+1)
+			if f.offer(plane) || f.plane == nil {
+				f.plane = plane.Pieces[0]
+			}
 		}
 	}
 	for _, start := range starts {
@@ -57,8 +64,8 @@ func (l *learner) fit(c *cell, enough float64) *fitter {
 	return f
 }
 
-// starts returns rough patches that decide which branch of each sample to aim at
-// first. The flat ones also fit any cell that is small enough.
+// starts returns flat patches that decide which branch of each sample to aim at
+// first. They also fit any cell that is small enough.
 func (f *fitter) starts() (starts []analoggate.Patch) {
 	inputs, central := len(f.points[0]), 0
 	for i, u := range f.points {
@@ -70,22 +77,6 @@ func (f *fitter) starts() (starts []analoggate.Patch) {
 	for _, b := range branches[:min(len(branches), 3)] {
 		starts = append(starts, analoggate.Flat(inputs, b.middle()))
 	}
-	if inputs == 0 || !slices.ContainsFunc(f.samples, func(s *sample) bool { return len(s.branches) > 1 }) {
-		return starts
-	}
-	// A tangent plane carries on through a fold, as the gate itself does.
-	for range 3 {
-		seed := f.Rand().IntN(len(f.points))
-		branches := f.samples[seed].branches
-		f.aim(analoggate.Flat(inputs, branches[f.Rand().IntN(len(branches))].middle()), true)
-		reach := 2 * math.Pow(float64(inputs+1)/float64(len(f.points)), 1/float64(inputs))
-		for i, u := range f.points {
-			if distance(u, f.points[seed]) > reach {
-				f.weights[i] *= 1e-6
-			}
-		}
-		starts = append(starts, analoggate.Patch{Pieces: []analoggate.Polynomial{f.solve(inputs+1, nil, 0)}})
-	}
 	return starts
 }
 
@@ -95,32 +86,37 @@ func distance(a, b []float64) (d float64) {
 		if b != nil {
 			x -= b[i]
 		}
-		if x = math.Abs(x); x > d {
-			d = x
-		}
+		d = max(d, math.Abs(x))
 	}
 	return d
 }
 
 // offer keeps p if it is the best so far, and reports whether it is.
 func (f *fitter) offer(p analoggate.Patch) bool {
-	f.work(len(f.samples))
-	worst := 0.0
-	for i, s := range f.samples {
-		if worst = max(worst, s.misfit(p.At(f.points[i]))); !(worst < f.bestError) {
-			return false
-		}
+	worst := f.worstMisfit(func(i int) float64 { return p.At(f.points[i]) })
+	if !(worst < f.bestError) {
+		return false
 	}
 	f.best, f.bestError = p, worst
 	return true
 }
 
-// aim sets the targets for improving on p, and returns p's weighted squared
-// error. If p is only a rough start, ranges count for little.
-func (f *fitter) aim(p analoggate.Patch, rough bool) (loss float64) {
-	const idle = 1e-4 // the weight of a sample that says nothing against p
+// worstMisfit returns the greatest error of some values for the samples, or the first
+// that is no better than the best patch's.
+func (f *fitter) worstMisfit(value func(sample int) float64) (worst float64) {
+	f.l.spend(len(f.samples))
+	for i := 0; i < len(f.samples) && worst < f.bestError; i++ {
+		worst = max(worst, f.samples[i].misfit(value(i)))
+	}
+	return worst
+}
+
+// aim sets the targets for improving on some values for the samples, and returns their
+// weighted squared error. If they are only a rough start, ranges count for little.
+func (f *fitter) aim(value func(sample int) float64, rough bool) (loss float64) {
+	const idle = 1e-4 // the weight of a sample that says nothing against its value
 	for i, s := range f.samples {
-		_, y := p.Best(f.points[i])
+		y := value(i)
 		b := s.nearest(y)
 		target, weight := b.nearest(y), b.slope*b.slope+1e-6
 		switch {
@@ -138,13 +134,15 @@ func (f *fitter) aim(p analoggate.Patch, rough bool) (loss float64) {
 
 // improve repeats step, which fits the targets, while the error falls.
 func (f *fitter) improve(p analoggate.Patch, step func(analoggate.Patch) analoggate.Patch) analoggate.Patch {
-	const maxSteps = 12
-	f.aim(p, true)
+	aim := func(p analoggate.Patch, rough bool) float64 {
+		return f.aim(func(i int) float64 { _, y := p.Best(f.points[i]); return y }, rough)
+	}
+	aim(p, true)
 	p = step(p)
-	loss := f.aim(p, false)
-	for range maxSteps {
+	loss := aim(p, false)
+	for range maxFitSteps {
 		next := step(p)
-		nextLoss := f.aim(next, false)
+		nextLoss := aim(next, false)
 		if nextLoss < loss {
 			p = next
 		}
@@ -169,7 +167,7 @@ func (f *fitter) smooth(start analoggate.Patch, terms int) analoggate.Patch {
 func (f *fitter) creased(start analoggate.Patch, pieces int, least bool) analoggate.Patch {
 	seeds := make([][]float64, pieces)
 	for i := range seeds {
-		seeds[i] = f.points[f.Rand().IntN(len(f.points))]
+		seeds[i] = f.points[f.l.Rand().IntN(len(f.points))]
 	}
 	owners := make([]int, len(f.points))
 	return f.improve(start, func(p analoggate.Patch) analoggate.Patch {
@@ -195,62 +193,46 @@ func (f *fitter) creased(start analoggate.Patch, pieces int, least bool) analogg
 // solve returns the weighted least-squares polynomial for the samples that a
 // piece owns, or for all of them if owners is nil.
 func (f *fitter) solve(terms int, owners []int, piece int) analoggate.Polynomial {
-	f.work(len(f.points) * (16 + terms*terms) / 128)
-	f.normal = slices.Grow(f.normal[:0], terms*terms)[:terms*terms]
-	clear(f.normal)
-	p := make(analoggate.Polynomial, terms)
-	for i, u := range f.points {
-		if owners != nil && owners[i] != piece {
-			continue
-		}
-		if terms == len(u)+1 {
+	return f.leastSquares(terms, func(i int) []float64 {
+		switch u := f.points[i]; {
+		case owners != nil && owners[i] != piece:
+			return nil
+		case terms == len(u)+1:
 			f.terms = append(append(f.terms[:0], 1), u...)
-		} else {
+		default:
 			f.terms = analoggate.Cubics(f.terms[:0], u)
 		}
-		for a, term := range f.terms {
+		return f.terms
+	})
+}
+
+// leastSquares returns the combination of n terms that comes nearest to the targets, by
+// the normal equations. A sample with no terms is left out.
+func (f *fitter) leastSquares(n int, termsOf func(sample int) []float64) []float64 {
+	f.l.spend(len(f.points) * (16 + n*n) / 128)
+	f.normal = append(f.normal[:0], make([]float64, n*n)...)
+	solution := make([]float64, n)
+	for i := range f.points {
+		terms := termsOf(i)
+		for a, term := range terms {
 			term *= f.weights[i]
-			p[a] += term * f.targets[i]
-			row := f.normal[a*terms:][:a+1]
+			solution[a] += term * f.targets[i]
+			row := f.normal[a*n:][:a+1]
 			for b := range row {
-				row[b] += term * f.terms[b]
+				row[b] += term * terms[b]
 			}
 		}
 	}
 	ridge := 1e-9*f.normal[0] + 1e-30 // settles what too few samples leave open
-	for a := range terms {
-		f.normal[a*terms+a] += ridge
+	for a := range n {
+		f.normal[a*n+a] += ridge
 	}
-	solveSymmetric(f.normal, p)
-	return p
-}
-
-// solveSymmetric overwrites b with the solution of m·x = b by Cholesky's method.
-// It reads and overwrites the lower triangle of m, which is positive definite.
-func solveSymmetric(m, b []float64) {
-	n := len(b)
-	for i := range n {
-		row := m[i*n:][:i+1]
-		for j := range row {
-			sum := row[j]
-			for k, x := range m[j*n:][:j] {
-				sum -= row[k] * x
-			}
-			if j < i {
-				row[j] = sum / m[j*n+j]
-				b[i] -= row[j] * b[j]
-			} else {
-				row[i] = math.Sqrt(max(sum, 1e-12*row[i]))
-				b[i] /= row[i]
-			}
-		}
+	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: n, Stride: n, Data: f.normal})
+	if !ok {
+		return make([]float64, n)
 	}
-	for i := n - 1; i >= 0; i-- {
-		b[i] /= m[i*n+i]
-		for j := range i {
-			b[j] -= m[i*n+j] * b[i]
-		}
-	}
+	lapack64.Potrs(factor, blas64.General{Rows: n, Cols: 1, Stride: 1, Data: solution})
+	return solution
 }
 
 // bends returns how much of the cubic's curvature involves each axis.

@@ -7,14 +7,15 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
 // A clue is an experiment around which a gate may show a missing input. It fixes
-// the sides of its probe and the known inputs, and perhaps more.
+// the sides of its path and the known inputs, and perhaps more.
 type clue struct {
-	probe *probe
-	row   []float64
+	path *path
+	row  []float64
 }
 
 // A witness shows that a wire affects a gate: its value in the clue and the other
@@ -91,19 +92,20 @@ func (l *learner) addInput(w *wire, found witness) {
 	case len(w.inputs) > analoggate.MaxInputs:
 		l.Fail(fault.Limit("wire %d reads wires %v, and a learned analog gate has at most %d inputs", w.id, w.inputs, analoggate.MaxInputs))
 	}
-	if w.probes = slices.DeleteFunc(w.probes, func(p *probe) bool { return p.fixed(w.inputs) > l.MaxFixed }); len(w.probes) == 0 {
+	w.paths = slices.DeleteFunc(w.paths, func(p *path) bool { return p.Fixed(w.inputs) > l.MaxFixed })
+	if len(w.paths) == 0 {
 		l.Fail(l.tooFewFixed(w))
 	}
 }
 
 // stillMatters reports whether a witness's wire acts on w past its other inputs.
 func (l *learner) stillMatters(w *wire, old witness) bool {
-	if old.side || old.probe.fixed(w.inputs) > l.MaxFixed {
+	if old.side || old.path.Fixed(w.inputs) > l.MaxFixed {
 		return true
 	}
 	var experiments []experiment
 	for try := range 12 {
-		row := set(old.probe.fill(l.row), w.inputs, l.randomValues(len(w.inputs)))
+		row := inject.Set(alone(old.path, l.row), w.inputs, l.randomValues(len(w.inputs)))
 		room := l.MaxFixed - packed.CountFixed(row)
 		for id, v := range old.row {
 			if v != packed.Free && try%2 == 0 && (row[id] != packed.Free || room > 0) {
@@ -113,11 +115,12 @@ func (l *learner) stillMatters(w *wire, old witness) bool {
 				row[id] = v
 			}
 		}
-		experiments = append(experiments, l.pack(row))
-		if row[old.wire] = old.other; old.other == packed.Free || try%2 == 1 {
+		experiments = append(experiments, l.Pack(row))
+		row[old.wire] = old.other
+		if old.other == packed.Free || try%2 == 1 {
 			row[old.wire] = l.randomValue()
 		}
-		experiments = append(experiments, l.pack(row))
+		experiments = append(experiments, l.Pack(row))
 	}
 	answers := l.ask(experiments)
 	for i := 0; i < len(answers); i += 2 {
@@ -133,9 +136,9 @@ func (p precision) differ(a, b float64) bool { return math.Abs(a-b) > p.toleranc
 
 // others returns, in random order, the wires that may be inputs of w and have no
 // part in p.
-func (l *learner) others(w *wire, p *probe, below []bool) (others []int) {
+func (l *learner) others(w *wire, p *path, below []bool) (others []int) {
 	for id := range l.wires {
-		if id != w.id && !below[id] && !slices.Contains(w.inputs, id) && !slices.Contains(p.sides, id) {
+		if id != w.id && !below[id] && !slices.Contains(w.inputs, id) && !slices.Contains(p.Sides, id) {
 			others = append(others, id)
 		}
 	}
@@ -143,26 +146,26 @@ func (l *learner) others(w *wire, p *probe, below []bool) (others []int) {
 	return others
 }
 
-// context returns the i-th probe and inputs to search around.
-func (l *learner) context(w *wire, clues []clue, i int) (*probe, []float64) {
+// surroundings returns the i-th path and inputs to search around.
+func (l *learner) surroundings(w *wire, clues []clue, i int) (*path, []float64) {
 	x := l.randomValues(len(w.inputs))
 	if len(clues) == 0 || i%3 == 2 {
-		if p := w.probes[i%len(w.probes)]; i < 4 || i%2 == 0 {
-			return p.with(w.inputs, x), x
+		if p := w.paths[i%len(w.paths)]; i < 4 || i%2 == 0 {
+			return p.With(w.inputs, x), x
 		}
-		return l.shakeGently(w, l.randomProbe(w), x), x
+		return l.shakeGently(w, l.randomPath(w), x), x
 	}
 	c := clues[l.Rand().IntN(len(clues))]
 	for axis, id := range w.inputs {
 		x[axis] = c.row[id]
 	}
-	return c.probe.with(w.inputs, x), x
+	return c.path.With(w.inputs, x), x
 }
 
-// A group is some experiments that agree on a probe and on the gate's known inputs,
+// A group is some experiments that agree on a path and on the gate's known inputs,
 // so their answers differ only if an input is missing.
 type group struct {
-	probe   *probe
+	path    *path
 	rows    [][]float64
 	answers []float64
 	whole   bool // they fix every other wire
@@ -182,14 +185,16 @@ func (l *learner) widest(groups iter.Seq[group]) (widest group) {
 	flush := func() {
 		answers := l.askRows(rows...)
 		for _, g := range batch {
-			if g.answers, answers = answers[:len(g.rows)], answers[len(g.rows):]; g.spread() > widest.spread() {
+			g.answers, answers = answers[:len(g.rows)], answers[len(g.rows):]
+			if g.spread() > widest.spread() {
 				widest = g
 			}
 		}
 		batch, rows = batch[:0], rows[:0]
 	}
 	for g := range groups {
-		if batch, rows = append(batch, g), append(rows, g.rows...); len(rows) >= 256 {
+		batch, rows = append(batch, g), append(rows, g.rows...)
+		if len(rows) >= 256 {
 			flush()
 		}
 	}
@@ -198,21 +203,21 @@ func (l *learner) widest(groups iter.Seq[group]) (widest group) {
 }
 
 // groups yields random settings of the other wires, as many at once as MaxFixed
-// allows, under the contexts from first to last.
+// allows, under the surroundings from first to last.
 func (l *learner) groups(w *wire, clues []clue, first, last int) iter.Seq[group] {
 	return func(yield func(group) bool) {
 		below := l.descendants(w)
 		for i := first; i <= last; i++ {
-			p, x := l.context(w, clues, i)
-			room := l.MaxFixed - p.fixed(w.inputs)
+			p, x := l.surroundings(w, clues, i)
+			room := l.MaxFixed - p.Fixed(w.inputs)
 			if room <= 0 {
 				continue
 			}
-			base, others := set(p.fill(l.newRow()), w.inputs, x), l.others(w, p, below)
+			base, others := inject.Set(alone(p, l.NewRow()), w.inputs, x), l.others(w, p, below)
 			for part := range slices.Chunk(others, room) {
-				g := group{probe: p, whole: len(part) == len(others)}
+				g := group{path: p, whole: len(part) == len(others)}
 				for range 4 {
-					g.rows = append(g.rows, set(slices.Clone(base), part, l.randomValues(len(part))))
+					g.rows = append(g.rows, inject.Set(slices.Clone(base), part, l.randomValues(len(part))))
 				}
 				if !yield(g) {
 					return
@@ -225,18 +230,18 @@ func (l *learner) groups(w *wire, clues []clue, first, last int) iter.Seq[group]
 // findOther looks for an input that is not a side wire. It changes many wires at
 // once, and bisects between the two experiments whose answers differ most.
 func (l *learner) findOther(w *wire, clues []clue) (witness, bool) {
-	searches := []iter.Seq[group]{l.groups(w, clues, 0, 0), l.groups(w, clues, 1, 3), l.groups(w, clues, 4, 9)}
+	searches := []iter.Seq[group]{l.groups(w, clues, 0, 0), l.groups(w, clues, 1, 3), l.groups(w, clues, 4, l.searches(w))}
 	if clues != nil {
-		// The last resort is to compare each clue with its bare probe.
+		// The last resort is to compare each clue with its bare path.
 		var pairs []group
 		for _, c := range clues {
-			bare := c.probe.fill(l.newRow())
+			bare := alone(c.path, l.NewRow())
 			for _, id := range w.inputs {
 				bare[id] = c.row[id]
 			}
-			pairs = append(pairs, group{probe: c.probe, rows: [][]float64{slices.Clone(c.row), bare}})
+			pairs = append(pairs, group{path: c.path, rows: [][]float64{slices.Clone(c.row), bare}})
 		}
-		searches = append(searches, l.groups(w, clues, 10, 21), slices.Values(pairs))
+		searches = append(searches, l.groups(w, clues, inputSearches+1, inputSearches+clueSearches), slices.Values(pairs))
 	}
 	for _, groups := range searches {
 		g := l.widest(groups)
@@ -246,15 +251,15 @@ func (l *learner) findOther(w *wire, clues []clue) (witness, bool) {
 		lo, hi := slices.Min(g.answers), slices.Max(g.answers)
 		found, ok := l.bisect(w, g.rows[slices.Index(g.answers, lo)], g.rows[slices.Index(g.answers, hi)], lo, hi)
 		if ok && !l.descendants(w)[found.wire] {
-			found.probe, found.direct = g.probe, g.whole
+			found.path, found.direct = g.path, g.whole
 			return found, true
 		}
 	}
 	return witness{}, false
 }
 
-// bisect narrows the difference between two experiments to one wire, and checks
-// that it acts through w and not on some gate of the probe.
+// bisect narrows the difference between two experiments to one wire, always keeping the
+// half that has most of it.
 func (l *learner) bisect(w *wire, a, b []float64, answerA, answerB float64) (witness, bool) {
 	var changed []int
 	for id := range a {
@@ -262,30 +267,51 @@ func (l *learner) bisect(w *wire, a, b []float64, answerA, answerB float64) (wit
 			changed = append(changed, id)
 		}
 	}
-	for len(changed) > 1 {
-		half, between := len(changed)/2, slices.Clone(a)
-		for _, id := range changed[:half] {
-			between[id] = b[id]
-		}
-		if answer := l.askRows(between)[0]; math.Abs(answer-answerA) >= math.Abs(answer-answerB) {
-			b, answerB, changed = between, answer, changed[:half]
-		} else {
-			a, answerA, changed = between, answer, changed[half:]
-		}
-	}
-	if len(changed) == 0 || !w.differ(answerA, answerB) {
+	if changed == nil {
 		return witness{}, false
 	}
-	found := witness{clue: clue{row: a}, wire: changed[0], other: b[changed[0]]}
-	if w.id == l.Output || max(packed.CountFixed(a), packed.CountFixed(b)) >= l.MaxFixed {
-		return found, true
-	}
-	var pinned [][]float64
-	for _, y := range []float64{0.2, 0.8} {
-		for _, row := range [][]float64{a, b} {
-			pinned = append(pinned, set(slices.Clone(row), []int{w.id}, []float64{y}))
+	a = slices.Clone(a)
+	id := changed[inject.Bisect(a, b, changed, inject.Evenly, func() bool {
+		answer := l.askRows(a)[0]
+		nearA := math.Abs(answer-answerA) < math.Abs(answer-answerB)
+		if nearA {
+			answerA = answer
+		} else {
+			answerB = answer
 		}
+		return nearA
+	})]
+	return witness{clue: clue{row: a}, wire: id, other: b[id]}, w.differ(answerA, answerB)
+}
+
+// missing returns how many unknown inputs of w a search should set at once, and how many
+// wires it needs room to fix for that.
+func (l *learner) missing(w *wire) (group, room int) {
+	if l.FanIn > 0 {
+		group = max(l.FanIn-len(w.inputs), 0)
+		return min(group, inject.Together(l.FanIn)), max(group, l.Share(min(group, inject.Together(l.FanIn))))
 	}
-	answers := l.askRows(pinned...)
-	return found, !w.differ(answers[0], answers[1]) && !w.differ(answers[2], answers[3])
+	widest := len(slices.MaxFunc(l.wires, func(a, b wire) int { return len(a.inputs) - len(b.inputs) }).inputs)
+	return inject.Together(widest), l.Room(widest)
+}
+
+// neededFixed returns the cap under which no input of w is out of reach.
+func (l *learner) neededFixed(w *wire) int {
+	if !l.Capped() || len(w.paths) == 0 {
+		return 0
+	}
+	p := slices.MinFunc(w.paths, func(p, q *path) int { return p.Fixed(w.inputs) - q.Fixed(w.inputs) })
+	_, room := l.missing(w)
+	return p.Fixed(w.inputs) + min(room, len(l.others(w, p, l.descendants(w))))
+}
+
+// searches returns the number of the last surroundings to search for an input. Each
+// fixes every other wire once, but under a cap only a few together.
+func (l *learner) searches(w *wire) int {
+	if !l.Capped() {
+		return inputSearches
+	}
+	group, room := l.missing(w)
+	fixed := w.paths[0].Fixed(w.inputs)
+	return max(inputSearches, int(cappedChances*inject.Dilution(l.Wires-fixed, max(l.MaxFixed-fixed, room, 1), group-1)))
 }

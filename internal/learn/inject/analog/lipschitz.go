@@ -6,23 +6,24 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
-// MaxQueries bounds the experiments of a run, which ends rather than pass it. The
+// Bound bounds the experiments of a run, which ends rather than pass it. The
 // bound is infinite unless Lipschitz and FanIn are given. It allows each wire a
 // few sweeps, at the greatest sensitivity that its depth could have.
-func (p Problem) MaxQueries() float64 {
-	if p.Lipschitz == 0 || p.FanIn == 0 {
+func Bound(c *inject.Config, a Accuracy) float64 {
+	if a.Lipschitz == 0 || c.FanIn == 0 {
 		return math.Inf(1)
 	}
-	wires, depth := float64(p.Wires), p.Wires-1
-	if p.Depth > 0 {
-		depth = min(depth, p.Depth)
+	wires, depth := float64(c.Wires), c.Wires-1
+	if c.Depth > 0 {
+		depth = min(depth, c.Depth)
 	}
-	points := math.Pow(max(1, p.Lipschitz), float64(depth))*max(wires, 6)/p.Tolerance + 8
-	return math.Ceil(wires * (2*math.Pow(points, float64(min(p.FanIn, p.Wires-1))) + 10_000))
+	points := math.Pow(max(1, a.Lipschitz), float64(depth))*max(wires, 6)/a.Tolerance + 8
+	return math.Ceil(wires * (2*math.Pow(points, float64(min(c.FanIn, c.Wires-1))) + 10_000))
 }
 
 // sweep looks for features too narrow for the patches' own samples. It asks each
@@ -43,15 +44,16 @@ func (l *learner) sweep() (errors [][]float64) {
 			if w.swept {
 				continue
 			}
-			held := l.held
+			held := l.Reserved
 			r := l.newReader(w)
 			w.suspects = r.sweepTable(l.Tolerance/float64(max(1, gates)), 64<<min(pass, 10))
 			if w.suspects != nil {
-				l.held, w.build = held, true
+				l.Reserved, w.build = held, true
 				break
 			}
 			errors = r.sweepOthers()
-			if l.held = held; errors != nil {
+			l.Reserved = held
+			if errors != nil {
 				return errors
 			}
 			w.swept = true
@@ -63,7 +65,7 @@ func (l *learner) sweep() (errors [][]float64) {
 	}
 }
 
-// curvesNear is curvesAt on a coarse grid, which is enough to choose probes by.
+// curvesNear is curvesAt on a coarse grid, which is enough to choose paths by.
 func (r *reader) curvesNear(x []float64) []*curve {
 	const steps = 16
 	var key [analoggate.MaxInputs]uint8
@@ -78,7 +80,7 @@ func (r *reader) curvesNear(x []float64) []*curve {
 		}
 		curves = r.curvesAt(near)
 		r.coarse[key] = curves
-		r.hold(64 + 8*len(curves))
+		r.Reserve(1, 64+8*len(curves))
 	}
 	return curves
 }
@@ -99,10 +101,10 @@ func (r *reader) spacing(block box, share float64) float64 {
 	reach := 1.0 // how far the gate may stray unseen
 	for _, fractions := range lattice(len(block), 3) {
 		x := block.point(fractions)
-		y, curves := r.w.table.Eval(x), r.curvesNear(x)
+		y, curves := r.w.gate.Eval(x), r.curvesNear(x)
 		pad := r.Lipschitz * block.widest() / 16
 		for reach*steepest(curves, interval{y - reach - pad, y + reach + pad}) > share {
-			r.work(32 * len(curves))
+			r.spend(32 * len(curves))
 			reach *= 0.9
 		}
 	}
@@ -113,7 +115,7 @@ func (r *reader) spacing(block box, share float64) float64 {
 func (b box) centres(perAxis int) iter.Seq[[]float64] {
 	return func(yield func([]float64) bool) {
 		at, fractions := make([]int, len(b)), make([]float64, len(b))
-		for more := true; more; more = circuit.Uniform(perAxis, len(at)).Next(at) {
+		for levels, more := circuit.Uniform(perAxis, len(b)), true; more; more = levels.Next(at) {
 			for axis, i := range at {
 				fractions[axis] = (float64(i) + 0.5) / float64(perAxis)
 			}
@@ -124,25 +126,25 @@ func (b box) centres(perAxis int) iter.Seq[[]float64] {
 	}
 }
 
-// watchers returns probes of which one changes if the gate at x leaves its
+// sensitivePaths returns paths of which one changes if the gate at x leaves its
 // predicted value.
-func (r *reader) watchers(x []float64, share float64) (probes []*probe) {
-	y, curves := r.w.table.Eval(x), r.curvesNear(x)
-	r.work(4 * len(curves))
+func (r *reader) sensitivePaths(x []float64, share float64) (paths []*path) {
+	y, curves := r.w.gate.Eval(x), r.curvesNear(x)
+	r.spend(4 * len(curves))
 	around := interval{max(0, y-1.0/16), min(1, y+1.0/16)}
 	for {
 		var best *curve
 		bestSpan := 2 * share
 		for _, c := range curves {
-			if span := c.predicted.span(around); span > bestSpan || best == nil && probes == nil {
+			if span := c.predicted.span(around); span > bestSpan || best == nil && paths == nil {
 				best, bestSpan = c, span
 			}
 		}
-		if best == nil || len(probes) == len(curves) {
-			return probes
+		if best == nil || len(paths) == len(curves) {
+			return paths
 		}
-		probes = append(probes, best.probe)
-		if len(probes) == 1 {
+		paths = append(paths, best.path)
+		if len(paths) == 1 {
 			around = anyValue[0]
 		}
 		// A continuous gate cannot reach another branch without leaving this one.
@@ -189,8 +191,8 @@ func (r *reader) sweepTable(share float64, most int) (suspects [][]float64) {
 			w.grids[index] = int(math.Ceil(needed))
 		}
 		for x := range block.centres(w.grids[index]) {
-			for _, p := range r.watchers(x, share) {
-				points, experiments = append(points, x), append(experiments, r.pack(set(p.fill(r.row), w.inputs, x)))
+			for _, p := range r.sensitivePaths(x, share) {
+				points, experiments = append(points, x), append(experiments, r.Pack(inject.Set(alone(p, r.row), w.inputs, x)))
 			}
 			if len(experiments) >= 1024 {
 				flush()
@@ -214,18 +216,19 @@ func (r *reader) sweepOthers() (errors [][]float64) {
 	if r.FanIn > 0 {
 		axes = min(r.FanIn, axes+1)
 	}
-	if axes = min(axes, r.Wires-1); axes <= len(w.inputs) || r.Depth > 0 && r.net.Depths()[w.id] >= r.Depth {
+	axes = min(axes, r.Wires-1)
+	if axes <= len(w.inputs) || r.Depth > 0 && r.net.Depths()[w.id] >= r.Depth {
 		return nil
 	}
 	for left := 1.0; left > 0 && errors == nil; {
 		var rows [][]float64
 		for len(rows) < 256 && left > 0 {
 			x := r.uniformValues(len(w.inputs))
-			y := w.table.Eval(x)
+			y := w.gate.Eval(x)
 			perAxis := r.Lipschitz * steepest(r.curvesNear(x), interval{y - 0.1, y + 0.1}) / r.Tolerance
 			left -= 1 / (3*math.Pow(perAxis, float64(axes)) + 8)
-			for _, p := range r.watchers(x, r.Tolerance/2) {
-				rows = append(rows, r.trim(r.withOthers(w, p, x, r.uniformValues(r.Wires))))
+			for _, p := range r.sensitivePaths(x, r.Tolerance/2) {
+				rows = append(rows, r.trim(inject.Set(p.Apply(r.uniformValues(r.Wires)), w.inputs, x)))
 			}
 		}
 		for _, t := range r.try(rows) {
@@ -258,14 +261,14 @@ func (l *learner) checkSlopes(w *wire) {
 	}
 	ranges := make(map[*sample]interval, len(w.samples))
 	for _, s := range w.samples {
-		l.work(8)
+		l.spend(8)
 		values, _ := bestExplanation(s.seen, band)
 		ranges[s] = interval{values[0].lo, values[len(values)-1].hi}
 	}
 	compare := func(samples []*sample) {
 		samples = samples[:min(len(samples), 256)]
 		for _, s := range samples {
-			l.work(len(samples))
+			l.spend(len(samples))
 			for _, t := range samples {
 				if rise, run := ranges[s].lo-ranges[t].hi, distance(s.x, t.x); rise > l.Lipschitz*run {
 					l.failAt(l.firstRow(w, s), fault.Promise(

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
@@ -23,7 +24,7 @@ func (p precision) wide(band float64) float64 { return band + 1.5*p.tolerance }
 // finer is the precision for settling a doubt.
 func (p precision) finer() precision { return precision{p.tolerance / 4, p.noise} }
 
-// An observation is the answer to a curve's probe with the wire left free.
+// An observation is the answer to a curve's path with the wire left free.
 type observation struct {
 	curve  *curve
 	answer float64
@@ -54,7 +55,7 @@ type sample struct {
 	examined int  // how often a fit cast doubt on it; the guess is then the rival
 	queued   bool // for such a reading
 
-	curves   []*curve // one for each probe, while the table is being built
+	curves   []*curve // one for each path, while the table is being built
 	seen     []observation
 	branches []branch // the value is in one, and the output cannot tell which
 	slack    float64  // how much the answers contradict each other
@@ -97,8 +98,8 @@ func (s *sample) misfit(y float64) float64 {
 	return worst - s.slack
 }
 
-// nextProbe returns a curve that would say more about the sample, or nil.
-func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *curve) {
+// nextPath returns a curve that would say more about the sample, or nil.
+func (s *sample) nextPath(values valueSet, band float64, p precision) (next *curve) {
 	if len(s.seen) == 0 {
 		best := -1.0
 		for _, c := range s.curves {
@@ -112,11 +113,11 @@ func (s *sample) nextProbe(values valueSet, band float64, p precision) (next *cu
 		}
 		return next
 	}
-	if next = s.arbiter(values, band, p); next != nil {
-		return next
+	if c := s.arbiter(values, band, p); c != nil {
+		return c
 	}
 	// Where a curve turns or is flat, a small error in it hides a whole branch.
-	// So a probe is also asked if it tells apart values that nearly fit.
+	// So a path is also asked if it tells apart values that nearly fit.
 	wide := p.wide(band)
 	nearly := explain(s.seen, anyValue, wide)
 	best := 1.0
@@ -186,7 +187,7 @@ func (s *sample) conclude(values valueSet, band float64, p precision) {
 	}
 }
 
-// An anchoring is a request to fix the wire to y under a curve's probe.
+// An anchoring is a request to fix the wire to y under a curve's path.
 type anchoring struct {
 	curve *curve
 	y     float64
@@ -199,9 +200,6 @@ func anchorGrid(dst []anchoring, c *curve) []anchoring {
 	}
 	return dst
 }
-
-// maxBranches is the most branches of a reading that are anchored at a time.
-const maxBranches = 4
 
 // missingAnchors appends what must be asked before the values can be trusted.
 func missingAnchors(dst []anchoring, seen []observation, values valueSet, p precision) []anchoring {
@@ -234,13 +232,13 @@ func (s *sample) missingAnchors(dst []anchoring, values valueSet, band float64, 
 func (l *learner) anchor(w *wire, anchorings []anchoring, experiments []experiment) []float64 {
 	others := len(experiments)
 	for _, a := range anchorings {
-		row := a.curve.probe.fill(l.row)
+		row := alone(a.curve.path, l.row)
 		row[w.id] = a.y
-		experiments = append(experiments, l.pack(row))
+		experiments = append(experiments, l.Pack(row))
 	}
 	answers := l.ask(experiments)
 	for i, a := range anchorings {
-		l.work(len(a.curve.corrected.ys))
+		l.spend(len(a.curve.corrected.ys))
 		a.curve.addAnchor(a.y, answers[others+i])
 	}
 	return answers[:others]
@@ -248,10 +246,10 @@ func (l *learner) anchor(w *wire, anchorings []anchoring, experiments []experime
 
 // firstRow returns the first experiment that read s.
 func (l *learner) firstRow(w *wire, s *sample) []float64 {
-	return set(s.seen[0].curve.probe.fill(l.newRow()), w.inputs, s.x)
+	return inject.Set(alone(s.seen[0].curve.path, l.NewRow()), w.inputs, s.x)
 }
 
-// A reader reads one gate, and keeps the curves of its probes meanwhile.
+// A reader reads one gate, and keeps the curves of its paths meanwhile.
 type reader struct {
 	*learner
 	w      *wire
@@ -259,72 +257,75 @@ type reader struct {
 	coarse map[[analoggate.MaxInputs]uint8][]*curve // see curvesNear
 }
 
-// A curveKey is a probe and the values of the inputs that are its sides.
+// A curveKey is a path and the values of the inputs that are its sides.
 type curveKey struct {
-	probe *probe
-	x     [analoggate.MaxInputs]float64
+	path *path
+	x    [analoggate.MaxInputs]float64
 }
 
 func (l *learner) newReader(w *wire) *reader {
 	return &reader{l, w, map[curveKey]*curve{}, map[[analoggate.MaxInputs]uint8][]*curve{}}
 }
 
-// curvesAt returns the curve of each probe when the gate's inputs are x.
+// curvesAt returns the curve of each path when the gate's inputs are x.
 func (r *reader) curvesAt(x []float64) []*curve {
-	curves := make([]*curve, len(r.w.probes))
-	for i, p := range r.w.probes {
-		key := curveKey{probe: p}
+	curves := make([]*curve, len(r.w.paths))
+	for i, p := range r.w.paths {
+		key := curveKey{path: p}
 		for axis, id := range r.w.inputs {
-			if slices.Contains(p.sides, id) {
+			if slices.Contains(p.Sides, id) {
 				key.x[axis] = x[axis]
 			}
 		}
 		if curves[i] = r.curves[key]; curves[i] != nil {
 			continue
 		}
-		// Probes that differ only in the gate's inputs are the same experiment.
-		p = p.with(r.w.inputs, x)
-		if twin := slices.IndexFunc(curves[:i], func(c *curve) bool { return c.probe.equal(p) }); twin >= 0 {
+		// Paths that differ only in the gate's inputs are the same experiment.
+		p = p.With(r.w.inputs, x)
+		if twin := slices.IndexFunc(curves[:i], func(c *curve) bool {
+			return slices.Equal(c.path.Wires, p.Wires) && slices.Equal(c.path.Values, p.Values)
+		}); twin >= 0 {
 			curves[i] = curves[twin]
 		} else {
-			curves[i] = r.newCurve(r.w, p, len(x) == 0 || p.touches(r.w.inputs))
-			r.hold(32 * cap(curves[i].predicted.ys))
+			curves[i] = r.newCurve(r.w, p, len(x) == 0 || p.Touches(r.w.inputs))
+			r.Reserve(1, 32*cap(curves[i].predicted.ys))
 		}
 		r.curves[key] = curves[i]
-		r.hold(256)
+		r.Reserve(1, 256)
 	}
 	return curves
 }
 
 // read finds the branches of the samples, which ask their questions in step.
 func (r *reader) read(samples []*sample) {
-	const maxSteps = 24
 	p := r.w.precision
 	for _, s := range samples {
-		if s.queued = false; s.examined == 0 {
+		s.queued = false
+		if s.examined == 0 {
 			s.curves, s.seen = r.curvesAt(s.x), nil
 		}
 	}
 	open := slices.Clone(samples)
 	for step := 0; len(open) > 0; step++ {
-		var probed []*sample
+		var asked []*sample
 		var experiments []experiment
 		var anchorings []anchoring
 		open = slices.DeleteFunc(open, func(s *sample) (done bool) {
-			r.work(8 * len(s.curves))
+			r.spend(8 * len(s.curves))
 			values, band := bestExplanation(s.seen, p.band())
-			if step < maxSteps {
-				if c := s.nextProbe(values, band, p); c != nil {
+			if step < maxReadSteps {
+				if c := s.nextPath(values, band, p); c != nil {
 					if !c.lone && !c.gridded && r.w.id != r.Output {
 						c.gridded, anchorings = true, anchorGrid(anchorings, c)
 					}
 					s.seen = append(s.seen, observation{curve: c})
-					probed = append(probed, s)
-					experiments = append(experiments, r.pack(set(c.probe.fill(r.row), r.w.inputs, s.x)))
+					asked = append(asked, s)
+					experiments = append(experiments, r.Pack(inject.Set(alone(c.path, r.row), r.w.inputs, s.x)))
 					return false
 				}
 				before := len(anchorings)
-				if anchorings = s.missingAnchors(anchorings, values, band, p); len(anchorings) > before {
+				anchorings = s.missingAnchors(anchorings, values, band, p)
+				if len(anchorings) > before {
 					return false
 				}
 			}
@@ -332,7 +333,7 @@ func (r *reader) read(samples []*sample) {
 			return true
 		})
 		for i, answer := range r.anchor(r.w, anchorings, experiments) {
-			probed[i].seen[len(probed[i].seen)-1].answer = answer
+			asked[i].seen[len(asked[i].seen)-1].answer = answer
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 )
 
 // findSide looks for an input of w that is also a side wire, which is a shortcut.
@@ -29,12 +30,12 @@ func (l *learner) findSide(w *wire, clues []clue) (witness, bool) {
 		groups *= 2
 	}
 	for group := range groups {
-		_, x := l.context(w, clues, group)
+		_, x := l.surroundings(w, clues, group)
 		var shaken []clue
 		for i := range size {
-			p := l.shakeGently(w, w.probes[(group*size+i)%len(w.probes)], x)
-			row := l.withOthers(w, p, x, l.randomValues(l.Wires))
-			l.shed(row, l.needed(w, p))
+			p := l.shakeGently(w, w.paths[(group*size+i)%len(w.paths)], x)
+			row := inject.Set(p.Apply(l.randomValues(l.Wires)), w.inputs, x)
+			l.shedOthers(row, w, p)
 			shaken = append(shaken, clue{p, row})
 		}
 		var rivals []clue
@@ -44,7 +45,7 @@ func (l *learner) findSide(w *wire, clues []clue) (witness, bool) {
 			}
 			rivals = append(rivals, shaken[i])
 		}
-		// One probe may bound the value only from above, and another from below.
+		// One path may bound the value only from above, and another from below.
 		for i := 0; i < len(rivals) && len(rivals) > 1; i++ {
 			if found, ok := l.sweepSides(w, below, slices.Concat(rivals[i:], rivals[:i])...); ok {
 				return found, true
@@ -56,10 +57,10 @@ func (l *learner) findSide(w *wire, clues []clue) (witness, bool) {
 
 // shakeGently shakes p, and tries again a few times while that hides w. It does not
 // insist on a good view, since a shortcut may act only where the view is poor.
-func (l *learner) shakeGently(w *wire, p *probe, x []float64) (best *probe) {
+func (l *learner) shakeGently(w *wire, p *path, x []float64) (best *path) {
 	bestSpan := -1.0
 	for try := 0; try < 6 && bestSpan < 2*l.Tolerance; try++ {
-		shaken := l.shake(p, 0.8-0.1*float64(try)).with(w.inputs, x)
+		shaken := l.shake(p, 0.8-0.1*float64(try)).With(w.inputs, x)
 		line := l.predict(w, shaken, 4, 1)
 		if span := line.span(anyValue...); span > bestSpan {
 			best, bestSpan = shaken, span
@@ -76,7 +77,7 @@ func (l *learner) observe(w *wire, clues []clue) []observation {
 	}
 	seen := make([]observation, len(clues))
 	for i, answer := range l.askRows(rows...) {
-		seen[i] = observation{l.newCurve(w, clues[i].probe, true), answer}
+		seen[i] = observation{l.newCurve(w, clues[i].path, true), answer}
 	}
 	return seen
 }
@@ -104,9 +105,10 @@ func (l *learner) sweepSides(w *wire, below []bool, clues ...clue) (witness, boo
 	var held, sides []int
 	values := slices.Clone(clues[0].row)
 	for _, c := range clues {
-		for _, id := range c.probe.sides {
+		for _, id := range c.path.Sides {
 			if !below[id] && !slices.Contains(w.inputs, id) && !slices.Contains(sides, id) {
-				if sides = append(sides, id); !slices.Contains(clues[0].probe.sides, id) {
+				sides = append(sides, id)
+				if !slices.Contains(clues[0].path.Sides, id) {
 					values[id] = c.row[id]
 				}
 			}
@@ -115,7 +117,8 @@ func (l *learner) sweepSides(w *wire, below []bool, clues ...clue) (witness, boo
 	direct := l.MaxFixed == l.Wires
 	for id, v := range values {
 		if id != w.id && !below[id] && (direct || v != packed.Free) {
-			if held = append(held, id); v == packed.Free {
+			held = append(held, id)
+			if v == packed.Free {
 				values[id] = l.randomValue()
 			}
 		}
@@ -126,14 +129,12 @@ func (l *learner) sweepSides(w *wire, below []bool, clues ...clue) (witness, boo
 		for _, level := range levels {
 			values[id] = level
 			for _, c := range clues {
-				row := c.probe.fill(l.newRow())
-				for _, id := range held {
-					row[id] = values[id]
-				}
+				row := alone(c.path, l.NewRow())
+				inject.Move(row, values, held)
 				if packed.CountFixed(row) > l.MaxFixed {
 					return witness{}, false
 				}
-				moved = append(moved, clue{c.probe.under(row), row})
+				moved = append(moved, clue{under(c.path, row), row})
 			}
 		}
 		values[id] = levels[0]

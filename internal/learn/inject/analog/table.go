@@ -6,32 +6,35 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
 // A builder refines one table until every patch has predicted samples that were
 // drawn after it was fitted. All open cells advance together.
 type builder struct {
-	*reader
+	*learner
+	w      *wire
+	reader *reader
 	open   []*cell
 	unread []*sample
-	shared []bool // by axis: the input is a side of some probe
+	shared []bool // by axis: the input is a side of some path
 	splits int
 }
 
-// build brings w's table in line with its probes, its precision and its suspect
+// build brings w's table in line with its paths, its precision and its suspect
 // points. It gives up if it finds that w has another input, or that its readers
 // must be built again first.
 func (l *learner) build(w *wire) {
-	b := &builder{reader: l.newReader(w), unread: slices.Clone(w.samples)}
+	b := &builder{learner: l, w: w, reader: l.newReader(w), unread: slices.Clone(w.samples)}
 	defer func(held int64) {
-		l.held = held
+		l.Reserved = held
 		for _, s := range w.samples {
 			s.curves, s.examined, s.queued = nil, 0, false
 		}
-	}(l.held)
+	}(l.Reserved)
 	for _, id := range w.inputs {
-		b.shared = append(b.shared, slices.ContainsFunc(w.probes, func(p *probe) bool { return slices.Contains(p.sides, id) }))
+		b.shared = append(b.shared, slices.ContainsFunc(w.paths, func(p *path) bool { return slices.Contains(p.Sides, id) }))
 	}
 	if w.root == nil {
 		w.root = &cell{box: slices.Repeat(box(anyValue), len(w.inputs))}
@@ -43,109 +46,85 @@ func (l *learner) build(w *wire) {
 	for _, x := range w.suspects {
 		b.sample(x)
 	}
-	start := l.effort
 	w.suspects, w.swept, w.sloped = nil, false, false
-	for recheck := 32 << len(w.inputs); len(b.open) > 0; {
-		b.read(b.unread)
+	for recheck := firstRecheck << len(w.inputs); len(b.open) > 0; {
+		b.reader.read(b.unread)
 		cells := b.open
 		b.open, b.unread = nil, nil
 		// A fault in a reader, a missing input or a jump makes a gate look rough
 		// however small its cells are.
 		if b.splits > recheck {
 			recheck *= 4
-			doubts := b.doubts(cells)
-			if b.repairReaders(doubts, recheck) || l.findInputs(w, b.clues(doubts)) {
+			if b.repairReaders(cells) || l.findInputs(w, b.clues(cells)) {
 				return
 			}
 			for range 3 {
 				b.checkContinuous(cells[b.Rand().IntN(len(cells))])
 			}
 		}
+		b.loosen()
 		var next [][]float64
 		for _, c := range cells {
 			c.open = false
 		}
 		for _, c := range cells {
 			next = append(next, b.advance(c)...)
-			if l.effort-start > maxEffort || len(w.samples)+len(next) > maxSamples {
-				l.Fail(fault.Limit("the gate of wire %d, with %d inputs, is too intricate to tabulate; %s", w.id, len(w.inputs), l.advice()))
+			if len(w.samples)+len(next) > maxSamples {
+				l.Fail(fault.Limit("the gate of wire %d, with %d inputs, is too intricate to tabulate; %s", w.id, len(w.inputs), advice))
 			}
 		}
 		for _, x := range next {
 			b.sample(x)
 		}
 	}
-	w.table = &analoggate.Table{In: w.inputs, Cells: w.root.flatten(nil)}
+	w.gate = &analoggate.Table{In: w.inputs, Cells: w.root.flatten(nil)}
+	if w.root.lower == nil && w.root.hill != nil {
+		w.gate = w.root.hill
+	}
 	l.publish()
 }
 
-// doubts returns the samples that are hardest to read in a few of the cells.
-func (b *builder) doubts(cells []*cell) (doubts []*sample) {
+// clues returns the experiments behind the sample that is hardest to read, in each of a
+// few of the cells.
+func (b *builder) clues(cells []*cell) (clues []clue) {
 	for range 4 {
 		c := cells[b.Rand().IntN(len(cells))]
-		doubts = append(doubts, slices.MaxFunc(c.samples, func(s, t *sample) int { return cmp.Compare(s.slack, t.slack) }))
-	}
-	return doubts
-}
-
-// clues returns the experiments that read some samples.
-func (b *builder) clues(samples []*sample) (clues []clue) {
-	for _, s := range samples {
+		s := slices.MaxFunc(c.samples, func(s, t *sample) int { return cmp.Compare(s.slack, t.slack) })
 		for _, o := range s.seen {
-			clues = append(clues, clue{o.curve.probe, set(o.curve.probe.fill(b.newRow()), b.w.inputs, s.x)})
+			clues = append(clues, clue{o.curve.path, inject.Set(alone(o.curve.path, b.NewRow()), b.w.inputs, s.x)})
 		}
 	}
 	return clues
 }
 
-// repairReaders asks the curves that read some samples at many evenly spaced
-// values. A narrow feature that the tables of the path and the anchors both missed
-// falsifies every reading that falls on it. If there is one, repairReaders has it
-// repaired and this table started again, and reports true.
-func (b *builder) repairReaders(samples []*sample, steps int) bool {
-	const maxRestarts, maxSteps = 8, 1 << 12
-	if b.w.id == b.Output || b.w.restarts == maxRestarts {
-		return false
+// repairReaders tests the readers of w at the values that some cells give it. A narrow
+// feature that their tables and the anchors both missed falsifies every reading that falls
+// on it. If there is one, it has that repaired and this table started again, and reports true.
+func (b *builder) repairReaders(cells []*cell) bool {
+	var rows [][]float64
+	for range readerTests {
+		c := cells[b.Rand().IntN(len(cells))]
+		s := c.samples[b.Rand().IntN(len(c.samples))]
+		rows = append(rows, alone(s.seen[0].curve.path, b.NewRow()))
+		rows[len(rows)-1][b.w.id] = c.at(s.x)
 	}
-	steps = min(steps, maxSteps)
-	var scanned []*curve
-	var errors [][]float64
-	for _, s := range samples {
-		for _, o := range s.seen {
-			if slices.Contains(scanned, o.curve) {
-				continue
-			}
-			scanned = append(scanned, o.curve)
-			if y, miss := b.scan(o.curve, steps); miss > b.w.misfit() {
-				errors = append(errors, set(o.curve.probe.fill(b.newRow()), []int{b.w.id}, []float64{y}))
-			}
-		}
-	}
-	if errors == nil {
+	worst := slices.MinFunc(b.try(rows), worstFirst)
+	if worst.error <= firstLimit*b.Tolerance+b.noise || b.w.restarts == maxRestarts {
 		return false
 	}
 	b.w.restarts++
-	b.repair(errors)
+	b.repair([][]float64{worst.row})
 	b.rewire(b.w)
 	return true
 }
 
-// scan returns the value of the wire at which a curve is farthest from the answer,
-// and how far.
-func (b *builder) scan(c *curve, steps int) (worst, miss float64) {
-	row, experiments := c.probe.fill(b.row), make([]experiment, steps)
-	at := func(i int) float64 { return (float64(i) + 0.5) / float64(steps) }
-	for i := range experiments {
-		b.work(b.Wires / 8)
-		row[b.w.id] = at(i)
-		experiments[i] = b.pack(row)
+// loosen gives a costly gate more of the tolerance, which is the cheapest way to share
+// it out. The tests take that back if the errors add up to too much.
+func (b *builder) loosen() {
+	share := min(firstShare*math.Sqrt(float64(len(b.w.samples))/costlySamples), mostShare)
+	if b.w.blamed == 0 {
+		b.w.tolerance = max(b.w.tolerance, share*b.Tolerance-b.noise)
 	}
-	for i, answer := range b.ask(experiments) {
-		if gap := math.Abs(answer - c.corrected.at(at(i))); gap > miss {
-			worst, miss = at(i), gap
-		}
-	}
-	return worst, miss
 }
 
 func (b *builder) reopen(c *cell) {
@@ -165,15 +144,8 @@ func (b *builder) sample(x []float64) {
 		b.reopen(c)
 	})
 	b.w.samples, b.unread = append(b.w.samples, s), append(b.unread, s)
-	b.hold(256 + 8*len(b.w.probes))
+	b.Reserve(1, 256+8*len(b.w.paths))
 }
-
-const (
-	maxEffort  = 500_000_000   // on one table
-	maxSamples = 1 << 20       // in one table
-	maxFits    = 3             // before a cell is halved
-	minWidth   = 1.0 / 1048576 // of a cell's longest side
-)
 
 // advance accepts, refits or halves a cell, and returns the points to read next.
 func (b *builder) advance(c *cell) [][]float64 {
@@ -183,14 +155,20 @@ func (b *builder) advance(c *cell) [][]float64 {
 		}
 	}
 	limit := b.w.misfit()
-	b.work(len(c.samples) * len(b.w.probes))
+	b.spend(len(c.samples) * len(b.w.paths))
 	if c.patch.Pieces != nil && !slices.ContainsFunc(c.samples, func(s *sample) bool { return s.misfit(c.at(s.x)) > limit }) {
 		return nil
 	}
-	f := b.fit(c, b.w.tolerance/16+2*b.w.noise)
-	c.patch = f.best
-	if c.fits++; len(c.box) == 0 {
+	enough := b.w.tolerance/16 + 2*b.w.noise
+	f := b.fit(c, enough)
+	c.patch, c.hill, c.fits = f.best, nil, c.fits+1
+	if len(c.box) == 0 {
 		return nil
+	}
+	if c == b.w.root && f.bestError > enough {
+		if hill, misfit := f.hill(b.w.inputs); misfit < f.bestError {
+			c.hill, f.bestError = hill, misfit
+		}
 	}
 	// A patch that barely fits its own samples is unlikely to fit fresh ones.
 	if f.bestError <= limit-b.w.tolerance/5 && c.fits <= maxFits {
@@ -247,7 +225,7 @@ func (b *builder) examine(c *cell) (queued bool) {
 // a point, and ends the run if it is still there.
 func (b *builder) checkContinuous(c *cell) {
 	s := c.samples[b.Rand().IntN(len(c.samples))]
-	row := func(x []float64) []float64 { return set(s.seen[0].curve.probe.fill(b.newRow()), b.w.inputs, x) }
+	row := func(x []float64) []float64 { return inject.Set(alone(s.seen[0].curve.path, b.NewRow()), b.w.inputs, x) }
 	var corners, rows [][]float64
 	for _, fractions := range lattice(len(c.box), 2) {
 		corners, rows = append(corners, c.point(fractions)), append(rows, row(c.point(fractions)))
@@ -280,7 +258,7 @@ func (b *builder) halve(c *cell, bends []float64) {
 	c.axis = max(0, slices.Index(bends, slices.Max(bends)))
 	in := c.box[c.axis]
 	half := func(in interval) *cell {
-		h := &cell{box: slices.Clone(c.box), guide: c}
+		h := &cell{box: slices.Clone(c.box), parent: c}
 		h.box[c.axis] = in
 		for _, s := range c.samples {
 			if x := s.x[c.axis]; in.nearest(x) == x {

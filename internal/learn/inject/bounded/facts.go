@@ -4,59 +4,33 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
-	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 )
 
-// A fact is an experiment in a context, and its answer. It says nothing about a
-// set of inputs unless it fixes them all.
+// A fact remembers the path that it was read through.
 type fact struct {
-	e       experiment
-	context *context
-	answer  int
-}
-
-// allows reports whether the wire may have had the value.
-func (f *fact) allows(v int) bool { return f.context.response[v] == f.answer }
-
-// at returns the value of a wire in the experiment, or Free.
-func (f *fact) at(w int) int {
-	if v, fixed := f.e.At(w); fixed {
-		return v
-	}
-	return packed.Free
+	inject.Fact
+	path *path
 }
 
 // allowed returns those of the values that every fact allows. It does not change
 // its argument, but may return it.
 func allowed(values []int, facts ...*fact) []int {
 	for _, f := range facts {
-		if slices.ContainsFunc(values, func(v int) bool { return !f.allows(v) }) {
-			values = f.keep(slices.Clone(values))
-		}
+		values = f.Narrow(values)
 	}
 	return values
-}
-
-// keep removes the values that the fact does not allow, in place.
-func (f *fact) keep(values []int) []int {
-	kept := values[:0]
-	for _, v := range values {
-		if f.allows(v) {
-			kept = append(kept, v)
-		}
-	}
-	return kept
 }
 
 // cell returns the row of a table on some wires to which a fact belongs, if it
 // fixes them all.
 func (l *learner) cell(f *fact, wires []int) (cell int, ok bool) {
 	for _, w := range wires {
-		v, fixed := f.e.At(w)
+		v, fixed := f.Experiment.At(w)
 		if !fixed {
 			return 0, false
 		}
-		cell = cell*l.Values + v
+		cell = cell*l.Levels[w] + v
 	}
 	return cell, true
 }
@@ -65,18 +39,15 @@ func (l *learner) cell(f *fact, wires []int) (cell int, ok bool) {
 func (l *learner) assignment(wires []int, cell int) []pin {
 	pins := make([]pin, len(wires))
 	for i, w := range slices.Backward(wires) {
-		pins[i], cell = pin{w, cell % l.Values}, cell/l.Values
+		pins[i], cell = pin{w, cell % l.Levels[w]}, cell/l.Levels[w]
 	}
 	return pins
 }
 
-// valueAt returns the value of a gate whose inputs are among the pins.
-func valueAt(gate *table, pins []pin) int {
-	row := 0
-	for _, input := range gate.In {
-		row = row*gate.Levels[0] + pins[slices.IndexFunc(pins, func(p pin) bool { return p.wire == input })].value
-	}
-	return gate.Outputs[row]
+// predicted returns the value of the gate, whose inputs are among the pins.
+func (s *solver) predicted(pins []pin) int {
+	setPins(s.unpacked, pins)
+	return valueIn(s.gate, s.unpacked)
 }
 
 // A grouping sorts facts by their cells.
@@ -100,8 +71,8 @@ func (s *solver) byCell(g *grouping, wires []int) *grouping {
 	}
 	clear(g.place)
 	g.cells, g.facts = g.cells[:0], g.facts[:0]
+	s.spend(40 * len(s.facts))
 	for _, f := range s.facts {
-		s.spend(40)
 		cell, ok := s.cell(f, wires)
 		if !ok {
 			continue
@@ -121,32 +92,27 @@ func (s *solver) byCell(g *grouping, wires []int) *grouping {
 // another wire, on which they differ.
 type conflict []*fact
 
-// conflicts returns a few conflicts of a set of wires, or none if it is live.
+// conflicts returns a few conflicts of a set of wires, or none if it is live. Those of
+// two facts are best, since they can be bisected.
 func (s *solver) conflicts(wires []int) []conflict {
-	const enough = 16
 	var pairs, larger []conflict
-	var narrowing conflict
-	values := make([]int, 0, s.Values)
 	for _, facts := range slices.Backward(s.byCell(&s.groups, wires).facts) {
-		narrowing, values = narrowing[:0], append(values[:0], s.alphabet...)
-		for _, f := range slices.Backward(facts) { // the latest are the nearest to each other
-			if rest := f.keep(values); len(rest) < len(values) {
-				narrowing, values = append(narrowing, f), rest
-			}
-		}
-		if s.spend(4 * s.Values * len(facts)); len(values) > 0 {
+		c := s.contradiction(facts)
+		if c == nil {
 			continue
 		}
-		if len(larger) < enough {
-			larger = append(larger, slices.Clone(narrowing))
+		if len(larger) < enoughConflicts {
+			larger = append(larger, c)
 		}
-		for i := len(facts) - 1; i >= max(len(facts)-enough, 0); i-- {
-			own := facts[i].keep(append(values[:0], s.alphabet...))
+		for i := len(facts) - 1; i >= max(len(facts)-enoughConflicts, 0); i-- {
+			own := facts[i].Narrow(s.alphabet)
+			s.spend(2 * len(own) * i)
 			for _, other := range slices.Backward(facts[:i]) {
-				if s.spend(2 * len(own)); !slices.ContainsFunc(own, other.allows) {
-					if pairs = append(pairs, conflict{facts[i], other}); len(pairs) == enough {
-						return pairs
-					}
+				if !slices.ContainsFunc(own, other.Allows) {
+					pairs = append(pairs, conflict{facts[i], other})
+				}
+				if len(pairs) == enoughConflicts {
+					return pairs
 				}
 			}
 		}
@@ -157,14 +123,32 @@ func (s *solver) conflicts(wires []int) []conflict {
 	return larger
 }
 
+// contradiction returns a conflict among the facts of one cell, or nil.
+func (s *solver) contradiction(facts []*fact) (c conflict) {
+	if len(facts) < 2 {
+		return nil
+	}
+	s.spend(4 * len(s.alphabet) * len(facts))
+	values := s.alphabet
+	for _, f := range slices.Backward(facts) { // the latest are the nearest to each other
+		if rest := f.Narrow(values); len(rest) < len(values) {
+			c, values = append(c, f), rest
+		}
+	}
+	if len(values) > 0 {
+		return nil
+	}
+	return c
+}
+
 // suspects appends those of the wires that would resolve a conflict.
 func (s *solver) suspects(suspects []int, c conflict, wires []int) []int {
 	s.spend(4 * len(c) * len(wires))
 	for _, w := range wires {
-		v := c[0].at(w)
+		v := c[0].At(w)
 		differs := v == packed.Free
 		for _, f := range c[1:] {
-			differs = differs || f.at(w) != v
+			differs = differs || f.At(w) != v
 		}
 		if differs {
 			suspects = append(suspects, w)
@@ -201,7 +185,7 @@ func (s *solver) cores(set, wires []int, yield func(core []int) bool) bool {
 	_, suspects := s.closest(conflicts, wires, s.FanIn-len(set))
 	for _, w := range suspects {
 		if len(set)+1 < s.FanIn {
-			wires = without(wires, w) // the sets with it are all found here
+			wires = inject.Without(wires, w) // the sets with it are all found here
 		}
 		if !s.cores(append(slices.Clip(set), w), wires, yield) {
 			return false
@@ -215,16 +199,15 @@ func (s *solver) fits(gate *table) bool {
 	s.spend(20 * len(s.facts))
 	return !slices.ContainsFunc(gate.In, s.below.At) && !slices.ContainsFunc(s.facts, func(f *fact) bool {
 		cell, ok := s.cell(f, gate.In)
-		return ok && !f.allows(gate.Outputs[cell])
+		return ok && !f.Allows(gate.Outputs[cell])
 	})
 }
 
 // tabulate returns a gate on a live set that agrees with every fact.
 func (s *solver) tabulate(inputs []int) *table {
-	gate := &table{In: inputs, Levels: circuit.Uniform(s.Values, len(inputs)), Outputs: make([]int, s.cells(inputs))}
+	gate := &table{In: inputs, Levels: s.Levels.Of(inputs), Outputs: make([]int, s.cells(inputs))}
 	groups := s.byCell(&s.groups, inputs)
 	for place, cell := range groups.cells {
-		s.spend(4 * s.Values)
 		gate.Outputs[cell] = allowed(s.alphabet, groups.facts[place]...)[0]
 	}
 	return gate
@@ -234,20 +217,9 @@ func (s *solver) tabulate(inputs []int) *table {
 // the barred wires, or nil.
 func (s *solver) refit(barred func(w int) bool) (gate *table) {
 	s.facts = s.wire.facts
-	s.cores(s.inputs, without(slices.DeleteFunc(s.possibleInputs(s.Reduced), barred), s.inputs...), func(core []int) bool {
+	s.cores(s.inputs, inject.Without(slices.DeleteFunc(s.possibleInputs(s.Reduced), barred), s.inputs...), func(core []int) bool {
 		gate = s.tabulate(core)
 		return false
 	})
 	return gate
-}
-
-// without returns a copy of wires that lacks the others.
-func without(wires []int, others ...int) []int {
-	rest := make([]int, 0, len(wires))
-	for _, w := range wires {
-		if !slices.Contains(others, w) {
-			rest = append(rest, w)
-		}
-	}
-	return rest
 }

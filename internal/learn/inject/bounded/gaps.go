@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 )
 
 // gaps finds what the facts of one cell leave unsettled, and packs it into few
@@ -13,11 +14,12 @@ import (
 // excludes some rival of the gate's value.
 //
 // A literal is a wire with a value, numbered by the place of the wire times the
-// size of the alphabet, plus the value. Which facts have which literals is stored
+// largest alphabet, plus the value. Which facts have which literals is stored
 // both ways. By literal, checking one assignment is an AND of a few words. By fact,
 // an OR of a few vectors checks all the assignments that differ in the last wire.
 type gaps struct {
-	*solver
+	s      *solver
+	values int // the size of the largest alphabet
 	pins   []pin
 	value  int
 	rivals []int
@@ -29,23 +31,16 @@ type gaps struct {
 
 	queued []*fact // facts that have no bits yet
 	count  int     // those that have
-	latest *fact   // of those
-	*gapSpace
+	words  []factWord
 
 	size     int              // of the gaps now sought
 	resume   int              // the place of the first wire that may still start one
 	found    []int            // their literals, end to end
-	hopeless map[string][]int // by gapKey: rivals that no context separates
+	hopeless map[string][]int // by gapKey: rivals that no path separates
 	involved packed.Vector    // the literals of those
 	skip     packed.Vector    // the literals that no gap has
 	scratch  []int
 	quota    int // assignments that may still be looked at in an audit
-}
-
-// A gapSpace is the bulk of the memory of a search for gaps, which is used again.
-type gapSpace struct {
-	words  []factWord
-	listed []int // found is a part of it
 }
 
 // A factWord holds the bits of 64 facts.
@@ -53,24 +48,11 @@ type factWord struct {
 	literal  []uint64
 	byFact   []uint64 // a vector of literals for each, end to end
 	excludes []uint64 // by rival
-	decisive uint64   // excludes every rival
 }
 
 func (s *solver) newGaps(pins []pin, facts []*fact, wires []int) *gaps {
-	value := valueAt(s.gate, pins)
-	g := &gaps{solver: s, pins: pins, value: value, rivals: s.rivals(value), wires: wires, queued: slices.Clip(facts)}
-	if last := len(s.spare) - 1; last >= 0 {
-		g.gapSpace, s.spare = s.spare[last], s.spare[:last]
-	} else {
-		g.gapSpace = new(gapSpace)
-	}
-	return g
-}
-
-// release gives up the space of g.
-func (g *gaps) release() {
-	g.words = g.words[:0]
-	g.spare, g.gapSpace = append(g.spare, g.gapSpace), nil
+	value := s.predicted(pins)
+	return &gaps{s: s, values: s.Values, pins: pins, value: value, rivals: s.rivals(value), wires: wires, queued: slices.Clip(facts)}
 }
 
 // next returns a probe that closes some gaps if its answer is the one it carries,
@@ -82,7 +64,7 @@ func (g *gaps) next() *fact {
 			if f := g.attempt(nil, rivals); f != nil {
 				return f
 			}
-			g.rivals = without(g.rivals, rivals...)
+			g.rivals = inject.Without(g.rivals, rivals...)
 		}
 		g.size++ // if a rival is left, some fact excludes it
 	}
@@ -114,32 +96,35 @@ func (g *gaps) next() *fact {
 }
 
 // width returns the number of literals.
-func (g *gaps) width() int { return len(g.wires) * g.Values }
+func (g *gaps) width() int { return len(g.wires) * g.values }
 
 // stride returns the number of words in a vector of literals.
 func (g *gaps) stride() int { return (g.width() + 63) / 64 }
 
-func (g *gaps) pin(literal int) pin { return pin{g.wires[literal/g.Values], literal % g.Values} }
+func (g *gaps) pin(literal int) pin { return pin{g.wires[literal/g.values], literal % g.values} }
 
-// attempt returns a probe for a gap, or nil if no context tells its rivals from the
+// attempt returns a probe for a gap, or nil if no path tells its rivals from the
 // gate's value. The rest of the row goes to the first other gaps that fit.
 func (g *gaps) attempt(gap, rivals []int) *fact {
 	pins := slices.Clone(g.pins)
 	for _, literal := range gap {
 		pins = append(pins, g.pin(literal))
 	}
-	row := g.randomRow(pins)
+	row := g.s.randomRow(pins)
 	// An audit stops long before the gaps are closed. Rows that served only the first
 	// few would be so alike that random ones show more.
 	if cutShort := g.resume < g.doubtful; len(gap) == 1 || len(gap) > 1 && !(g.auditing && cutShort) {
 		g.fill(row)
 	}
-	c := g.isolator(pins, g.value, rivals, row)
-	if c == nil || g.auditing && !g.trim(row, pins, c) {
+	p := g.s.isolator(pins, g.value, rivals, row)
+	needed := func(w int) bool {
+		return slices.Contains(p.Sides, w) || slices.ContainsFunc(pins, func(q pin) bool { return q.wire == w })
+	}
+	if p == nil || g.auditing && !g.s.Shed(p.Apply(row), g.s.MaxFixed, needed) {
 		return nil
 	}
-	f := g.probe(row, c)
-	f.answer = c.response[g.value]
+	f := g.s.probe(row, p)
+	f.Answer = p.responses[g.value]
 	predicted := *f
 	g.queued = append(g.queued, &predicted)
 	return f
@@ -150,18 +135,11 @@ const closed = -1
 
 // fill writes the first gap into a row, and then each other one that fits.
 func (g *gaps) fill(row []int) {
-	if g.size == 1 { // the list may be cut short, and this closes many that it lacks
-		for _, w := range g.wires {
-			if row[w] == g.latest.at(w) {
-				row[w] = (row[w] + 1) % g.Values
-			}
-		}
-	}
-	taken, room := g.unpacked[:len(g.wires)], len(g.wires) // the literal of each wire
+	taken, room := g.s.unpacked[:len(g.wires)], len(g.wires) // the literal of each wire
 	for i := range taken {
 		taken[i] = -1
 	}
-	values, at := uint32(g.Values), 0
+	values, at := uint32(g.values), 0
 gaps:
 	for ; at < len(g.found) && room > 0; at += g.size {
 		gap := g.found[at : at+g.size]
@@ -176,69 +154,44 @@ gaps:
 				continue gaps
 			}
 		}
-		if news && (g.decided(gap) || len(g.open(gap)) == 0) {
+		if news && len(g.open(gap)) == 0 {
 			gap[0] = closed
 			continue
 		}
 		for _, literal := range gap {
-			if place := literal / g.Values; taken[place] < 0 {
-				taken[place], row[g.wires[place]] = literal, literal%g.Values
+			if place := literal / g.values; taken[place] < 0 {
+				taken[place], row[g.wires[place]] = literal, literal%g.values
 				room--
 			}
 		}
 	}
-	g.spend(4 * at)
-}
-
-// trim frees random wires until a row in a context is within the cap, if it can be.
-func (g *gaps) trim(row []int, pins []pin, c *context) bool {
-	if !g.capped() {
-		return true
-	}
-	keep := packed.NewVector(g.Wires)
-	for _, p := range slices.Concat(pins, c.side) {
-		keep.Set(p.wire, true)
-	}
-	room := g.MaxFixed - keep.Weight()
-	for _, i := range g.Rand().Perm(len(g.wires)) {
-		if w := g.wires[i]; !keep.At(w) {
-			if room--; room < 0 {
-				row[w] = packed.Free
-			}
-		}
-	}
-	return keep.Weight() <= g.MaxFixed
+	g.s.spend(4 * at)
 }
 
 // index gives the queued facts their bits.
 func (g *gaps) index() {
 	for _, f := range g.queued {
 		if g.count%64 == 0 {
-			g.Hold(g.held + 16*int64(len(g.words)+1)*int64(g.width()))
-			g.words = slices.Grow(g.words, 1)[:len(g.words)+1]
-			old := &g.words[len(g.words)-1]
-			*old = factWord{zeros(old.literal, g.width()), old.byFact[:0], zeros(old.excludes, len(g.rivals)), 0}
+			g.s.Hold(g.s.Reserved + 16*int64(len(g.words)+1)*int64(g.width()))
+			g.words = append(g.words, factWord{literal: make([]uint64, g.width()), excludes: make([]uint64, len(g.rivals))})
 		}
 		word, bit := &g.words[g.count/64], uint64(1)<<(g.count%64)
 		word.byFact = append(word.byFact, make([]uint64, g.stride())...)
 		literals := word.byFact[len(word.byFact)-g.stride():]
-		g.count, g.latest = g.count+1, f
-		g.spend(5 * (len(g.wires) + len(g.rivals)))
-		f.e.Unpack(g.unpacked)
+		g.count++
+		g.s.spend(5 * (len(g.wires) + len(g.rivals)))
+		f.Experiment.Unpack(g.s.unpacked)
 		for place, w := range g.wires {
-			if v := g.unpacked[w]; v != packed.Free {
-				literal := place*g.Values + v
+			if v := g.s.unpacked[w]; v != packed.Free {
+				literal := place*g.values + v
 				word.literal[literal] |= bit
 				literals[literal>>6] |= 1 << (literal & 63)
 			}
 		}
 		for i, rival := range g.rivals {
-			if !f.allows(rival) {
+			if !f.Allows(rival) {
 				word.excludes[i] |= bit
 			}
-		}
-		if !slices.ContainsFunc(g.rivals, f.allows) {
-			word.decisive |= bit
 		}
 	}
 	g.queued = nil
@@ -253,22 +206,11 @@ func (w *factWord) matching(literals []int) uint64 {
 	return facts
 }
 
-// decided reports whether a single fact closes a gap.
-func (g *gaps) decided(gap []int) bool {
-	g.spend(10 + len(g.words))
-	for i := range g.words {
-		if g.words[i].matching(gap)&g.words[i].decisive != 0 {
-			return true
-		}
-	}
-	return false
-}
-
 // open returns the rivals that an assignment leaves to be excluded. They last until
 // the next call.
 func (g *gaps) open(gap []int) []int {
-	g.spend(50 + 8*len(g.rivals) + 3*len(g.words))
-	if slices.ContainsFunc(gap, func(literal int) bool { return g.below.At(g.pin(literal).wire) }) {
+	g.s.spend(50 + 8*len(g.rivals) + 3*len(g.words))
+	if slices.ContainsFunc(gap, func(literal int) bool { return g.s.below.At(g.pin(literal).wire) }) {
 		return nil
 	}
 	rivals := append(g.scratch[:0], g.rivals...)
@@ -286,7 +228,7 @@ func (g *gaps) open(gap []int) []int {
 }
 
 // waive deletes the rivals that are hopeless under part of an assignment. What no
-// context separates under some pins, none does under more.
+// path separates under some pins, none does under more.
 func (g *gaps) waive(gap, rivals []int) []int {
 	var key [32]byte
 	involved := 0
@@ -296,7 +238,7 @@ func (g *gaps) waive(gap, rivals []int) []int {
 		}
 	}
 	for subset := involved; subset > 0 && len(rivals) > 0; subset = (subset - 1) & involved {
-		g.spend(60)
+		g.s.spend(60)
 		if waived, ok := g.hopeless[string(gapKey(key[:0], gap, subset))]; ok {
 			rivals = slices.DeleteFunc(rivals, func(v int) bool { return slices.Contains(waived, v) })
 		}
@@ -318,21 +260,20 @@ func gapKey(key []byte, gap []int, mask int) []byte {
 func (g *gaps) list() bool {
 	if g.resume == 0 {
 		g.skip = packed.NewVector(g.width())
-		for literal := 0; g.size > 1 && literal < g.width(); literal++ {
-			g.skip.Set(literal, g.below.At(g.pin(literal).wire) || g.moot([]int{literal}))
+		for literal := range g.width() {
+			p := g.pin(literal)
+			g.skip.Set(literal, p.value >= g.s.Levels[p.wire] || g.s.below.At(p.wire) || g.size > 1 && g.isHopeless([]int{literal}))
 		}
 	}
 	prefix := make([]int, 0, g.size)
-	g.found = g.listed[:0]
-	for g.resume < g.doubtful && g.walk(prefix, g.resume*g.Values, (g.resume+1)*g.Values) {
+	for g.resume < g.doubtful && g.walk(prefix, g.resume*g.values, (g.resume+1)*g.values) {
 		g.resume++
 	}
-	g.listed = g.found
 	return len(g.found) > 0
 }
 
-// moot reports whether every rival is hopeless under an assignment.
-func (g *gaps) moot(literals []int) bool {
+// isHopeless reports whether every rival is hopeless under an assignment.
+func (g *gaps) isHopeless(literals []int) bool {
 	if g.hopeless == nil {
 		return false
 	}
@@ -340,23 +281,18 @@ func (g *gaps) moot(literals []int) bool {
 	return len(g.waive(literals, g.scratch)) == 0
 }
 
-// The most gaps that are listed at a time.
-const (
-	maxFound   = 1 << 16
-	maxAudited = 1 << 8
-)
-
 // walk lists the gaps that continue a prefix with a literal in the given range. It
 // reports false if it stops early.
 func (g *gaps) walk(prefix []int, from, to int) bool {
-	g.spend(40 + (to-from)/8)
-	if g.quota -= to - from; g.auditing && g.quota < 0 {
+	g.s.spend(40 + (to-from)/8)
+	g.quota -= to - from
+	if g.auditing && g.quota < 0 {
 		return false
 	}
 	if len(prefix) < g.size-1 {
 		for literal := from; literal < to; literal++ {
 			longer := append(prefix, literal)
-			if !g.skip.At(literal) && (len(prefix) == 0 || !g.moot(longer)) && !g.walk(longer, (literal/g.Values+1)*g.Values, g.width()) {
+			if !g.skip.At(literal) && (len(prefix) == 0 || !g.isHopeless(longer)) && !g.walk(longer, (literal/g.values+1)*g.values, g.width()) {
 				return false
 			}
 		}
@@ -367,10 +303,10 @@ func (g *gaps) walk(prefix []int, from, to int) bool {
 		for left := ^(covered | g.skip[first+i]); left != 0; left &= left - 1 {
 			literal := 64*(first+i) + bits.TrailingZeros64(left)
 			gap := append(prefix, literal)
-			if literal < from || literal >= to || g.below.At(g.pin(literal).wire) || g.hopeless != nil && len(g.open(gap)) == 0 {
+			if literal < from || literal >= to || g.s.below.At(g.pin(literal).wire) || g.hopeless != nil && len(g.open(gap)) == 0 {
 				continue
 			}
-			g.spend(10)
+			g.s.spend(10)
 			g.found = append(g.found, gap...)
 			if len(g.found) >= g.size*maxFound || g.auditing && len(g.found) >= g.size*maxAudited {
 				return false
@@ -384,34 +320,25 @@ func (g *gaps) walk(prefix []int, from, to int) bool {
 // no rival to exclude. They last until the next call.
 func (g *gaps) covered(prefix []int, from, to int) []uint64 {
 	size, stride := to-from, g.stride()
-	g.sums = zeros(g.sums, 3*size)
-	decided, excluded, covered := g.sums[:size], g.sums[size:2*size], g.sums[2*size:]
-	gather := func(sum []uint64, which func(*factWord) uint64) {
+	g.s.sums = append(g.s.sums[:0], make([]uint64, 2*size)...)
+	excluded, covered := g.s.sums[:size], g.s.sums[size:]
+	for rival := range g.rivals {
+		clear(excluded)
 		for i := range g.words {
-			facts := g.words[i].matching(prefix) & which(&g.words[i])
-			for g.spend(5 + bits.OnesCount64(facts)*(2+size/2)); facts != 0; facts &= facts - 1 {
-				for j, word := range g.words[i].byFact[stride*bits.TrailingZeros64(facts)+from:][:len(sum)] {
-					sum[j] |= word
+			facts := g.words[i].matching(prefix) & g.words[i].excludes[rival]
+			g.s.spend(5 + bits.OnesCount64(facts)*(2+size/2))
+			for ; facts != 0; facts &= facts - 1 {
+				for j, word := range g.words[i].byFact[stride*bits.TrailingZeros64(facts)+from:][:size] {
+					excluded[j] |= word
 				}
 			}
 		}
-	}
-	gather(decided, func(w *factWord) uint64 { return w.decisive })
-	if len(g.rivals) == 1 || !slices.ContainsFunc(decided, func(word uint64) bool { return ^word != 0 }) {
-		return decided
-	}
-	for j := range covered {
-		covered[j] = ^uint64(0)
-	}
-	for rival := range g.rivals {
-		copy(excluded, decided)
-		gather(excluded, func(w *factWord) uint64 { return w.excludes[rival] &^ w.decisive })
+		if rival == 0 {
+			copy(covered, excluded)
+		}
 		for j, word := range excluded {
 			covered[j] &= word
 		}
 	}
 	return covered
 }
-
-// zeros returns the given number of them, in the space of some old words.
-func zeros(old []uint64, count int) []uint64 { return append(old[:0], make([]uint64, count)...) }

@@ -1,84 +1,62 @@
 package bounded
 
-// This file chooses a solver's contexts and turns rows into experiments.
-
 import (
 	"encoding/binary"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 )
 
-// separable reports whether some of the values are in another class than the first.
-func (s *solver) separable(values []int) bool {
-	s.spend(20 + len(values))
-	return slices.ContainsFunc(values, func(v int) bool { return !s.wire.class.Same(v, values[0]) })
-}
+// This file chooses a solver's paths and turns rows into experiments.
 
-// splitter returns a context that splits some values well, or nil if none splits
-// them. The more rows it will serve, the harder it looks.
-func (s *solver) splitter(pins []pin, values []int, rows int) *context {
-	if !s.separable(values) {
+// splitter returns a path that splits some values well, or nil if none splits them.
+func (s *solver) splitter(pins []pin, values []int) *path {
+	if !slices.ContainsFunc(values, func(v int) bool { return !s.wire.class.Same(v, values[0]) }) {
 		return nil
 	}
-	key := contextKey(values, true)
-	best := s.contexts[key]
-	if best != nil && best.allows(pins) {
-		return best
+	key := pathKey(values, true)
+	if p := s.paths[key]; p != nil && p.allows(pins) {
+		return p
 	}
-	tries := 1
-	if best == nil && len(values) > 2 {
-		tries += min(rows*len(values)/s.Values/4, 16)
+	p := s.find(request{pins: pins, values: values, split: len(values) > 2})
+	if s.paths[key] == nil {
+		s.paths[key] = p
 	}
-	best, least := nil, 0
-	for range tries {
-		c := s.find(request{pins: pins, values: values, split: len(values) > 2})
-		if c == nil {
-			return nil
-		}
-		cost, count := 0, map[int]int{}
-		for _, v := range values { // the experiments that will follow, roughly
-			count[c.response[v]]++
-			cost += [...]int{0, 8, 5}[min(count[c.response[v]]-1, 2)]
-		}
-		if s.capped() {
-			cost += len(c.side) * len(values)
-		}
-		if best == nil || cost < least {
-			best, least = c, cost
-		}
-		if cost == 0 {
-			break
-		}
-	}
-	if s.contexts[key] == nil {
-		s.contexts[key] = best
-	}
-	return best
+	return p
 }
 
-// isolator returns a context that separates a value from many of its rivals and
+// isolator returns a path that separates a value from many of its rivals and
 // changes little of a row, or nil if none separates it from any.
-func (s *solver) isolator(pins []pin, value int, rivals, row []int) *context {
+func (s *solver) isolator(pins []pin, value int, rivals, row []int) *path {
 	values := append([]int{value}, rivals...)
-	key := contextKey(values, false)
-	if c := s.contexts[key]; c != nil && c.allows(pins) &&
-		!slices.ContainsFunc(c.side, func(p pin) bool { return s.isCandidate.At(p.wire) && row[p.wire] != p.value }) {
-		return c
+	key := pathKey(values, false)
+	if p := s.paths[key]; p != nil && p.allows(pins) && s.displaced(p, row) == nil {
+		return p
 	}
-	c := s.find(request{pins: pins, values: values, prefer: func(w int) int {
+	p := s.find(request{pins: pins, values: values, prefer: func(w int) int {
 		if s.isCandidate.At(w) {
 			return row[w]
 		}
 		return packed.Free
 	}})
-	if c != nil {
-		s.contexts[key] = c
+	if p != nil {
+		s.paths[key] = p
 	}
-	return c
+	return p
 }
 
-func contextKey(values []int, split bool) string {
+// displaced returns the candidates that a path would move from their values in a row.
+func (s *solver) displaced(p *path, row []int) (wires []int) {
+	for i, w := range p.Sides {
+		if s.isCandidate.At(w) && row[w] != p.Values[i] {
+			wires = append(wires, w)
+		}
+	}
+	return wires
+}
+
+func pathKey(values []int, split bool) string {
 	if len(values) == 2 { // the two aims coincide
 		values, split = []int{slices.Min(values), slices.Max(values)}, false
 	}
@@ -92,21 +70,18 @@ func contextKey(values []int, split bool) string {
 	return string(key)
 }
 
-// find searches for a context and records what its success or failure shows.
-func (s *solver) find(r request) *context {
+// find searches for a path and records what its success or failure shows.
+func (s *solver) find(r request) *path {
 	r.wire = s.id
-	c := s.search.find(r)
-	if c == nil {
+	p := s.search.find(r)
+	if p == nil {
 		s.wire.conditional = true
 		return nil
 	}
-	for _, w := range c.path {
-		if !s.below.At(w) {
-			s.wire.below = append(s.wire.below, w)
-			s.markBelow(w)
-		}
+	for _, w := range p.Wires {
+		s.provePath(s.id, w)
 	}
-	return c
+	return p
 }
 
 // randomRow returns a row with random candidates, apart from the pins. Like every
@@ -114,13 +89,9 @@ func (s *solver) find(r request) *context {
 // for answers.
 func (s *solver) randomRow(pins []pin) []int {
 	copy(s.row, s.background)
-	rng, values := s.Rand(), uint64(s.Values)
-	var bits uint64
-	for i, w := range s.candidates {
-		if i%2 == 0 {
-			bits = rng.Uint64()
-		}
-		s.row[w], bits = int(uint64(uint32(bits))*values>>32), bits>>32
+	rng := s.Rand()
+	for _, w := range s.candidates {
+		s.row[w] = rng.IntN(s.Levels[w])
 	}
 	setPins(s.row, pins)
 	return s.row
@@ -132,44 +103,42 @@ func setPins(row []int, pins []pin) {
 	}
 }
 
-// An overflow is the panic that leaves a block when an experiment is over the cap.
+// An overflow describes an experiment that is over the cap.
 type overflow struct{ fixed, side int }
 
-// probe returns the experiment that puts a row in a context, as a fact that awaits
+// probe returns the experiment that reads a row through a path, as a fact that awaits
 // its answer. It changes the row to match.
-func (s *solver) probe(row []int, c *context) *fact {
-	setPins(row, c.side)
-	for _, w := range c.path {
-		row[w] = packed.Free
-	}
-	s.spend(4 * len(row))
-	f := &fact{e: packed.PackRow(&s.arena, row), context: c}
-	if s.capped() && f.e.Len() > s.MaxFixed {
-		panic(overflow{f.e.Len(), len(c.side)})
+func (s *solver) probe(row []int, p *path) *fact {
+	s.spend(10 * len(row))
+	f := &fact{inject.Fact{Experiment: s.Pack(p.Apply(row)), Responses: p.responses}, p}
+	if s.Capped() && s.overflow == nil && f.Experiment.Len() > s.MaxFixed {
+		s.overflow = &overflow{f.Experiment.Len(), len(p.Sides)}
 	}
 	return f
 }
 
-// observe asks some probes, which makes them facts.
-func (s *solver) observe(probes ...*fact) {
-	if len(probes) == 0 {
-		return
+// observe asks some probes, which makes them facts. It reports false instead if one
+// was over the cap.
+func (s *solver) observe(probes ...*fact) bool {
+	if s.overflow != nil || len(probes) == 0 {
+		return s.overflow == nil
 	}
 	experiments := make([]experiment, len(probes))
 	for i, f := range probes {
-		experiments[i] = f.e
+		experiments[i] = f.Experiment
 	}
 	for i, answer := range s.ask(experiments) {
-		s.spend(100 + s.Values)
 		f := probes[i]
-		if f.answer, f.e = answer, s.Shared(f.e); !slices.Contains(f.context.response, answer) {
+		f.Answer, f.Experiment = answer, s.Shared(f.Experiment)
+		if f.Least() < 0 {
 			s.Fail(s.breach("an experiment contradicts the gates below wire %d", s.id))
 		}
-		if !s.known[f.e] {
-			s.known[f.e] = true
+		if !s.known[f.Experiment] {
+			s.known[f.Experiment] = true
 			s.facts, s.wire.facts = append(s.facts, f), append(s.wire.facts, f)
-			s.hold(1, 64+f.context.unheld)
-			f.context.unheld = 0
+			s.Reserve(1, 88+f.path.unheld)
+			f.path.unheld = 0
 		}
 	}
+	return true
 }

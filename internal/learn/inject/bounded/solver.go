@@ -5,6 +5,8 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
@@ -17,8 +19,8 @@ type solver struct {
 	ask  asker
 
 	alphabet []int
-	below    packed.Vector // the wire and its proved descendants
-	contexts map[string]*context
+	below    packed.Vector // the wire's own part of descendants
+	paths    map[string]*path
 
 	gate    *table // nil if the facts refute it
 	checked bool   // each row of the gate is settled for the gate's own inputs
@@ -30,33 +32,42 @@ type solver struct {
 	inputs      []int // proved
 	facts       []*fact
 	known       map[experiment]bool
+	overflow    *overflow // if not nil, the block must be given up
 }
 
 func (l *learner) newSolver(w int, ask asker) *solver {
 	x := &l.wires[w]
-	s := &solver{
+	return &solver{
 		learner: l, id: w, wire: x, ask: ask, gate: x.gate, inputs: slices.Clone(x.inputs),
-		below: packed.NewVector(l.Wires), contexts: map[string]*context{},
+		alphabet: search.Range(l.Levels[w]), below: l.descendants[w], paths: map[string]*path{},
 	}
-	for v := range l.Values {
-		s.alphabet = append(s.alphabet, v)
-	}
-	s.markBelow(w)
-	return s
 }
 
-// markBelow adds a wire and its proved descendants to below.
-func (s *solver) markBelow(w int) {
-	s.below.Set(w, true)
-	for queue := []int{w}; len(queue) > 0; queue = queue[1:] {
-		s.spend(20)
-		for _, d := range s.wires[queue[0]].below {
-			if !s.below.At(d) {
-				s.below.Set(d, true)
-				queue = append(queue, d)
-			}
-		}
+// settle returns the right gate for the wire.
+func (s *solver) settle() *table {
+	if len(s.wire.facts) == 0 {
+		s.gate = nil
 	}
+	s.wire.conditional = false
+	candidates := s.possibleInputs(s.Reduced)
+	s.enter(candidates)
+	var proved []int
+	switch {
+	case s.solveBlock():
+		proved = s.inputs
+	case s.overflow != nil:
+		proved = s.solveInBlocks(inject.Without(candidates, s.wire.inputs...), s.overflow.side)
+	default:
+		s.gate = nil
+	}
+	if s.gate == nil {
+		s.Fail(s.breach("no gate of at most %d inputs explains wire %d", s.FanIn, s.id))
+	}
+	for _, input := range inject.Without(proved, s.wire.inputs...) {
+		s.wire.inputs = append(s.wire.inputs, input)
+		s.provePath(input, s.id)
+	}
+	return s.gate
 }
 
 // possibleInputs returns the wires that the wire may read. In a reduced circuit it
@@ -70,7 +81,6 @@ func (s *solver) possibleInputs(reduced bool) (wires []int) {
 			}
 		}
 	}
-	s.spend(10 * s.Wires)
 	wires = make([]int, 0, s.Wires-barred.Weight())
 	for w := range s.Wires {
 		if !barred.At(w) {
@@ -83,37 +93,40 @@ func (s *solver) possibleInputs(reduced bool) (wires []int) {
 // enter starts a block.
 func (s *solver) enter(candidates []int) {
 	s.candidates, s.inputs = candidates, slices.Clone(s.wire.inputs)
-	s.facts, s.known = nil, map[experiment]bool{}
-	s.isCandidate, s.background = packed.NewVector(s.Wires), packed.NewRow[int](s.Wires)
-	s.spend(10 * s.Wires)
+	s.facts, s.known, s.overflow = nil, map[experiment]bool{}, nil
+	s.isCandidate, s.background = packed.NewVector(s.Wires), s.NewRow()
+	if s.Reduced || s.Capped() {
+		s.wire.arrayed = 0
+	}
 	for _, w := range candidates {
 		s.isCandidate.Set(w, true)
 	}
-	if s.capped() {
+	if s.Capped() {
 		return
 	}
 	// Fixing the wires that the promise makes irrelevant lets the audit reuse these
 	// experiments.
 	for w := range s.background {
 		if !s.below.At(w) {
-			s.background[w] = s.Rand().IntN(s.Values)
+			s.background[w] = s.Rand().IntN(s.Levels[w])
 		}
 	}
 	for _, f := range s.wire.facts {
-		s.facts, s.known[f.e] = append(s.facts, f), true
+		s.facts, s.known[f.Experiment] = append(s.facts, f), true
 	}
 }
 
 // others returns the candidates that are not among some wires.
 func (s *solver) others(wires []int) []int {
 	s.spend(5 * len(s.candidates))
-	return slices.DeleteFunc(without(s.candidates, wires...), s.below.At)
+	return slices.DeleteFunc(inject.Without(s.candidates, wires...), s.below.At)
 }
 
 // solveBlock makes the gate right if the block holds the true inputs. It keeps a
-// gate that it cannot refute. It reports false if the block has no live set.
+// gate that it cannot refute. It reports false if the block has no live set, or
+// overflows.
 func (s *solver) solveBlock() bool {
-	for {
+	for s.overflow == nil {
 		live := s.prove() && !slices.ContainsFunc(s.inputs, s.below.At)
 		var cores [][]int
 		if live {
@@ -142,6 +155,7 @@ func (s *solver) solveBlock() bool {
 			return true
 		}
 	}
+	return false
 }
 
 // choose returns the smallest core, preferring those that make no cycle.
@@ -149,10 +163,9 @@ func (s *solver) choose(cores [][]int) []int {
 	if len(cores) == 1 {
 		return cores[0]
 	}
-	descendants := packed.NewVector(s.Wires)
-	s.descend(s.id, func(w int) { descendants.Set(w, true) })
+	downstream := s.downstream(s.id)
 	cost := func(core []int) int {
-		if slices.ContainsFunc(core, descendants.At) {
+		if slices.ContainsFunc(core, downstream.At) {
 			return s.FanIn + len(core)
 		}
 		return len(core)
@@ -162,17 +175,16 @@ func (s *solver) choose(cores [][]int) []int {
 
 // cells returns the number of assignments to some wires.
 func (l *learner) cells(wires []int) int {
-	cells, ok := circuit.Uniform(l.Values, len(wires)).Rows()
+	cells, ok := l.Levels.Of(wires).Rows()
 	if !ok {
 		l.Fail(fault.Limit("telling the candidate inputs of a wire apart needs a table of more than %d rows; set FanIn to zero", circuit.MaxTable))
 	}
 	return cells
 }
 
-// read narrows each row of a table on a live set until no context separates the
+// read narrows each row of a table on a live set until no path separates the
 // values that remain. It reports false if the set turns out not to be live.
 func (s *solver) read(inputs []int) bool {
-	const rowsAtOnce = 1024
 	groups := s.byCell(new(grouping), inputs)
 	total := s.cells(inputs)
 	for start := 0; start < total; start += rowsAtOnce {
@@ -186,16 +198,18 @@ func (s *solver) read(inputs []int) bool {
 			var probes []*fact
 			for i, cell := range cells {
 				pins := s.assignment(inputs, cell)
-				if c := s.splitter(pins, values[i], total); c != nil {
+				if c := s.splitter(pins, values[i]); c != nil {
 					cells[len(probes)], values[len(probes)] = cell, values[i]
 					probes = append(probes, s.probe(s.randomRow(pins), c))
 				}
 			}
-			s.observe(probes...)
+			if !s.observe(probes...) {
+				return false
+			}
 			cells = cells[:len(probes)]
 			for i, f := range probes {
-				s.spend(2 * len(values[i]))
-				if values[i] = allowed(values[i], f); len(values[i]) == 0 {
+				values[i] = f.Narrow(values[i])
+				if len(values[i]) == 0 {
 					return false
 				}
 			}

@@ -1,17 +1,9 @@
 package bounded
 
-import (
-	"iter"
-
-	"github.com/querylearn/querylearn/internal/base/fault"
-)
+import "iter"
 
 // An asker returns the answers to some experiments. They last until its next call.
 type asker func([]experiment) []int
-
-// maxTasks is how many wires are worked on at once. More would fill larger
-// batches, but a wire that starts later profits from the inputs found before it.
-const maxTasks = 48
 
 // A task is a coroutine that pauses whenever it has experiments to ask, or with
 // none to let the session poll.
@@ -22,7 +14,7 @@ type task struct {
 	answers []int
 }
 
-// abandoned is the panic that unwinds a paused task when the run ends.
+// abandoned is the panic that unwinds a paused task when the run has failed.
 type abandoned struct{}
 
 // together runs some jobs in lock step, so that each reads like a sequential
@@ -87,46 +79,29 @@ func (l *learner) step(t *task) []experiment {
 	for {
 		experiments, more := t.resume()
 		l.pause = nil
-		l.Poll()
-		if t.asked = len(experiments); t.asked > 0 {
+		l.charge()
+		t.asked = len(experiments)
+		if t.asked > 0 || !more {
 			return experiments
-		} else if !more {
-			return nil
 		}
 	}
 }
 
-// effort counts computation in units of about a nanosecond.
-type effort struct {
-	spent, nextPoll int64
-
-	// pause belongs to the running task, if any. Progress must be reported on the
-	// caller's goroutine, so a task pauses instead of polling.
-	pause asker
-}
-
-// The search for contexts is exponential on some targets (AACR theorem 1), so a
-// run may compute only this much, and more for each experiment that it has asked.
-const (
-	baseEffort     = 1 << 34
-	effortPerQuery = 1 << 18
-	pollEffort     = 1 << 19
-)
-
-func (l *learner) spend(units int) {
-	if l.spent += int64(units); l.spent >= l.nextPoll {
-		l.checkEffort()
-	}
-}
-
-func (l *learner) checkEffort() {
-	l.nextPoll = l.spent + pollEffort
-	if l.spent > baseEffort+effortPerQuery*int64(l.Asked()) {
-		l.Fail(fault.Limit("the search for further experiments is too long; lower FanIn from %d, promise Reduced if that is true, or set FanIn to zero", l.FanIn))
-	}
-	if l.pause != nil {
+// spend counts work, in nanoseconds. The search for paths is exponential on some
+// targets (AACR theorem 1). A task pauses to have its work charged, since progress
+// must be reported on the caller's goroutine.
+func (l *learner) spend(work int) {
+	l.work += work
+	switch {
+	case l.work < workPerPoll:
+	case l.pause != nil:
 		l.pause(nil)
-	} else {
-		l.Poll()
+	default:
+		l.charge()
 	}
+}
+
+func (l *learner) charge() {
+	l.Charge(int64(l.work), "lower FanIn, promise Reduced if that is true, or set FanIn to zero")
+	l.work = 0
 }

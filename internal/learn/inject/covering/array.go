@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 )
 
@@ -139,14 +141,10 @@ func RandomRows(strength, values int, failure float64) float64 {
 	return math.Ceil(assignments * math.Log(assignments/failure))
 }
 
-// Binomial returns the number of ways to choose k of n, rounded if it is huge.
+// Binomial returns the number of ways to choose k of n, approximately if it is huge.
 func Binomial(n, k int) float64 {
 	if k > n {
 		return 0
 	}
-	ways := 1.0
-	for i := range min(k, n-k) {
-		ways = math.Round(ways * float64(n-i) / float64(i+1))
-	}
-	return ways
+	return math.Round(combin.GeneralizedBinomial(float64(n), float64(k)))
 }

@@ -61,7 +61,7 @@ func TestDesignsCover(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for _, c := range [][3]int{{5, 0, 3}, {9, 1, 2}, {2, 2, 2}, {30, 2, 2}, {60, 2, 9}, {200, 2, 40}, {14, 3, 5}, {45, 3, 20}, {10, 4, 6}} {
 		points, strength, size := c[0], c[1], c[2]
-		d, _ := NewDesign(points, strength, size)
+		d := NewDesign(points, strength, size)
 		covered, blocks := map[string]bool{}, 0
 		for !d.Done() {
 			limit := size + rng.IntN(2)

@@ -1,18 +1,23 @@
 package covering
 
-import "slices"
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+)
 
 // A Design greedily chooses blocks of points until every set of a given strength
 // lies within one. The size may change from block to block. When there are many
 // sets, points go in groups that are never split.
 type Design struct {
 	points, strength int
-	group            int     // points in each group
-	choose           [][]int // choose[k][n] is n choose k
-	covered          []bool  // by the rank of a set of groups
-	first            []int   // no set before this one is uncovered; nil when none is
-	uses             []int   // blocks so far that hold each group
-	block            []int   // the groups last proposed, in increasing order
+	group            int                          // points in each group
+	choose           [][]int                      // choose[k][n] is n choose k
+	covered          []bool                       // by the rank of a set of groups
+	sets             *combin.CombinationGenerator // of groups
+	first            []int                        // where it stands: no earlier set is uncovered; nil when none is
+	uses             []int                        // blocks so far that hold each group
+	block            []int                        // the groups last proposed, in increasing order
 }
 
 // Groups grow until there are at most fewSets sets of them, if the blocks allow.
@@ -22,16 +27,16 @@ const (
 )
 
 // NewDesign returns a design for blocks of about the given size, which is at least
-// the strength, which is at most the number of points. It reports false if
+// the strength, which is at most the number of points. It returns nil if
 // millions of blocks would be needed.
-func NewDesign(points, strength, size int) (*Design, bool) {
+func NewDesign(points, strength, size int) *Design {
 	d := &Design{points: points, strength: strength, group: 1, first: make([]int, strength)}
 	for Binomial(d.groups(), strength) > fewSets && (d.group+1)*strength <= size {
 		d.group++
 	}
 	sets := Binomial(d.groups(), strength)
 	if sets > maxSets {
-		return nil, false
+		return nil
 	}
 	d.covered, d.uses = make([]bool, int(sets)), make([]int, d.groups())
 	for k := range strength + 1 {
@@ -40,10 +45,9 @@ func NewDesign(points, strength, size int) (*Design, bool) {
 			d.choose[k][n] = int(min(Binomial(n, k), maxSets))
 		}
 	}
-	for i := range d.first {
-		d.first[i] = i
-	}
-	return d, true
+	d.sets = combin.NewCombinationGenerator(d.groups(), strength)
+	d.advance()
+	return d
 }
 
 func (d *Design) groups() int { return (d.points + d.group - 1) / d.group }
@@ -141,17 +145,11 @@ func (d *Design) Accept() {
 	}
 }
 
-// advance steps first to the set of the next rank.
+// advance steps first to the next set.
 func (d *Design) advance() {
-	for i := range d.first {
-		limit := d.groups()
-		if i+1 < len(d.first) {
-			limit = d.first[i+1]
-		}
-		if d.first[i]++; d.first[i] < limit {
-			return
-		}
-		d.first[i] = i
+	if d.sets.Next() {
+		d.sets.Combination(d.first)
+	} else {
+		d.first = nil
 	}
-	d.first = nil
 }

@@ -2,131 +2,102 @@ package diagnose
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-// A cover is a short sum of products that holds some points and avoids others. It
-// is repaired as points arrive. Its methods return the steps that they took.
+// A cover is a short sum of products that holds some patterns and avoids others. It is
+// repaired as patterns arrive, by the expand and irredundant steps of Espresso.
 type cover struct {
-	inside, outside []packed.Vector
-	cubes           []cube
-	stale           bool // some inside point may be in no cube
+	inside, outside [][]int
+	cubes           logic.Cover
+	stale           bool // some inside pattern may be in no cube
 }
 
-// A cube holds the points that agree with its corner wherever it cares.
-type cube struct{ corner, cares packed.Vector }
-
-func (c cube) holds(point packed.Vector) bool {
-	for i, word := range point {
-		if (word^c.corner[i])&c.cares[i] != 0 {
-			return false
-		}
-	}
-	return true
+func (c *cover) holds(pattern []int) bool {
+	return slices.ContainsFunc(c.cubes, func(q logic.Cube) bool { return circuit.Satisfies(pattern, q) })
 }
 
-func (c *cover) holds(point packed.Vector) bool {
-	return slices.ContainsFunc(c.cubes, func(q cube) bool { return q.holds(point) })
-}
+// size returns the number of patterns added.
+func (c *cover) size() int { return len(c.inside) + len(c.outside) }
 
-func (c *cover) add(point packed.Vector, inside bool) (steps int) {
-	steps = len(c.cubes)
-	if c.holds(point) != inside {
-		c.stale = true
-	}
+func (c *cover) add(pattern []int, inside bool) {
+	c.stale = c.stale || c.holds(pattern) != inside
 	if inside {
-		c.inside = append(c.inside, point)
+		c.inside = append(c.inside, pattern)
 	} else {
-		c.outside = append(c.outside, point)
-		c.cubes = slices.DeleteFunc(c.cubes, func(q cube) bool { return q.holds(point) })
+		c.outside = append(c.outside, pattern)
+		c.cubes = slices.DeleteFunc(c.cubes, func(q logic.Cube) bool { return circuit.Satisfies(pattern, q) })
 	}
-	return steps
 }
 
-// complete adds cubes until every inside point is in one, and then drops those
+// complete adds cubes until every inside pattern is in one, and then drops those
 // that the rest make needless.
-func (c *cover) complete(width int, useless func(i, value int) bool, poll func()) (steps int) {
+func (c *cover) complete(spend func(steps int)) {
 	if !c.stale {
-		return 0
+		return
 	}
 	c.stale = false
-	for _, point := range c.inside {
-		if !c.holds(point) {
-			poll()
-			c.cubes = append(c.cubes, c.expand(point, width, useless))
-			steps += 4 * width * (len(c.inside) + len(c.outside))
+	for _, pattern := range c.inside {
+		if !c.holds(pattern) {
+			spend(len(pattern) * c.size())
+			c.cubes = append(c.cubes, c.expand(pattern))
 		}
 	}
-	depth := make([]int, len(c.inside))
-	for _, q := range c.cubes {
-		poll()
-		for i, point := range c.inside {
-			if q.holds(point) {
-				depth[i]++
+	held, holders := make([][]int, len(c.cubes)), make([]int, len(c.inside))
+	for k, q := range c.cubes {
+		spend(4 * len(c.inside))
+		for i, pattern := range c.inside {
+			if circuit.Satisfies(pattern, q) {
+				held[k] = append(held[k], i)
+				holders[i]++
 			}
 		}
 	}
-	steps += 8 * len(c.cubes) * len(c.inside)
-	c.cubes = slices.DeleteFunc(c.cubes, func(q cube) bool {
-		for i, point := range c.inside {
-			if depth[i] == 1 && q.holds(point) {
-				return false
-			}
-		}
-		for i, point := range c.inside {
-			if q.holds(point) {
-				depth[i]--
-			}
-		}
-		return true
-	})
-	return steps
-}
-
-// expand returns a largest cube around a point. It first lets go of the useless
-// literals, and then of those that keep out more inside points than outside ones.
-func (c *cover) expand(point packed.Vector, width int, useless func(i, value int) bool) cube {
-	q := cube{point, packed.NewVector(width)}
-	order, worth := make([]int, width), make([]int, width)
-	for i := range width {
-		order[i] = i
-		q.cares.Set(i, true)
-		if useless(i, point.Bit(i)) {
-			worth[i] = math.MinInt
+	var needed logic.Cover
+	for k, q := range c.cubes {
+		if slices.ContainsFunc(held[k], func(i int) bool { return holders[i] == 1 }) {
+			needed = append(needed, q)
 			continue
 		}
-		for _, p := range c.outside {
-			worth[i] += (p.Bit(i) ^ point.Bit(i)) * len(c.inside)
+		for _, i := range held[k] {
+			holders[i]--
+		}
+	}
+	c.cubes = needed
+}
+
+// expand returns a largest cube around a pattern. It first lets go of the literals that
+// keep out more inside patterns than outside ones.
+func (c *cover) expand(pattern []int) (cube logic.Cube) {
+	worth := make([]int, len(pattern))
+	keptOutBy := make([]int, len(c.outside)) // how many literals
+	for i, v := range pattern {
+		for k, p := range c.outside {
+			worth[i] += (p[i] ^ v) * len(c.inside)
+			keptOutBy[k] += p[i] ^ v
 		}
 		for _, p := range c.inside {
-			worth[i] -= (p.Bit(i) ^ point.Bit(i)) * len(c.outside)
+			worth[i] -= (p[i] ^ v) * len(c.outside)
 		}
 	}
+	order := search.Range(len(pattern))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worth[a], worth[b]) })
+literals:
 	for _, i := range order {
-		q.cares.Flip(i)
-		if slices.ContainsFunc(c.outside, q.holds) {
-			q.cares.Flip(i)
+		for k, p := range c.outside {
+			if p[i] != pattern[i] && keptOutBy[k] == 1 {
+				cube = append(cube, logic.Input(i).NotIf(pattern[i] == 0))
+				continue literals
+			}
+		}
+		for k, p := range c.outside {
+			keptOutBy[k] -= p[i] ^ pattern[i]
 		}
 	}
-	return q
+	slices.Sort(cube)
+	return cube
 }
-
-// strings returns the cubes as BLIF writes them.
-func (c *cover) strings(width int) []string {
-	cubes := make([]string, len(c.cubes))
-	text := make([]byte, width)
-	for k, q := range c.cubes {
-		for i := range text {
-			text[i] = "--01"[2*q.cares.Bit(i)+q.corner.Bit(i)]
-		}
-		cubes[k] = string(text)
-	}
-	return cubes
-}
-
-// size returns the number of points added.
-func (c *cover) size() int { return len(c.inside) + len(c.outside) }

@@ -10,8 +10,10 @@ import (
 
 	"github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/learn/inject/diagnose"
 	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/model/logic"
 	"github.com/querylearn/querylearn/internal/session"
 	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
 	"github.com/querylearn/querylearn/internal/testing/testenv"
@@ -55,7 +57,7 @@ func counterexample(rng *rand.Rand, h, target *network) (row []int, found bool) 
 
 // run gives an engine the target, with a teacher that samples, and returns the
 // most wires that an experiment fixed.
-func run(t *testing.T, rng *rand.Rand, target *network, engine func(*diagnose.Run)) (mostFixed int) {
+func run(t *testing.T, rng *rand.Rand, target *network, engine func(*inject.Target[int])) (mostFixed int) {
 	t.Helper()
 	cfg := session.Config[int]{
 		MaxWork: 1,
@@ -71,11 +73,12 @@ func run(t *testing.T, rng *rand.Rand, target *network, engine func(*diagnose.Ru
 		e := pack(row)
 		return session.Verdict[int]{Found: found, Query: string(e), Answer: target.Eval(e)}, nil
 	}
-	_, _, err := session.Learn(t.Context(), cfg, teacher, target, func(r *diagnose.Run) {
+	_, _, err := session.Learn(t.Context(), cfg, teacher, target, func(r *session.Run[experiment, int, *network]) {
 		for v := range target.Values() {
 			r.Ask(pack(append(packed.NewRow[int](target.Output()), v)))
 		}
-		engine(r)
+		n, values := target.Wires(), target.Values()
+		engine(&inject.Target[int]{Run: r, Config: inject.Config{Wires: n, Output: target.Output(), MaxFixed: n, Levels: circuit.Uniform(values, n), Values: values}})
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -94,15 +97,14 @@ func TestConflictsStayWithinLevels(t *testing.T) {
 	for seed := range testenv.Trials(300, 20_000) {
 		rng := rand.New(rand.NewPCG(uint64(seed), 14))
 		c, top := circuittest.Tiny(rng, false)
-		cfg := diagnose.Config{Wires: top.Wires, FanIn: top.FanIn}
+		var newGate diagnose.NewGate
 		if seed%2 == 0 {
 			c = circuittest.Tangled(rng, 12, 4).Circuit(rng, 2, circuittest.AndOr)
-			cfg = diagnose.Config{Wires: 12, NewGate: func(w int, candidates []int) diagnose.GateLearner {
+			top.FanIn, newGate = 0, func(w int, candidates []int) diagnose.GateLearner {
 				return adapter{circuittest.NewAndOrLearner(w, candidates)}
-			}}
+			}
 		}
 		target := unwrap(t, c)
-		cfg.Values, cfg.Output = target.Values(), target.Output()
 		level := make([]int, target.Wires())
 		for _, w := range target.Order() {
 			for _, v := range target.Inputs(w) {
@@ -110,8 +112,9 @@ func TestConflictsStayWithinLevels(t *testing.T) {
 			}
 		}
 		row := make([]int, target.Wires())
-		run(t, rng, target, func(r *diagnose.Run) {
-			diagnose.Inspect(r, cfg, func(w, count int, facts map[experiment][]int) {
+		run(t, rng, target, func(r *inject.Target[int]) {
+			r.FanIn = top.FanIn
+			diagnose.Inspect(r, newGate, func(w, count int, facts map[experiment][]int) {
 				if conflicts += count; count > level[w] {
 					t.Fatalf("seed %d: wire %d has %d conflicts and level %d", seed, w, count, level[w])
 				}
@@ -148,7 +151,7 @@ func TestDescentFixesFewWires(t *testing.T) {
 		}
 		bound := pack(row).Len() + max(h.Depth()*circuittest.FanIn(guess), 1)
 		var w int
-		mostFixed := run(t, rng, target, func(r *diagnose.Run) { w = diagnose.Descend(r, h, row) })
+		mostFixed := run(t, rng, target, func(r *inject.Target[int]) { w = diagnose.Descend(r, h, row) })
 		if mostFixed > bound {
 			t.Fatalf("seed %d: an experiment fixed %d wires, and the bound is %d", seed, mostFixed, bound)
 		} else if mostFixed == bound {
@@ -187,15 +190,15 @@ func TestEveryExtremeOfAUnateGateIsTested(t *testing.T) {
 			for _, i := range rng.Perm(inputs)[:2+rng.IntN(4)] {
 				cube[i] = "01"[polarity>>i&1]
 			}
-			gate.Cubes = append(gate.Cubes, string(cube))
+			gate.Cubes = append(gate.Cubes, circuit.ParseCubes(string(cube))...)
 		}
 		var core [][]int
-		run(t, rng, circuit.Blank(circuit.Uniform(2, 1+inputs), 0), func(r *diagnose.Run) { core = diagnose.Core(r, gate) })
+		run(t, rng, circuit.Blank(circuit.Uniform(2, 1+inputs), 0), func(r *inject.Target[int]) { core = diagnose.Critical(r, gate) })
 
 		// Wires that no term reads may have any value.
 		var read []int
 		for i := range inputs {
-			if slices.ContainsFunc(gate.Cubes, func(cube string) bool { return cube[i] != '-' }) {
+			if slices.ContainsFunc(gate.Cubes, func(c logic.Cube) bool { return c.Has(logic.Input(i)) || c.Has(logic.Input(i).Not()) }) {
 				read = append(read, i)
 			}
 		}

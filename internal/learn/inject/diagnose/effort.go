@@ -1,118 +1,82 @@
 package diagnose
 
+import (
+	"iter"
+	"math"
+
+	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/circuit"
+)
+
 // This file decides how many random tests a gate gets. No number is enough for
 // every target, since an AND of k unknown literals hides from all but one filling
 // in 2^k. So the effort follows the signs that something may be hiding.
 
-import (
-	"math"
+type signs struct {
+	heeded    bool // by the present sweep
+	irregular bool // some gate is not plain, or there are too few to tell
+	intricate bool // some irregular gate has a long term, so another may be hiding one
+	parities  bool // some gate is a parity
+	unread    int  // tests for each gate on account of wires that nothing reads
+	widest    int  // the most inputs of a gate
 
-	"github.com/querylearn/querylearn/internal/model/circuit"
-)
-
-type effort struct {
-	thorough   bool   // the sweep heeds those signs
-	irregular  bool   // some gate is not plain, or there are too few to tell
-	intricate  bool   // some irregular gate has a long term, so another may be hiding one
-	parities   bool   // some gate is a parity
-	inhibitors []int  // in an irregular two-valued circuit
-	hardest    [2]int // by kind: the most tests that a wrong gate has passed on one pattern
-	extra      int    // tests for each gate on account of wires that nothing reads
-	widest     int    // the most inputs of a gate
-
-	// The largest experiment that a test wanted and the cap forbade, and its wire.
-	needed, cramped int
-	usedPins        []int // by the last context of each wire
+	patience [2]search.Patience // by kind, for the tests of one pattern
 }
 
-// The random tests for a gate, which its patterns share.
-const (
-	plainTests     = 8
-	parityTests    = 24   // if it may be a parity, and the circuit has some
-	irregularTests = 256  // in an irregular circuit
-	intricateTests = 768  // in an intricate one, unless the gate is a constant
-	strayTests     = 2000 // more for the whole circuit, times the root of the number of unread wires
-	caution        = 3    // times as many as a wrong gate of the same kind has passed
-)
+// kind is 0 for a constant gate and 1 for any other.
+func (t *tester) kind(w int) int { return min(len(t.h.inputs[w]), 1) }
 
-// The paths that a gate is tried along, which its patterns share.
-const (
-	constantRoutes  = 4
-	irregularRoutes = 64
-)
-
-// longTerm is the fewest literals in a term that makes a circuit intricate.
-const longTerm = 6
-
-// convincing is how many gates must all be plain before the tests rely on it.
-const convincing = 64
-
-// plan looks over the hypothesis before a sweep.
-func (t *tester) plan() {
-	connected := t.connected()
-	t.intricate = false
-	t.widest, t.irregular, t.parities = 0, len(connected) < convincing, false
+// survey reads the signs off the hypothesis, and returns its connected wires.
+func (t *tester) survey() []int {
+	connected, s := t.h.connected(), &t.signs
+	s.widest, s.irregular, s.intricate, s.parities = 0, len(connected) < convincing, false, false
 	for _, w := range connected {
-		t.irregular = t.irregular || !t.shapeOf(w).plain
-		t.parities = t.parities || t.isParity(w)
-		t.widest = max(t.widest, len(t.inputs[w]))
-		t.intricate = t.intricate || t.shapeOf(w).longestTerm >= longTerm
+		s.irregular = s.irregular || !t.patternsOf(w).plain
+		s.intricate = s.intricate || t.patternsOf(w).longestTerm >= longTerm
+		s.parities = s.parities || t.isParity(w)
+		s.widest = max(s.widest, len(t.h.inputs[w]))
 	}
-	t.inhibitors = t.inhibitors[:0]
-	for _, v := range connected {
-		balance := 0
-		for _, reader := range t.readers[v] {
-			if push, known := t.wires[reader].pushes[v]; known {
-				balance += 2*push - 1
-			}
-		}
-		if balance < 0 && t.irregular && t.Values == 2 {
-			t.inhibitors = append(t.inhibitors, v)
-		}
-	}
-	t.extra = int(strayTests * math.Sqrt(float64(t.Wires-len(connected))) / float64(len(connected)))
+	s.unread = int(unreadTests * math.Sqrt(float64(t.Wires-len(connected))) / float64(len(connected)))
+	return connected
 }
 
 func (t *tester) isParity(w int) bool {
-	g, ok := t.gates[w].(*circuit.Wide)
+	g, ok := t.h.gates[w].(*circuit.Wide)
 	return ok && g.Op == circuit.Xor
 }
 
-// quotas returns the random tests that each pattern of the core of w needs, the
-// same for the rest, and how many patterns of the rest are tested.
-func (t *tester) quotas(w int) (core, rest, restCount int) {
-	s := t.shapeOf(w)
+// quotas returns the random tests that each critical pattern of w needs, the same for
+// the other patterns, and how many of those are tested.
+func (t *tester) quotas(w int) (critical, other, otherCount int) {
+	s, signs := t.patternsOf(w), &t.signs
 	total, least := plainTests, 2
-	restCount = min(len(s.rest), 2*len(t.inputs[w]))
-	if t.parities && (len(t.inputs[w]) < 2 || t.isParity(w)) {
+	otherCount = min(len(s.others), 2*len(s.levels))
+	if signs.parities && (len(s.levels) < 2 || t.isParity(w)) {
 		total = parityTests
 	}
-	if t.thorough && t.irregular {
-		t.completeShape(w, s)
-		total, least, restCount = irregularTests, plainTests, len(s.rest)
-		if t.intricate && len(t.inputs[w]) > 0 {
+	if signs.heeded && signs.irregular {
+		t.complete(s)
+		total, least, otherCount = irregularTests, plainTests, len(s.others)
+		if signs.intricate && len(s.levels) > 0 {
 			total = intricateTests
 		}
 	}
-	if t.thorough {
-		total, least = total+t.extra, max(least, caution*t.hardest[t.kind(w)])
+	if signs.heeded {
+		total, least = total+signs.unread, signs.patience[t.kind(w)].Tests(max(least, t.cappedQuota(w)))
 	}
-	if len(t.inputs[w]) == 0 {
+	if len(s.levels) == 0 {
 		total *= 2 // a constant may hide a whole gate
 	}
-	if t.thorough && t.Capped() {
-		least = max(least, t.cappedQuota(w))
-	}
-	core = max(total/len(s.core), least)
-	return core, max(min(core/4, total/max(restCount, 1)), 1), restCount
+	critical = max(total/len(s.critical), least)
+	return critical, max(min(critical/4, total/max(otherCount, 1)), 1), otherCount
 }
 
 // direct returns how much of a quota must be met by tests of the gate itself. In
-// one that aims at another, the gate's nearest neighbors are not independent, and
+// one that aims at another, the gate's nearest neighbours are not independent, and
 // those are the likeliest missing inputs.
 func (t *tester) direct(quota int) int {
 	switch {
-	case !t.thorough || !t.irregular:
+	case !t.signs.heeded || !t.signs.irregular:
 		return 0
 	case t.Wires >= convincing:
 		return quota / 4
@@ -122,35 +86,51 @@ func (t *tester) direct(quota int) int {
 	return quota
 }
 
-// routes returns how many paths each pattern of the core of w is tried along.
-func (t *tester) routes(w int) int {
+// paths returns how many paths each critical pattern of w is tried along.
+func (t *tester) paths(w int) int {
 	total := 0
-	if t.thorough && (t.irregular || t.extra > 0) {
-		total = irregularRoutes
+	if t.signs.heeded && (t.signs.irregular || t.signs.unread > 0) {
+		total = irregularPaths
 	}
-	if len(t.inputs[w]) == 0 {
-		total = max(total, constantRoutes)
+	if t.kind(w) == 0 {
+		total = max(total, constantPaths)
 	}
-	return total / len(t.shapeOf(w).core) / (t.Values - 1)
-}
-
-// kind is 0 for a constant gate and 1 for any other.
-func (t *tester) kind(w int) int { return min(len(t.inputs[w]), 1) }
-
-// surprised notes that a gate of some kind failed after passing some random tests.
-func (t *tester) surprised(kind, passed int) {
-	const most = 4096 // keeps rare noise from raising the quotas without end
-	t.hardest[kind] = max(t.hardest[kind], min(passed, most))
+	return total / len(t.patternsOf(w).critical) / (t.Values - 1)
 }
 
 // cost estimates the experiments of the full tests.
-func (t *tester) cost() float64 {
-	t.plan()
-	t.thorough = true
-	cost := 0.0
-	for _, w := range t.connected() {
-		core, rest, restCount := t.quotas(w)
-		cost += float64(core+t.Values)*float64(len(t.shapeOf(w).core)) + float64(rest*restCount)
+func (t *tester) cost() (cost float64) {
+	t.signs.heeded = true
+	for _, w := range t.survey() {
+		critical, other, otherCount := t.quotas(w)
+		cost += float64(critical+t.Values)*float64(len(t.patternsOf(w).critical)) + float64(other*otherCount)
 	}
 	return cost
+}
+
+// harder returns the tests to spend the Effort on, or nil. By default they go only to a
+// plain circuit, whose few tests would miss one irregular gate among the rest.
+func (t *tester) harder() func(count int) iter.Seq[experiment] {
+	wires, rounds := t.survey(), int(min(t.Effort()/effortPerTest, math.MaxInt32))
+	if t.signs.irregular {
+		rounds -= irregularTests
+	}
+	if rounds <= 0 {
+		return nil
+	}
+	tests := func(yield func(experiment) bool) {
+		for round := range rounds {
+			for _, w := range wires {
+				critical := t.patternsOf(w).critical
+				g := goal{wire: w, pattern: critical[round%len(critical)]}
+				g.value = t.h.eval(w, g.pattern)
+				g.rival = (g.value + 1 + t.Rand().IntN(t.Levels[w]-1)) % t.Levels[w]
+				t.search.seed = t.Rand().Uint64()
+				if t.prepare(g, random) && !yield(t.Pack(t.row)) {
+					return
+				}
+			}
+		}
+	}
+	return func(int) iter.Seq[experiment] { return tests }
 }

@@ -1,44 +1,46 @@
 package diagnose
 
 import (
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
 // Inspect learns from counterexamples alone, without the engine's own tests. After
 // each it shows the conflicts of every wire, and the facts about it.
-func Inspect(r *Run, cfg Config, show func(w, conflicts int, facts map[experiment][]int)) {
-	l := newLearner(r, cfg)
+func Inspect(t *inject.Target[int], newGate NewGate, show func(w, conflicts int, facts map[experiment][]int)) {
+	l := newLearner(t, newGate)
 	for {
 		e, _, found := l.Refute(l.model(), session.Tests[experiment]{})
 		if !found {
 			return
 		}
-		l.absorb(e, false)
+		l.absorb(e)
 		for w, state := range l.wires {
 			facts := map[experiment][]int{}
 			for _, f := range state.facts {
-				facts[f.e] = f.allowed
+				facts[f.Experiment] = allowed(f)
 			}
-			show(w, l.conflicts[w], facts)
+			show(w, state.conflicts, facts)
 		}
 	}
 }
 
 // Descend runs the diagnosis of section 5.2 on a counterexample to h.
-func Descend(r *Run, h *circuit.Network[int], row []int) int {
-	l := newLearner(r, Config{Wires: h.Wires(), Values: h.Values(), Output: h.Output(), MaxFixed: 2 * h.Wires()})
+func Descend(t *inject.Target[int], h *circuit.Network[int], row []int) int {
+	l := newLearner(t, nil)
+	l.MaxFixed = 2 * l.Wires
 	for w := range h.Wires() {
-		l.replace(w, h.Gate(w), h.Inputs(w))
+		l.h.replace(w, h.Gate(w), h.Inputs(w))
 	}
 	return l.descend(row)
 }
 
-// Core returns the patterns on which a two-valued gate of wire 0 is tested most.
-func Core(r *Run, g circuit.Gate[int]) [][]int {
-	l := newLearner(r, Config{Wires: 1 + len(g.Inputs()), Values: 2})
+// Critical returns the patterns on which a two-valued gate of wire 0 is tested most.
+func Critical(t *inject.Target[int], g circuit.Gate[int]) [][]int {
+	l := newLearner(t, nil)
 	l.install(0, g, g.Inputs())
-	s := l.tester.shapeOf(0)
-	l.deepen(0, s)
-	return s.core
+	s := l.tester.patternsOf(0)
+	l.tester.finishWalk(s)
+	return s.critical
 }

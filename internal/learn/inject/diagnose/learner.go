@@ -1,18 +1,9 @@
-// Package diagnose learns a circuit of unknown fan-in from counterexamples
-// (AACR section 5), and finds most of them itself.
-//
-// A counterexample is blamed on one gate and becomes a fact about it. Facts are
-// measured on the target alone, so none is ever withdrawn. Each gate is fitted
-// to its facts, and reads only wires that have had fewer conflicts (Algorithm 2).
-// Tests then put each gate's telling inputs to it along the hypothesis's own
-// paths to the output, while the other wires vary.
 package diagnose
 
 import (
-	"context"
-
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/session"
 )
@@ -20,9 +11,7 @@ import (
 type (
 	experiment = packed.Experiment[int]
 	gate       = circuit.Gate[int]
-
-	// A Run is the session that the engine works in.
-	Run = session.Run[experiment, int, *circuit.Network[int]]
+	fact       = inject.Fact
 )
 
 const free = packed.Free
@@ -31,78 +20,50 @@ const free = packed.Free
 // each value.
 const MaxValues = 1 << 10
 
-// A Config describes the target. A bound of zero promises nothing.
-type Config struct {
-	Wires, Values, Output int
-	FanIn, Depth          int
-	MaxFixed              int
-
-	// NewGate, if not nil, replaces the built-in gate learner. It needs
-	// experiments that fix all wires but one.
-	NewGate func(wire int, candidates []int) GateLearner
-}
-
-// Capped reports whether MaxFixed rules out some experiment of the engine's.
-func (c Config) Capped() bool { return c.MaxFixed > 0 && c.MaxFixed < c.Wires-1 }
-
-// A GateLearner mirrors the public interface.
-type GateLearner interface {
-	Gate() circuit.Gate[int]
-	Update(ctx context.Context, in, allowed []int) (ok bool, err error)
-}
-
 type learner struct {
-	*Run
-	Config
-	hypothesis
+	*inject.Target[int]
+	newGate NewGate
 
+	h           *hypothesis
 	wires       []wire
-	descendants []packed.Vector // of each wire, as far as they are proved
-	pending     []experiment    // answered, and perhaps counterexamples
-	conflicted  []int           // wires whose facts their inputs cannot explain
+	descendants inject.Descendants
+	clashing    []int // wires whose facts their inputs cannot explain
 	tester      *tester
-	odds        odds
-
-	compared [2][]int // scratch space of differences
-	steps    []change // and of changes
-
-	arena    packed.Arena
-	proposed int   // the version last proposed
-	bytes    int64 // held in facts and tests
-	work     int64 // spent fitting gates
+	prior       *inject.Prior
+	proposed    int // the version last proposed
 }
 
 // A wire holds what is known about one gate of the target.
+//
+// Without a cap, the free wires of a fact are all descendants of its own, so the fact
+// is an example for its gate. Under a cap it is one only for a gate whose inputs it fixes.
 type wire struct {
-	facts   []fact
-	clauses [][]int     // each holds a true input or, under a cap, an ancestor
-	pushes  map[int]int // for a proved input, a value at which it has raised the gate's
-	fit     *fitting    // of the built-in learner
-	pupil   *pupil      // the caller's learner
+	facts     []*fact
+	vetted    map[experiment]bool // facts whose wires are zero unless they are inputs or sides
+	clauses   [][]int             // each holds a true input or, under a cap, an ancestor
+	raises    map[int]int         // for a proved input, a value at which it has raised the gate's
+	conflicts int                 // more than any wire that it reads has
+	fit       *fitting            // of the built-in learner
+	custom    *custom             // the caller's learner
 }
 
-// Learn runs the engine.
-func Learn(r *Run, cfg Config) { newLearner(r, cfg).learn() }
+// Learn runs the engine. If newGate is not nil it replaces the built-in gate learner,
+// and there must be no cap.
+func Learn(t *inject.Target[int], newGate NewGate) { newLearner(t, newGate).learn() }
 
-func newLearner(r *Run, cfg Config) *learner {
-	l := &learner{Run: r, Config: cfg}
-	n := int64(cfg.Wires)
-	l.hold(n*n/8 + 512*n)
-	l.hypothesis = newHypothesis(cfg)
-	l.wires, l.compared = make([]wire, cfg.Wires), [2][]int{make([]int, n), make([]int, n)}
-	for range l.wires {
-		l.descendants = append(l.descendants, packed.NewVector(cfg.Wires))
+func newLearner(t *inject.Target[int], newGate NewGate) *learner {
+	t.Reserve(t.Wires, 640)
+	l := &learner{
+		Target: t, newGate: newGate, h: newHypothesis(&t.Config), wires: make([]wire, t.Wires),
+		descendants: inject.NewDescendants(t), prior: inject.NewPrior(t.Wires),
 	}
 	l.tester = newTester(l)
 	for w := range l.wires {
+		l.wires[w].vetted, l.wires[w].raises = map[experiment]bool{}, map[int]int{}
 		l.settle(w)
 	}
 	return l
 }
-
-// sweepCost is about how many experiments a wire the first sweep of tests takes,
-// with the diagnosis of its failures.
-const sweepCost = 8
 
 func (l *learner) learn() {
 	l.tester.queue(l.Output)
@@ -113,19 +74,25 @@ func (l *learner) learn() {
 	// so the first sweep is run whenever they have used up about its cost.
 	taught := 0
 	for {
-		if l.tester.quick(); taught > sweepCost*l.Wires {
+		l.tester.quick()
+		if taught > sweepCost*l.Wires {
 			taught = 0
-			l.tester.sweepTones()
+			l.tester.sweep(l.tester.checkBoundary)
 		}
-		tests := session.Tests[experiment]{Cost: l.tester.cost()}
-		if !trusting && !l.Enumerates(tests.Cost) {
+		cost := l.tester.cost()
+		if !trusting && !l.Enumerates(cost) {
 			l.tester.full()
 		}
-		e, _, found := l.Refute(l.model(), tests)
+		model := l.model()
+		e, _, found := l.Refute(model, session.Tests[experiment]{
+			Cost:   cost,
+			Search: func() (experiment, bool) { return inject.SparseError(l.Target, model) },
+			Harder: l.tester.harder(),
+		})
 		switch {
 		case found:
 			before := l.Asked()
-			l.absorb(e, false)
+			l.absorb(e)
 			taught += l.Asked() - before
 		case l.Proved():
 			return
@@ -138,25 +105,16 @@ func (l *learner) learn() {
 	}
 }
 
-// absorb changes the hypothesis until it is right about e, and about any other
-// counterexample met on the way. The flag says that e leaves only a path free.
-func (l *learner) absorb(e experiment, isPath bool) {
-	l.pending = append(l.pending, e)
-	row := make([]int, l.Wires)
-	for len(l.pending) > 0 {
-		top := l.pending[len(l.pending)-1]
-		top.Unpack(row)
-		if l.Ask(top) == l.predict(row) {
-			l.pending = l.pending[:len(l.pending)-1]
-			continue
-		}
+// absorb changes the hypothesis until it is right about e.
+func (l *learner) absorb(e experiment) {
+	for row := l.Unpack(e); l.Ask(e) != l.h.predict(row); e.Unpack(row) {
 		w := l.blame(row)
 		if !l.Capped() {
-			l.minimize(w, row, !isPath && top == e)
+			l.minimize(w, row)
 		}
 		l.correct(w, row)
 	}
-	if l.version-l.proposed > l.Wires/16 {
+	if l.h.version-l.proposed > l.Wires/16 {
 		l.Propose(l.model())
 	}
 }
@@ -164,32 +122,24 @@ func (l *learner) absorb(e experiment, isPath bool) {
 // correct records a witness against the gate of w and refits what it must.
 func (l *learner) correct(w int, witness []int) {
 	known := len(l.wires[w].facts)
-	f := l.measure(w, witness, l.apply(w, witness))
+	f := l.measure(w, witness, l.h.apply(w, witness))
 	if len(l.wires[w].facts) == known {
 		l.Fail(notACircuit("no gate for wire %d explains the answers", w))
 	}
-	if l.NewGate != nil {
+	if l.newGate != nil {
 		// One example then rules out guesses that would each take a counterexample.
-		l.explore(w, f, func(value int) int { return (value + 1) % l.Values })
+		l.explore(w, f, func(value int) int { return value + 1 })
 	}
 	l.settle(w)
-	l.resolveConflicts()
+	l.resolveClashes()
 }
 
 // model returns a copy of the hypothesis.
 func (l *learner) model() *circuit.Network[int] {
-	l.proposed = l.version
-	net, err := circuit.New(l.Values, l.Output, l.gates)
+	l.proposed = l.h.version
+	net, err := circuit.NewMixed(l.Levels, l.Output, l.Connected(func(w int) gate { return l.h.gates[w] }, circuit.Unknown{}))
 	l.Must(err)
 	return net
-}
-
-func (l *learner) pack(row []int) experiment { return packed.PackRow(&l.arena, row) }
-
-func (l *learner) unpack(e experiment) []int {
-	row := make([]int, l.Wires)
-	e.Unpack(row)
-	return row
 }
 
 // ask returns the target's answer to a row.
@@ -197,7 +147,7 @@ func (l *learner) ask(row []int) int {
 	if v := row[l.Output]; v != free {
 		return v
 	}
-	return l.Ask(l.pack(row))
+	return l.Ask(l.Pack(row))
 }
 
 // askWith is ask with one more wire fixed.
@@ -207,34 +157,16 @@ func (l *learner) askWith(row []int, w, value int) int {
 	return l.ask(row)
 }
 
-func (l *learner) hold(bytes int64) {
-	l.bytes += bytes
-	l.Hold(l.bytes)
-}
+// spend charges the steps of fitting and testing gates.
+func (l *learner) spend(steps int) { l.Charge(workPerStep*int64(steps), l.advice()) }
 
-// The steps spent fitting gates are bounded, so that a target with no structure
-// is given up within a minute.
-const (
-	baseWork    = 1 << 32
-	workPerWire = 1 << 23
-)
-
-// spend charges steps to the gate of w.
-func (l *learner) spend(w, steps int) {
-	l.Poll()
-	if l.work += int64(steps); l.work > baseWork+workPerWire*int64(l.Wires) {
-		l.Fail(l.tooIntricate(w))
+func (l *learner) advice() string {
+	if l.newGate != nil {
+		return "check that the GateLearner suits the target's gates, and raise Votes if the oracle is noisy"
 	}
-}
-
-func (l *learner) tooIntricate(w int) error {
-	if l.NewGate != nil {
-		return fault.Limit("the GateLearner of wire %d has not settled on a gate; the target may have other kinds, or be noisy (raise Votes)", w)
-	}
-	return fault.Limit("the gate of wire %d has %d inputs so far and no short description; "+
-		"give NewDiagnosisLearner a GateLearner that suits it, or raise Votes if the oracle is noisy", w, len(l.inputs[w]))
+	return "give NewDiagnosisLearner a GateLearner that suits the target's widest gates, and raise Votes if the oracle is noisy"
 }
 
 func notACircuit(format string, args ...any) error {
-	return fault.Promise(format+"; the target may have feedback (see Netlist.Unroll) or hidden state, or be noisy (raise Votes)", args...)
+	return fault.Promise(format+"; the target may have feedback (see NewNetworkLearner and Netlist.Unroll) or hidden state, or be noisy (raise Votes)", args...)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
@@ -18,7 +19,7 @@ type trial struct {
 func (l *learner) try(rows [][]float64) []trial {
 	trials, experiments := make([]trial, len(rows)), l.packRows(rows)
 	for i, answer := range l.askWide(experiments) {
-		l.work(len(l.net.Cone()))
+		l.spend(len(l.net.Cone()))
 		trials[i] = trial{rows[i], math.Abs(answer - l.net.Eval(experiments[i]))}
 	}
 	return trials
@@ -26,32 +27,31 @@ func (l *learner) try(rows [][]float64) []trial {
 
 func worstFirst(a, b trial) int { return cmp.Compare(b.error, a.error) }
 
-const climbers = 16
-
 // thoroughness scales the number of samples and tests. A finer tolerance makes
 // narrower features matter.
 func (l *learner) thoroughness() float64 { return max(1, min(8, math.Sqrt(0.05/l.Tolerance))) }
 
 // search tests the hypothesis on random experiments, climbs from the worst, and
-// keeps those that are off by 0.4 of the tolerance. The margin is for what it
+// keeps those that are off by a part of the tolerance. The margin is for what it
 // misses, and shrinks if repairs cannot keep it.
 func (l *learner) search(round int) (experiment, bool) {
-	limit := l.Tolerance*min(0.75, 0.4+0.015*float64(round)) + l.noise
+	limit := l.Tolerance*min(lastLimit, firstLimit+limitPerRound*float64(round)) + l.noise
 	size := len(l.net.Cone()) + 4
 	effort := l.thoroughness() * (1 + 2*l.noise/(maxNoise*l.Tolerance))
 	var worst []trial
-	for left := int(40 * effort * float64(size)); left > 0; left -= 256 {
+	for left := int(testsPerWire * effort * float64(size)); left > 0; left -= 256 {
 		rows := make([][]float64, min(left, 256))
 		for i := range rows {
 			rows[i] = l.randomExperiment(i)
 		}
 		worst = append(worst, l.try(rows)...)
 		slices.SortStableFunc(worst, worstFirst)
-		if worst = worst[:min(len(worst), climbers)]; worst[len(worst)/2].error > limit {
+		worst = worst[:min(len(worst), climbers)]
+		if worst[len(worst)/2].error > limit {
 			break
 		}
 	}
-	for step := 0; step < int(1.5*effort*float64(size)) && worst[len(worst)/4].error <= limit; step++ {
+	for step := 0; step < int(climbsPerWire*effort*float64(size)) && worst[len(worst)/4].error <= limit; step++ {
 		rows := make([][]float64, len(worst))
 		for i, t := range worst {
 			rows[i] = l.mutate(t.row)
@@ -72,17 +72,17 @@ func (l *learner) search(round int) (experiment, bool) {
 	if l.errors == nil {
 		return "", false
 	}
-	return l.pack(l.errors[0]), true
+	return l.Pack(l.errors[0]), true
 }
 
-// randomExperiment draws the i-th test. Most free one gate under a probe, where
+// randomExperiment draws the i-th test. Most free one gate under a path, where
 // its error shows best; the rest free many, so that errors add up.
 func (l *learner) randomExperiment(i int) []float64 {
 	rng, cone := l.Rand(), l.net.Cone()
 	var row []float64
 	switch i % 8 {
 	case 0:
-		row = l.newRow()
+		row = l.NewRow()
 		chance := []float64{0.1, 0.25, 0.5}[rng.IntN(3)]
 		for id := range row {
 			if id != l.Output && rng.Float64() < chance {
@@ -111,34 +111,23 @@ func (l *learner) randomExperiment(i int) []float64 {
 		for axis := range x {
 			x[axis] = analoggate.Clamp(1.2*rng.Float64() - 0.1)
 		}
-		p := l.randomProbe(w)
+		p := l.randomPath(w)
 		if i%8 > 3 {
 			p = l.shakeGently(w, p, x)
 		}
-		row = l.withOthers(w, p, x, l.randomValues(l.Wires))
+		row = inject.Set(p.Apply(l.randomValues(l.Wires)), w.inputs, x) // so that a missing input shows
 	}
 	return l.trim(row)
 }
 
-// withOthers returns the experiment that reads w at x, with every wire off the
-// probe's path fixed as in others, so that a missing input shows.
-func (l *learner) withOthers(w *wire, p *probe, x, others []float64) []float64 {
-	row := set(set(others, p.sides, p.values), w.inputs, x)
-	for _, id := range p.path {
-		row[id] = packed.Free
-	}
-	row[w.id] = packed.Free
-	return row
-}
-
 // reached marks the wires that the hypothesis reads in an experiment.
-func (l *learner) reached(row []float64) []bool {
-	reached := make([]bool, l.Wires)
-	reached[l.Output] = true
+func (l *learner) reached(row []float64) packed.Vector {
+	reached := packed.NewVector(l.Wires)
+	reached.Set(l.Output, true)
 	for _, id := range slices.Backward(l.net.Cone()) {
-		if reached[id] && row[id] == packed.Free {
+		if reached.At(id) && row[id] == packed.Free {
 			for _, input := range l.wires[id].inputs {
-				reached[input] = true
+				reached.Set(input, true)
 			}
 		}
 	}
@@ -148,23 +137,21 @@ func (l *learner) reached(row []float64) []bool {
 // trim frees random wires until an experiment may be asked, beginning with those
 // that the hypothesis does not read.
 func (l *learner) trim(row []float64) []float64 {
-	if l.MaxFixed < l.Wires && l.shed(row, l.reached(row)) > 0 {
-		l.shed(row, make([]bool, l.Wires))
+	if !l.shedUnread(row) {
+		l.Shed(row, l.MaxFixed, func(int) bool { return false })
 	}
 	return row
 }
 
-// shed is like trim but spares some wires. It returns how many too many are fixed.
-func (l *learner) shed(row []float64, spared []bool) (excess int) {
-	if excess = packed.CountFixed(row) - l.MaxFixed; excess > 0 {
-		for _, id := range l.Rand().Perm(l.Wires) {
-			if excess > 0 && !spared[id] && row[id] != packed.Free {
-				row[id] = packed.Free
-				excess--
-			}
-		}
-	}
-	return excess
+// shedUnread frees wires that the hypothesis does not read, and reports whether that
+// brings a row within the cap.
+func (l *learner) shedUnread(row []float64) bool {
+	return l.MaxFixed == l.Wires || l.Shed(row, l.MaxFixed, l.reached(row).At)
+}
+
+// shedOthers is like shedUnread, but keeps only what reading w through p must fix.
+func (l *learner) shedOthers(row []float64, w *wire, p *path) {
+	l.Shed(row, l.MaxFixed, func(id int) bool { return slices.Contains(w.inputs, id) || slices.Contains(p.Sides, id) })
 }
 
 // mutate changes a wire or two that the output reads: it nudges, redraws or frees
@@ -174,7 +161,7 @@ func (l *learner) mutate(from []float64) []float64 {
 	row, reached := slices.Clone(from), l.reached(from)
 	var live []int
 	for _, id := range l.net.Cone() {
-		if reached[id] && id != l.Output && (row[id] != packed.Free || rng.IntN(4) == 0) {
+		if reached.At(id) && id != l.Output && (row[id] != packed.Free || rng.IntN(4) == 0) {
 			live = append(live, id)
 		}
 	}

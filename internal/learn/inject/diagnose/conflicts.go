@@ -1,31 +1,31 @@
 package diagnose
 
-// This file is Algorithm 2. A gate may read only wires with fewer conflicts, so
-// the hypothesis has no cycle. A wire has a conflict only if no gate on those
-// candidates fits its facts. Then one of its true inputs has as many conflicts,
-// so by induction no wire has more than its level in the target (Lemma 14).
-
 import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 )
 
+// This file is Algorithm 2. A gate may read only wires with fewer conflicts, so
+// the hypothesis has no cycle. A wire has a conflict only if no gate on those
+// candidates fits its facts. Then one of its true inputs has as many conflicts,
+// so by induction no wire has more than its level in the target (Lemma 14).
+
 // settle fits the gate of w to its facts, and then those that may no longer read
 // their inputs. It asks nothing.
 func (l *learner) settle(w int) {
 	train := l.fit
-	if l.NewGate != nil {
+	if l.newGate != nil {
 		train = l.teach
 	}
 	for queue := []int{w}; len(queue) > 0; queue = queue[1:] {
 		w := queue[0]
-		before := l.conflicts[w]
+		before := l.wires[w].conflicts
 		for !train(w) {
 			l.countConflict(w)
 		}
-		for _, reader := range l.readers[w] {
-			if c := l.conflicts[reader]; c > before && c <= l.conflicts[w] {
+		for _, reader := range l.h.readers[w] {
+			if c := l.wires[reader].conflicts; c > before && c <= l.wires[w].conflicts {
 				queue = append(queue, reader)
 			}
 		}
@@ -34,14 +34,15 @@ func (l *learner) settle(w int) {
 
 func (l *learner) countConflict(w int) {
 	l.Poll()
-	l.conflicts[w]++
+	l.wires[w].conflicts++
+	count := l.wires[w].conflicts
 	switch {
-	case l.conflicts[w] < l.Wires && (l.Depth == 0 || l.conflicts[w] <= l.Depth):
-	case l.NewGate != nil && l.conflicts[w] < l.Wires:
+	case count < l.Wires && (l.Depth == 0 || count <= l.Depth):
+	case l.newGate != nil && count < l.Wires:
 		l.Fail(fault.Promise("no gate of the GateLearner's fits wire %d within Topology.Depth, which is %d", w, l.Depth))
-	case l.NewGate != nil:
+	case l.newGate != nil:
 		l.Fail(fault.Promise("no gate of the GateLearner's fits wire %d without closing a cycle; the target may have other kinds of gate", w))
-	case l.conflicts[w] < l.Wires:
+	case count < l.Wires:
 		l.Fail(fault.Promise("wire %d ends a path of more than %d edges; raise Topology.Depth, or leave it zero", w, l.Depth))
 	case l.FanIn > 0:
 		l.Fail(fault.Promise("wire %d needs more than %d inputs, or the target has feedback; raise Topology.FanIn, or leave it zero", w, l.FanIn))
@@ -52,13 +53,13 @@ func (l *learner) countConflict(w int) {
 
 // mayRead reports whether v is a candidate input of w.
 func (l *learner) mayRead(w, v int) bool {
-	return l.conflicts[v] < l.conflicts[w] && !l.descendants[w].At(v)
+	return l.wires[v].conflicts < l.wires[w].conflicts && !l.descendants[w].At(v)
 }
 
 // install gives w a new gate, and has it tested.
 func (l *learner) install(w int, g gate, inputs []int) {
-	old := l.inputs[w]
-	l.replace(w, g, inputs)
+	old := l.h.inputs[w]
+	l.h.replace(w, g, inputs)
 	l.tester.changed(w, old)
 }
 
@@ -67,7 +68,7 @@ func (l *learner) install(w int, g gate, inputs []int) {
 func (l *learner) chooseInputs(w int) ([]int, bool) {
 	var chosen []int
 	var open [][]int
-	l.spend(w, 16*len(l.wires[w].clauses))
+	l.spend(16 * len(l.wires[w].clauses))
 	for _, clause := range l.wires[w].clauses {
 		if len(clause) > 1 {
 			clause = slices.DeleteFunc(slices.Clone(clause), func(v int) bool { return !l.mayRead(w, v) })
@@ -85,10 +86,11 @@ func (l *learner) chooseInputs(w int) ([]int, bool) {
 	chosen = l.hitGreedily(w, chosen, open)
 	// Under a cap an input may stand in for others, so the bound proves nothing.
 	if l.FanIn > 0 && !l.Capped() && len(chosen) > l.FanIn {
-		var ok bool
-		if chosen, ok = l.hitWithinBound(w, chosen[:forced], open); !ok {
+		fewer, ok := l.hitWithinBound(chosen[:forced], open)
+		if !ok {
 			return nil, false
 		}
+		chosen = fewer
 	}
 	slices.Sort(chosen)
 	return chosen, true
@@ -107,14 +109,15 @@ func (l *learner) hitGreedily(w int, chosen []int, clauses [][]int) []int {
 	forced := len(chosen)
 	for left := missed(clauses, chosen); len(left) > 0; left = missed(left, chosen) {
 		score := map[int]int{}
-		for _, v := range l.inputs[w] {
+		for _, v := range l.h.inputs[w] {
 			score[v] = 1
 		}
 		best := left[0][0]
 		for _, clause := range left {
-			l.spend(w, 32*len(clause))
+			l.spend(32 * len(clause))
 			for _, v := range clause {
-				if score[v] += 2; score[v] > score[best] {
+				score[v] += 2
+				if score[v] > score[best] {
 					best = v
 				}
 			}
@@ -130,13 +133,14 @@ func (l *learner) hitGreedily(w int, chosen []int, clauses [][]int) []int {
 }
 
 // hitWithinBound tries every way to hit the clauses with at most FanIn wires.
-func (l *learner) hitWithinBound(w int, chosen []int, clauses [][]int) ([]int, bool) {
-	l.spend(w, 64*len(clauses))
-	if clauses = missed(clauses, chosen); len(clauses) == 0 || len(chosen) >= l.FanIn {
+func (l *learner) hitWithinBound(chosen []int, clauses [][]int) ([]int, bool) {
+	l.spend(64 * len(clauses))
+	clauses = missed(clauses, chosen)
+	if len(clauses) == 0 || len(chosen) >= l.FanIn {
 		return chosen, len(clauses) == 0 && len(chosen) <= l.FanIn
 	}
 	for _, v := range slices.MinFunc(clauses, func(a, b []int) int { return len(a) - len(b) }) {
-		if all, ok := l.hitWithinBound(w, append(chosen, v), clauses); ok {
+		if all, ok := l.hitWithinBound(append(chosen, v), clauses); ok {
 			return all, true
 		}
 	}
