@@ -35,6 +35,9 @@ type attempt struct {
 // learnAutomaton returns when the support has grown or the output is abandoned.
 func (o *output) learnAutomaton() {
 	e := o.engine
+	if 100*len(o.support) > wideSupportPercent*len(e.vars) {
+		o.support = e.vars // little could share its queries, and the learner finds inputs itself
+	}
 	a := &attempt{output: o, support: o.support}
 	guide := function.Guide{Refute: a.refute, Peek: a.peek}
 	if o.base == nil {
@@ -137,11 +140,21 @@ func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thoroug
 	if mistakes := a.scan(h); mistakes != nil {
 		return mistakes
 	}
-	if mistakes := test(a.patience(h), true); len(mistakes) > 0 {
-		return mistakes
+	o, states := a.output, statesOf(h)
+	mistakes := test(lightTests+states*lightTestsPerState/4, false)
+	for len(mistakes) == 0 {
+		a.account()
+		if entry := o.awaitMistake(); entry >= 0 {
+			return a.counterexample(entry)
+		}
+		mistakes = test(ownTests+ownTestsPerState*states+a.run.Asked()/ownTestsDivisor, true)
+		if len(mistakes) > 0 {
+			o.reopen()
+		} else {
+			o.examined = true
+		}
 	}
-	a.account()
-	return a.counterexample(a.output.awaitMistake())
+	return mistakes
 }
 
 // peek is refute's free part. The learner may put off a counterexample, so peek gives
@@ -166,18 +179,12 @@ func (a *attempt) scan(h *automaton.Automaton) []packed.Bits {
 	return nil
 }
 
-// patience returns how many of the learner's own tests h must pass.
-func (a *attempt) patience(h *automaton.Automaton) int {
-	states := 0
+func statesOf(h *automaton.Automaton) int {
 	if d := h.Source(); d != nil {
-		states = d.Size()
-	} else {
-		states, _ = h.Size()
+		return d.Size()
 	}
-	if a.output.engine.run.HasTeacher() {
-		return states / 8
-	}
-	return ownTests + ownTestsPerState*states + a.run.Asked()/ownTestsDivisor
+	states, _ := h.Size()
+	return states
 }
 
 // counterexample returns an entry that the hypothesis gets wrong, as the learner sees it.

@@ -25,11 +25,12 @@ type output struct {
 
 	hasFormula, hasException bool
 
-	settled  bool  // h agrees with the evidence that it has been shown
-	finished bool  // and has passed the shared tests
-	failure  error // why the output was abandoned
-	paths    *paths
-	tested   int // paths of h that shared tests have taken
+	settled            bool  // h agrees with the evidence that it has been shown
+	finished           bool  // and has passed the shared tests
+	failure            error // why the output was abandoned
+	examined, summoned bool
+	paths              *paths
+	tested             int // paths of h that shared tests have taken
 
 	spent    int64 // requests, and work counted in requests
 	requests []request
@@ -166,12 +167,21 @@ func (o *output) awaitMistake() (entry int) {
 		checked := o.engine.evidence.count
 		o.settled = true
 		o.pause()
+		if o.summoned {
+			o.summoned, o.settled = false, false
+			return -1
+		}
 		o.cursor = checked / lanes
 		entry = o.scan(len(o.engine.evidence.blocks) - o.cursor)
 	}
 	if o.settled {
 		o.engine.tester.refuted(o, entry)
 	}
-	o.settled, o.finished, o.paths, o.tested = false, false, nil, 0
+	o.reopen()
 	return entry
+}
+
+func (o *output) reopen() {
+	o.engine.tester.passed = 0
+	o.settled, o.examined, o.finished, o.paths, o.tested = false, false, false, nil, 0
 }

@@ -44,7 +44,7 @@ func (t *tester) pass() bool {
 	if e.evidence.varied.Weight() == 0 {
 		floor = constantTests
 	}
-	t.passed, t.failed = 0, false
+	t.failed = false
 	for !t.failed {
 		guides := all
 		if t.passed >= t.patience.Tests(floor) {
@@ -52,9 +52,14 @@ func (t *tester) pass() bool {
 		}
 		if len(guides) == 0 {
 			for _, o := range due {
-				o.finished = true
+				if o.base != nil && !o.examined {
+					o.summoned = true
+					o.resume()
+				} else {
+					o.finished = true
+				}
 			}
-			return true
+			return !slices.ContainsFunc(due, func(o *output) bool { return !o.finished })
 		}
 		group := make([]packed.Bits, min(max(t.passed/8, minTestGroup), maxTestGroup))
 		for i := range group {

@@ -11,6 +11,9 @@ const (
 	repeatDecay                                 = 32
 	minScanBlocks                               = 32
 	scansPerQuery                               = 32
+	lightTests                                  = 32
+	lightTestsPerState                          = 2
+	wideSupportPercent                          = 30
 	ownTests                                    = 100
 	ownTestsPerState                            = 2
 	ownTestsDivisor                             = 8
