@@ -13,6 +13,10 @@ func (r *Run[Q, A, M]) Enumerates(cost float64) bool {
 	return r.teacher == nil && (r.enumerated != nil || r.cfg.MayEnumerate(cost+float64(r.Asked())))
 }
 
+// EnumeratesForEffort reports whether the Effort will have every query tried in the end,
+// so that an engine may as well start with [Run.AllAnswers].
+func (r *Run[Q, A, M]) EnumeratesForEffort() bool { return r.teacher == nil && r.affordsEnumeration() }
+
 // MayEnumerate reports whether a run that is ready to spend the given number of
 // queries, closing checks aside, would try every query instead.
 func (c *Config[A]) MayEnumerate(budget float64) bool {

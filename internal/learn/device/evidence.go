@@ -34,19 +34,30 @@ func (v *evidence) bytes() int64 { return 8 * int64(len(v.blocks)) * int64(v.var
 
 func (v *evidence) add(x, residue packed.Bits) {
 	if v.count%lanes == 0 {
-		words := make([]uint64, v.vars+v.outputs)
-		v.blocks = append(v.blocks, block{inputs: words[:v.vars], outputs: words[v.vars:]})
+		v.blocks = append(v.blocks, newBlock(v.vars, v.outputs))
 	}
-	b, lane := &v.blocks[v.count/lanes], uint64(1)<<(v.count%lanes)
-	for i := range x.Ones() {
-		b.inputs[i] |= lane
-	}
+	b := &v.blocks[v.count/lanes]
+	lane := b.add(x)
 	for bit := range residue.Ones() {
 		b.outputs[bit] |= lane
 		v.varied.Set(bit, true)
 	}
-	b.used |= lane
 	v.count++
+}
+
+func newBlock(vars, outputs int) block {
+	words := make([]uint64, vars+outputs)
+	return block{inputs: words[:vars], outputs: words[vars:]}
+}
+
+// add puts x in the next lane, which it returns.
+func (b *block) add(x packed.Bits) (lane uint64) {
+	lane = b.used + 1
+	for i := range x.Ones() {
+		b.inputs[i] |= lane
+	}
+	b.used |= lane
+	return lane
 }
 
 // value returns one output of an entry.

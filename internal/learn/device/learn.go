@@ -80,13 +80,27 @@ func (e *engine) settle() {
 			e.enumerate()
 			return
 		}
-		if e.startOutputs(); e.wake() {
+		e.startOutputs()
+		if e.wake() {
 			e.serve()
 			continue
 		}
 		if e.run.HasTeacher() && !slices.ContainsFunc(e.outputs, (*output).abandoned) || e.tester.pass() {
 			return
 		}
+	}
+}
+
+// startOutputs starts each output that has something to learn.
+func (e *engine) startOutputs() {
+	for _, o := range e.outputs {
+		if o.next != nil || o.settled {
+			continue
+		}
+		if e.sample == nil {
+			e.survey()
+		}
+		o.start()
 	}
 }
 

@@ -5,6 +5,7 @@ package device
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/arithmetic"
@@ -21,6 +22,37 @@ type Model[A comparable] struct {
 // Eval implements [session.Model].
 func (m Model[A]) Eval(x packed.Bits) A { return m.Answer(m.Device.Eval(x)) }
 
+// EvalAll is Eval for many queries, which go through each diagram together.
+func (m Model[A]) EvalAll(xs []packed.Bits, answers []A) {
+	vars, outputs := device.Width(m.Device.Inputs), device.Width(m.Device.Outputs)
+	for group := range slices.Chunk(xs, lanes) {
+		b, others := newBlock(vars, outputs), device.Device{Outputs: m.Device.Outputs}
+		for _, x := range group {
+			b.add(x)
+		}
+		for _, driver := range m.Device.Drivers {
+			if part, ok := driver.Part.(device.Automaton); ok && part.Machine.Source() != nil {
+				d := part.Machine.Source()
+				b.outputs[driver.Outputs[0]] ^= b.accepted(d, d.Root, b.used, new(0))
+			} else {
+				others.Drivers = append(others.Drivers, driver)
+			}
+		}
+		y := packed.NewVector(outputs)
+		for lane, x := range group {
+			clear(y)
+			if len(others.Drivers) > 0 {
+				others.Eval(x).Unpack(y)
+			}
+			for bit, word := range b.outputs {
+				y[bit/64] ^= word >> lane & 1 << (bit % 64)
+			}
+			answers[lane] = m.Answer(packed.Pack(y))
+		}
+		answers = answers[len(group):]
+	}
+}
+
 // Learn learns a device with the ports of blank. Bits is the inverse of blank.Answer.
 func Learn[A comparable](r *session.Run[packed.Bits, A, Model[A]], blank Model[A], bits func(A) packed.Bits) {
 	newEngine(&typedRun[A]{r, blank.Answer, bits}, blank.Device).learn()
@@ -36,6 +68,7 @@ type run interface {
 	Testing(func())
 	HasTeacher() bool
 	Enumerates(cost float64) bool
+	EnumeratesForEffort() bool
 
 	allAnswers() iter.Seq2[int, packed.Bits]
 	propose(*device.Device)

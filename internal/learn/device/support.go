@@ -1,6 +1,6 @@
 package device
 
-// This file finds the inputs that each output depends on.
+// This file finds further inputs that one output depends on.
 
 import (
 	"slices"
@@ -8,63 +8,6 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/search"
 )
-
-// startOutputs starts each output that has something to learn.
-func (e *engine) startOutputs() {
-	for _, o := range e.outputs {
-		if o.next != nil || o.settled {
-			continue
-		}
-		if e.sample == nil {
-			e.survey()
-		}
-		o.start()
-	}
-}
-
-// survey asks a sample, and then flips each input at some of its points. One flip speaks
-// of every output, so this goes on while it finds inputs sooner than bisection would.
-func (e *engine) survey() {
-	n, rng := len(e.vars), e.run.Rand()
-	skewed, uniform := slices.Collect(search.Skewed(n, sampleSize/2, rng)), slices.Collect(search.Uniform(n, sampleSize/2, rng))
-	for i := range uniform {
-		e.sample = append(e.sample, skewed[i], uniform[i])
-	}
-	residues := e.ask(slices.Clone(e.sample))
-	if e.evidence.varied.Weight()*queriesPerInput*surveyFanIn < n {
-		return
-	}
-	misses := 0
-	for i, centre := range e.sample {
-		if e.flipEach(centre, residues[i])*queriesPerInput < n {
-			misses++
-		}
-		if misses == surveyMisses {
-			return
-		}
-	}
-}
-
-// flipEach returns how many inputs it adds to the supports.
-func (e *engine) flipEach(centre, residue packed.Bits) (found int) {
-	x, queries := centre.Vector(len(e.vars)), make([]packed.Bits, len(e.vars))
-	for i := range queries {
-		x.Flip(i)
-		queries[i] = packed.Pack(x)
-		x.Flip(i)
-	}
-	before := residue.Vector(len(e.outputs))
-	for i, after := range e.ask(queries) {
-		changed := after.Vector(len(e.outputs))
-		changed.Xor(before)
-		for bit := range changed.Ones() {
-			if e.outputs[bit].include(i) {
-				found++
-			}
-		}
-	}
-	return found
-}
 
 // include adds an input to the support, and reports whether it is new.
 func (o *output) include(input int) bool {

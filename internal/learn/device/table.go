@@ -65,7 +65,9 @@ func diagramOf(table []bool, vars int, poll func()) *bdd.Diagram {
 
 // enumerates reports whether to try every input: a proof is worth doubling the cost of
 // the run.
-func (e *engine) enumerates() bool { return e.run.Enumerates(float64(e.run.Asked())) }
+func (e *engine) enumerates() bool {
+	return e.run.EnumeratesForEffort() || e.run.Enumerates(float64(e.run.Asked()))
+}
 
 // enumerate asks every query, and gives each output the diagram of its residue.
 func (e *engine) enumerate() {

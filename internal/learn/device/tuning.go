@@ -5,7 +5,9 @@ const (
 	maxFitTries                                 = 64
 	sampleSize                                  = 64
 	queriesPerInput                             = 6
-	surveyFanIn                                 = 4
+	maxSingleFlips                              = 160
+	flipGroups                                  = 12
+	likelyInputs                                = 4
 	surveyMisses                                = 3
 	firstRepeatPeriod                           = 4
 	repeatDecay                                 = 32
