@@ -9,7 +9,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -410,44 +409,5 @@ func BenchmarkIrrelevantInputs(b *testing.B) {
 		}
 		without, with, r := median(calls[0]), median(calls[1]), plain.Vars()
 		t.row(name, r, without, with, int(bitsToChoose(padding+r, r)))
-	}
-}
-
-// BenchmarkWholeCircuits learns every output of some circuits, with no teacher.
-// Few of these outputs are among the cones that the learner was tuned on.
-func BenchmarkWholeCircuits(b *testing.B) {
-	t := newTable(b, "whole-circuits", "Circuit", "Inputs", "Outputs", "Exact", "`ErrConstant`", "Stopped", "Wrong", "Median calls", "Most calls", "Time", "Oracle alone")
-	for _, name := range []string{
-		"iscas85/c432.bench", "iscas85/c880.bench", "iscas85/c2670.bench", "epfl/ctrl.blif", "epfl/int2float.blif", "epfl/priority.blif", "epfl/router.blif",
-		"mcnc/alu4.blif", "mcnc/apex2.blif", "mcnc/apex6.blif", "mcnc/comp.blif", "mcnc/cordic.blif", "mcnc/frg1.blif", "mcnc/i1.blif", "mcnc/my_adder.blif",
-	} {
-		netlist, err := ql.ReadNetlist(strings.NewReader(readCorpus(b, name)), ql.Format(path.Ext(name)[1:]))
-		if err != nil {
-			b.Fatal(err)
-		}
-		var exact, constant, stopped, wrong int
-		var calls []int64
-		var elapsed, alone time.Duration
-		for _, output := range netlist.Outputs() {
-			target, err := netlist.Function(output)
-			if err != nil {
-				b.Fatal(err)
-			}
-			result, err := learnCone(ql.Func(target.Eval), target.Vars(), 0, *coneTimeout)
-			calls, elapsed = append(calls, result.Stats.Queries), elapsed+result.Stats.Elapsed
-			alone += plainLoop(target.Vars(), target.Eval, result.Stats.Queries)
-			switch {
-			case errors.Is(err, ql.ErrConstant):
-				constant++
-			case err != nil:
-				stopped++
-			case sameFunction(b, result.Model, target):
-				exact++
-			default:
-				wrong++
-				b.Logf("%s: output %s is wrong", name, output)
-			}
-		}
-		t.row(path.Base(name), len(netlist.Inputs()), len(calls), exact, constant, stopped, wrong, median(calls), slices.Max(calls), elapsed, alone)
 	}
 }

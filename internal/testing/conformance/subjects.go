@@ -51,6 +51,7 @@ func Subjects() []Subject {
 		bitsSubject("program", s3, func(vars int) *ql.Learner[ql.Bits, bool, ql.Function] {
 			return ql.NewProgramLearner(vars, s3.Monoid(), 6)
 		}),
+		deviceSubject(),
 		wordSubject(rng),
 		circuitSubject("reduced injection", layered, ql.Topology{FanIn: 2, Reduced: true}, ql.NewInjectionLearner),
 		circuitSubject("injection with shortcuts", shortcuts, ql.Topology{FanIn: 2}, ql.NewInjectionLearner),
