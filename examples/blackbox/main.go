@@ -1,19 +1,18 @@
-// Blackbox hides each output of a netlist behind an oracle that only answers
-// queries, learns it back, and checks the result against the file.
+// Blackbox hides a netlist behind an oracle that only answers queries, learns all
+// its outputs back, and checks the result against the file.
 //
 // Usage:
 //
-//	blackbox [-o OUT.blif] [FILE]
+//	blackbox [-o OUT.blif] [-effort N] [FILE]
 //
-// FILE ends in .blif, .bench or .bnet. The default is a 12-bit comparator. The
-// exit status is 1 unless every model equals the file's function.
+// FILE is a netlist whose extension names its format. The default is a 12-bit
+// comparator. The exit status is 1 if some output differs from the file's.
 package main
 
 import (
 	"bytes"
 	"context"
 	_ "embed"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -28,111 +27,72 @@ import (
 //go:embed comparator.bench
 var comparator string
 
+type options struct {
+	path, outPath string
+	effort        int64
+}
+
 func main() {
-	out := flag.String("o", "", "write the learned models to this BLIF `file`")
+	var o options
+	flag.StringVar(&o.outPath, "o", "", "write the learned device to this BLIF `file`")
+	flag.Int64Var(&o.effort, "effort", 0, "`calls` spent on testing the result; 0 is the default, and negative the fewest")
 	flag.Parse()
 	if flag.NArg() > 1 {
-		fmt.Fprintln(os.Stderr, "usage: blackbox [-o OUT.blif] [FILE]")
+		fmt.Fprintln(os.Stderr, "usage: blackbox [-o OUT.blif] [-effort N] [FILE]")
 		os.Exit(2)
 	}
+	o.path = flag.Arg(0)
 	progress := io.Discard
 	if info, err := os.Stderr.Stat(); err == nil && info.Mode()&os.ModeCharDevice != 0 {
 		progress = os.Stderr
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if err := run(ctx, os.Stdout, progress, flag.Arg(0), *out); err != nil {
+	if err := run(ctx, os.Stdout, progress, o); err != nil {
 		fmt.Fprintln(os.Stderr, "blackbox:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, report, progress io.Writer, path, outPath string) error {
-	netlist, err := read(path)
+func run(ctx context.Context, report, progress io.Writer, o options) error {
+	netlist, err := read(o.path)
 	if err != nil {
 		return err
 	}
-	if err := checkOutput(path, outPath); err != nil {
+	if err := checkOutput(o.path, o.outPath); err != nil {
 		return err
 	}
-	outputs := netlist.Outputs()
-	if len(outputs) == 0 {
-		return errors.New("the network has no outputs")
-	}
-	width := len("output")
-	for _, name := range outputs {
-		width = max(width, len(name))
-	}
-	const columns = "%-*s %7v %7v %10v  %-10v %v\n"
-	fmt.Fprintf(report, columns, width, "output", "inputs", "states", "calls", "guarantee", "equals the file")
-
-	var models []ql.Function
-	wrong := 0
-	for _, name := range outputs {
-		target, err := netlist.Function(name)
-		if err != nil {
-			return err
-		}
-		r, err := recoverOutput(ctx, target, func(s ql.Stats) {
-			fmt.Fprintf(progress, "\r\x1b[K%s: %d calls, %d hypotheses", name, s.Queries, s.Rounds)
-		})
-		fmt.Fprint(progress, "\r\x1b[K")
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
-		verdict := "yes"
-		if !r.exact {
-			verdict = "NO"
-			wrong++
-		}
-		if r.stopped != nil {
-			verdict += " (" + r.stopped.Error() + ")"
-		}
-		fmt.Fprintf(report, columns, width, name, r.inputs, r.states, r.Stats.Queries, r.Guarantee, verdict)
-		models = append(models, r.Model)
+	target, err := netlist.Device()
+	if err != nil {
+		return err
 	}
 
-	if outPath != "" {
-		var blif bytes.Buffer
-		if err := ql.WriteFunctions(&blif, ql.BLIF, models, outputs, netlist.Inputs()...); err != nil {
-			return err
-		}
-		if err := os.WriteFile(outPath, blif.Bytes(), 0o666); err != nil {
-			return err
-		}
+	learner := ql.NewDeviceLearner(target.Inputs(), target.Outputs())
+	learner.Effort = o.effort
+	learner.Progress = func(s ql.Stats) {
+		fmt.Fprintf(progress, "\r\x1b[K%d calls, %d of them tests", s.Queries, s.Tests)
 	}
-	if wrong > 0 {
-		return fmt.Errorf("%d of %d models differ from the file", wrong, len(outputs))
-	}
-	return nil
-}
-
-// A recovery is what was learned about one output.
-type recovery struct {
-	ql.Result[ql.Function]
-	stopped        error // why the model is partial
-	inputs, states int
-	exact          bool
-}
-
-func recoverOutput(ctx context.Context, target ql.Function, progress func(ql.Stats)) (r recovery, err error) {
-	learner := ql.NewFunctionLearner(target.Vars())
-	learner.Progress = progress
 	// The learner gets only Eval. It cannot see the circuit or ask for counterexamples.
-	r.Result, r.stopped = learner.Learn(ctx, ql.Func(target.Eval))
-	if r.Model == nil || ctx.Err() != nil {
-		return r, r.stopped
+	res, stopped := learner.Learn(ctx, ql.Func(target.Eval))
+	fmt.Fprint(progress, "\r\x1b[K")
+	if res.Model == nil || ctx.Err() != nil {
+		return stopped
 	}
-	if a, ok := r.Model.(ql.Automaton[ql.Bits, bool]); ok {
-		r.states = len(a.Final())
+	fmt.Fprintf(report, "%s after %d calls: %v\n\n", res.Guarantee, res.Stats.Queries, res.Model)
+	if stopped != nil {
+		fmt.Fprintf(report, "The run stopped early: %v\n\n", stopped)
 	}
-	support, err := ql.Support(ctx, r.Model)
-	if err != nil {
-		return r, err
+
+	if o.outPath != "" {
+		var blif bytes.Buffer
+		if err := ql.WriteDevice(&blif, ql.BLIF, res.Model); err != nil {
+			return err
+		}
+		if err := os.WriteFile(o.outPath, blif.Bytes(), 0o666); err != nil {
+			return err
+		}
 	}
-	verdict, err := ql.Compare(ctx, r.Model, target)
-	r.inputs, r.exact = len(support), verdict.Proved
-	return r, err
+	return check(ctx, report, netlist.Outputs(), res.Model, target)
 }
 
 func read(path string) (*ql.Netlist, error) {

@@ -13,11 +13,11 @@ import (
 func TestDefaultCircuit(t *testing.T) {
 	var report strings.Builder
 	out := filepath.Join(t.TempDir(), "out.blif")
-	if err := run(t.Context(), &report, io.Discard, "", out); err != nil || strings.Count(report.String(), " yes\n") != 4 {
+	if err := run(t.Context(), &report, io.Discard, options{outPath: out}); err != nil || strings.Count(report.String(), " yes\n") != 4 {
 		t.Fatalf("%v\n%s", err, &report)
 	}
 	before, _ := os.ReadFile(out)
-	err := run(t.Context(), io.Discard, io.Discard, out, out)
+	err := run(t.Context(), io.Discard, io.Discard, options{path: out, outPath: out})
 	if after, _ := os.ReadFile(out); err == nil || string(after) != string(before) {
 		t.Errorf("writing over the input gave %v", err)
 	}
@@ -29,7 +29,7 @@ func TestABCProvesRealCircuits(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			var report strings.Builder
 			path, out := testenv.Corpus(t, file), filepath.Join(t.TempDir(), "out.blif")
-			if err := run(t.Context(), &report, io.Discard, path, out); err != nil {
+			if err := run(t.Context(), &report, io.Discard, options{path: path, outPath: out}); err != nil {
 				t.Fatalf("%v\n%s", err, &report)
 			}
 			testenv.ProveEquivalent(t, path, out)

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"bufio"
+	"fmt"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -11,33 +14,39 @@ import (
 
 // The test binary is also the black box.
 func TestMain(m *testing.M) {
-	switch os.Args[len(os.Args)-1] {
-	case "leap":
-		serveLeapYears()
+	switch mode := os.Args[len(os.Args)-1]; mode {
+	case "years":
+		serveYears()
 	case "chatty":
 		os.Stdout.WriteString("hello\n")
-		serveLeapYears()
+		serveYears()
+	case "third", "ragged":
+		for scanner := bufio.NewScanner(os.Stdin); scanner.Scan(); {
+			if mode == "ragged" && scanner.Text()[0] == '1' {
+				fmt.Print(0)
+			}
+			fmt.Println(scanner.Text()[2:3])
+		}
 	default:
 		m.Run()
 	}
 }
 
-func TestLearnsLeapYears(t *testing.T) {
-	res, err := learn(t.Context(), []string{os.Args[0], "leap"}, 13, "", time.Minute)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for year := range 1 << 13 {
-		leap := time.Date(year, 12, 31, 0, 0, 0, 0, time.UTC).YearDay() == 366
-		if res.Model.Eval(ql.BitsFromUint64(13, uint64(year))) != leap {
-			t.Fatalf("the model is wrong about %d", year)
+func TestPrintsWhatTheProgramComputes(t *testing.T) {
+	for mode, want := range map[string]string{"years": "%100 == 0", "third": "x2"} {
+		var report strings.Builder
+		err := learn(t.Context(), &report, []string{os.Args[0], mode}, 12, time.Minute, ql.Settings{Effort: 1 << 12})
+		if text := report.String(); err != nil || !strings.HasPrefix(text, "proved") || !strings.Contains(text, want) {
+			t.Errorf("%s: %v; want %q in\n%s", mode, err, want, text)
 		}
 	}
 }
 
 func TestNamesABadAnswer(t *testing.T) {
-	_, err := learn(t.Context(), []string{os.Args[0], "chatty"}, 13, "", time.Minute)
-	if err == nil || !strings.Contains(err.Error(), `answered "hello"`) {
-		t.Errorf("got %v", err)
+	for mode, want := range map[string]string{"chatty": `answered "hello"`, "ragged": `answered "0`} {
+		err := learn(t.Context(), io.Discard, []string{os.Args[0], mode}, 13, time.Minute, ql.Settings{})
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v", mode, err)
+		}
 	}
 }
