@@ -67,7 +67,7 @@ func (o *output) learnAutomaton() {
 	})
 	e.held -= a.bytes
 	if !errors.Is(err, errWidened) {
-		o.failure = err
+		o.stage, o.failure = abandoned, err
 	}
 }
 
@@ -135,24 +135,21 @@ func (a *attempt) account() {
 }
 
 // refute is the equivalence query of the attempt. It tries the evidence, which is free,
-// and then the learner's own tests, and then lets the output settle.
+// then a few of the learner's own tests, and then lets the output settle. The learner's
+// closing tests wait for the shared ones to pass, since those may yet widen the support.
 func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thorough bool) []packed.Bits) []packed.Bits {
 	if mistakes := a.scan(h); mistakes != nil {
 		return mistakes
 	}
 	o, states := a.output, statesOf(h)
-	mistakes := test(lightTests+states*lightTestsPerState/4, false)
+	mistakes := test(lightTests+states/statesPerLightTest, false)
 	for len(mistakes) == 0 {
 		a.account()
-		if entry := o.awaitMistake(); entry >= 0 {
+		if entry := o.settle(); entry >= 0 {
 			return a.counterexample(entry)
 		}
 		mistakes = test(ownTests+ownTestsPerState*states+a.run.Asked()/ownTestsDivisor, true)
-		if len(mistakes) > 0 {
-			o.reopen()
-		} else {
-			o.examined = true
-		}
+		o.finished = len(mistakes) == 0
 	}
 	return mistakes
 }

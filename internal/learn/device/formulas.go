@@ -16,7 +16,7 @@ func (e *engine) fitFormulas() {
 	for _, driver := range e.formulas.Drivers {
 		for _, bit := range driver.Outputs {
 			o := e.outputs[bit]
-			o.hasFormula, o.settled, o.finished = true, true, true
+			o.stage, o.finished = solved, true
 		}
 	}
 	e.record()
@@ -43,8 +43,7 @@ func (e *engine) residue(x, y packed.Bits) packed.Bits {
 
 // refuted reports whether a formula that was taken to be exact has been wrong.
 func (e *engine) refuted(driver device.Driver) bool {
-	return e.outputs[driver.Outputs[0]].hasFormula && !e.outputs[driver.Outputs[0]].hasException &&
-		slices.ContainsFunc(driver.Outputs, e.evidence.varied.At)
+	return e.outputs[driver.Outputs[0]].stage == solved && slices.ContainsFunc(driver.Outputs, e.evidence.varied.At)
 }
 
 // reviewFormulas replaces each refuted formula by one that fits, if algebra has one, and
@@ -72,7 +71,7 @@ func (e *engine) startExceptions() {
 		}
 		for _, bit := range driver.Outputs {
 			o := e.outputs[bit]
-			o.hasException, o.settled, o.finished = true, false, false
+			o.stage, o.finished = unstarted, false
 		}
 	}
 }

@@ -32,8 +32,9 @@ type engine struct {
 	work    int64     // done by the outputs and not yet charged
 	held    int64     // bytes that their function learners take
 
-	refits int // of formulas that were refuted
-	seed   uint64
+	interimAt int64  // what every waiting output has spent when the others are next tested
+	refits    int    // of formulas that were refuted
+	seed      uint64 // of every function learner
 }
 
 func newEngine(r run, blank *device.Device) *engine {
@@ -41,6 +42,7 @@ func newEngine(r run, blank *device.Device) *engine {
 	r.Hold(bytesPerInput*int64(vars) + bytesPerOutput*int64(outputs))
 	e := &engine{run: r, vars: search.Range(vars), field: gf.Prime(2), formulas: new(*blank), evidence: newEvidence(vars, outputs)}
 	e.packer.words, e.tester.engine, e.seed = packed.Words(vars), e, r.Rand().Uint64()
+	e.interimAt = int64(firstInterim)
 	for bit := range outputs {
 		o := &output{engine: e, bit: bit}
 		o.suppose(bdd.Constant(false))
@@ -56,37 +58,46 @@ func (e *engine) learn() {
 			o.stop()
 		}
 		if !done { // the session is unwinding the engine
-			e.run.propose(e.model())
+			e.run.propose(e.partialModel())
 		}
 	}()
 	e.fitFormulas()
-	for !done {
-		e.settle()
-		e.reportAbandoned()
-		for _, o := range e.outputs {
-			o.finished = true
+	for !done && e.advance() {
+		if o := e.firstAbandoned(); o != nil {
+			e.run.Fail(o.failure)
 		}
 		done = !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder})
 	}
+	if !done {
+		e.enumerate()
+		if e.run.refute(e.model(), session.Tests[packed.Bits]{}) {
+			e.run.Fail(fault.Wrap(fault.ErrInconsistent, "one query had two answers; if the oracle is noisy, raise Votes"))
+		}
+		done = true
+	}
 }
 
-// settle learns until every output has passed the shared tests or been abandoned. A
-// teacher takes the place of those tests, unless there is no use in asking it.
-func (e *engine) settle() {
+// advance learns until every output is finished or abandoned. A teacher takes the place
+// of the tests, unless there is no use in asking it. Advance reports false if it is time
+// to try every input instead.
+func (e *engine) advance() bool {
 	for {
 		e.record()
 		e.reviewFormulas()
 		if e.enumerates() {
-			e.enumerate()
-			return
+			return false
 		}
 		e.startOutputs()
-		if e.wake() {
+		e.wake()
+		switch {
+		case len(e.waiting) > 0:
 			e.serve()
-			continue
-		}
-		if e.run.HasTeacher() && !slices.ContainsFunc(e.outputs, (*output).abandoned) || e.tester.pass() {
-			return
+		case e.run.HasTeacher() && e.firstAbandoned() == nil:
+			return true
+		case slices.ContainsFunc(e.outputs, func(o *output) bool { return o.stage == settled && !o.finished }):
+			e.tester.pass()
+		default:
+			return true
 		}
 	}
 }
@@ -94,7 +105,7 @@ func (e *engine) settle() {
 // startOutputs starts each output that has something to learn.
 func (e *engine) startOutputs() {
 	for _, o := range e.outputs {
-		if o.next != nil || o.settled {
+		if o.stage != unstarted {
 			continue
 		}
 		if e.sample == nil {
@@ -106,26 +117,28 @@ func (e *engine) startOutputs() {
 
 // serve answers requests until there are none, or it is time to try every input.
 func (e *engine) serve() {
-	wakeAt, testAt := e.evidence.count, max(2*e.evidence.count, firstInterimTests)
+	wokenAt := e.evidence.count
 	for len(e.waiting) > 0 && !e.enumerates() {
-		e.round()
-		if count := e.evidence.count; count > testAt {
-			// The outputs that are ready must not wait for one that may never be.
+		least := slices.MinFunc(e.waiting, func(a, b *output) int { return cmp.Compare(a.spent, b.spent) }).spent
+		if least > e.interimAt {
+			// The outputs that are ready must not wait for those that may never be.
+			e.interimAt = int64(interimGrowth) * least
 			e.tester.pass()
-			testAt = 2 * count
-		} else if count > wakeAt+wakeAt/wakeGrowth {
+			continue
+		}
+		e.round(2*least + int64(fairnessSlack))
+		if e.evidence.count > wokenAt+wokenAt/wakeGrowth {
 			e.wake()
-			wakeAt = count
+			wokenAt = e.evidence.count
 		}
 	}
 }
 
 // round packs the requests of the waiting outputs, asks them, and lets those outputs go
-// on. An output that has had far more than another sits the round out.
-func (e *engine) round() {
+// on. One that has spent more than the allowance sits the round out.
+func (e *engine) round(allowance int64) {
 	turn := e.waiting
 	e.waiting = nil
-	least := slices.MinFunc(turn, func(a, b *output) int { return cmp.Compare(a.spent, b.spent) }).spent
 
 	// The widest requests go first: they are the hardest to fit, and their backgrounds
 	// matter most.
@@ -134,7 +147,7 @@ func (e *engine) round() {
 	})
 	served := turn[:0]
 	for _, o := range turn {
-		if o.spent > 2*least+int64(fairnessSlack) {
+		if o.spent > allowance {
 			e.waiting = append(e.waiting, o)
 			continue
 		}
@@ -151,15 +164,13 @@ func (e *engine) round() {
 	}
 }
 
-// wake shows the new evidence to the outputs that have settled, and reports whether any
-// output now has requests.
-func (e *engine) wake() bool {
+// wake shows the new evidence to the outputs that have settled.
+func (e *engine) wake() {
 	for _, o := range e.outputs {
-		if o.settled && o.next != nil {
+		if o.stage == settled {
 			o.resume()
 		}
 	}
-	return len(e.waiting) > 0
 }
 
 // ask returns the residue on each query, and adds them to the evidence.
@@ -196,20 +207,31 @@ func (e *engine) charge() {
 func (e *engine) model() *device.Device {
 	d := new(*e.formulas)
 	d.Drivers = slices.Clone(d.Drivers)
-	for _, o := range e.outputs {
-		if source := o.h.Source(); source == nil || source.Root != bdd.False || !o.hasFormula {
-			d.Drivers = append(d.Drivers, device.Driver{Part: device.Automaton{Machine: o.h}, Outputs: []int{o.bit}})
-		}
-		if !o.finished {
-			d.Unfinished = append(d.Unfinished, o.bit)
+	hasFormula := e.formulas.ByOutput()
+	for bit, o := range e.outputs {
+		if source := o.h.Source(); source == nil || source.Root != bdd.False || hasFormula[bit] == nil {
+			d.Drivers = append(d.Drivers, device.Driver{Part: device.Automaton{Machine: o.h}, Outputs: []int{bit}})
 		}
 	}
 	return d
 }
 
-// reportAbandoned ends the run if the function learner has given up on some output.
-func (e *engine) reportAbandoned() {
-	if i := slices.IndexFunc(e.outputs, (*output).abandoned); i >= 0 {
-		e.run.Fail(fault.Errorf("%w", e.outputs[i].failure))
+// partialModel returns the model of a run that has stopped early.
+func (e *engine) partialModel() *device.Device {
+	d := e.model()
+	for bit, o := range e.outputs {
+		if !o.finished || o.recheck() >= 0 {
+			d.Unfinished = append(d.Unfinished, bit)
+		}
 	}
+	return d
+}
+
+func (e *engine) firstAbandoned() *output {
+	for _, o := range e.outputs {
+		if o.stage == abandoned {
+			return o
+		}
+	}
+	return nil
 }

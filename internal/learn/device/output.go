@@ -19,33 +19,43 @@ type output struct {
 	bit    int
 
 	support []int                // the inputs known to matter, in increasing order
-	base    packed.Vector        // a point with the rarer value; nil while tables serve
+	base    packed.Vector        // a point with the rarer value; nil while a table serves
 	h       *automaton.Automaton // the hypothesis, on the inputs of the device
-	cursor  int                  // the block of the evidence to check next
+	cursor  int                  // the block of the evidence to scan next
+	checked int                  // the entries that h is known to agree with
 
-	hasFormula, hasException bool
-
-	settled            bool  // h agrees with the evidence that it has been shown
-	finished           bool  // and has passed the shared tests
-	failure            error // why the output was abandoned
-	examined, summoned bool
-	paths              *paths
-	tested             int // paths of h that shared tests have taken
+	stage    stage
+	finished bool   // h has passed all its tests
+	failure  error  // why the output was abandoned
+	paths    *paths // of h, once a shared test needs them
+	tested   int    // the paths that shared tests have taken
 
 	spent    int64 // requests, and work counted in requests
 	requests []request
 	places   []int  // the query that holds each request
 	answers  []bool // to the requests
 
-	next   func() (struct{}, bool) // nil until the coroutine starts
+	next   func() (struct{}, bool)
 	cancel func()
 	yield  func(struct{}) bool
 }
+
+// A stage says what an output is doing.
+type stage int
+
+const (
+	unstarted stage = iota
+	solved          // it has a formula that has not been wrong, and no coroutine
+	learning
+	settled // it waits for evidence against its hypothesis
+	abandoned
+)
 
 // stopped is the panic that unwinds a coroutine when the run is over.
 type stopped struct{}
 
 func (o *output) start() {
+	o.stage = learning
 	o.next, o.cancel = iter.Pull(func(yield func(struct{}) bool) {
 		defer func() {
 			if p := recover(); p != nil && p != (stopped{}) {
@@ -80,11 +90,9 @@ func (o *output) stop() {
 	}
 }
 
-func (o *output) abandoned() bool { return o.failure != nil }
-
 // learn returns only if the output is abandoned. Each pass ends with a larger support.
 func (o *output) learn() {
-	for o.failure == nil {
+	for o.stage != abandoned {
 		if len(o.support) <= maxTableVars {
 			o.learnTable()
 		} else {
@@ -160,28 +168,35 @@ func (o *output) scan(blocks int) int {
 	return -1
 }
 
-// awaitMistake lets the output settle until there is an entry that it gets wrong.
-func (o *output) awaitMistake() (entry int) {
-	entry = o.scan(len(o.engine.evidence.blocks))
-	for entry < 0 {
-		checked := o.engine.evidence.count
-		o.settled = true
-		o.pause()
-		if o.summoned {
-			o.summoned, o.settled = false, false
-			return -1
-		}
-		o.cursor = checked / lanes
-		entry = o.scan(len(o.engine.evidence.blocks) - o.cursor)
+// recheck looks for a mistake among the entries that h has not been checked on.
+func (o *output) recheck() (entry int) {
+	v := o.engine.evidence
+	o.cursor = o.checked / lanes
+	entry = o.scan(len(v.blocks) - o.cursor)
+	if entry < 0 {
+		o.checked = v.count
 	}
-	if o.settled {
-		o.engine.tester.refuted(o, entry)
-	}
-	o.reopen()
 	return entry
 }
 
-func (o *output) reopen() {
-	o.engine.tester.passed = 0
-	o.settled, o.examined, o.finished, o.paths, o.tested = false, false, false, nil, 0
+// settle waits until there is an entry that h gets wrong, and returns it. It returns -1
+// if the tester sets the output learning again instead, to run its own closing tests.
+func (o *output) settle() (entry int) {
+	o.checked, o.paths, o.tested = 0, nil, 0
+	entry = o.scan(len(o.engine.evidence.blocks))
+	if entry < 0 {
+		o.checked, o.stage = o.engine.evidence.count, settled
+	}
+	for entry < 0 {
+		o.pause()
+		if o.stage == learning {
+			return -1
+		}
+		entry = o.recheck()
+	}
+	if o.stage == settled {
+		o.engine.tester.refuted()
+	}
+	o.stage, o.finished = learning, false
+	return entry
 }

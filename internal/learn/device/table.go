@@ -40,24 +40,26 @@ func (o *output) learnTable() {
 	for i, answer := range o.askRequested() {
 		table[rows[i]] = answer
 	}
-	o.suppose(diagramOf(table, len(o.support), func() {}))
+	o.suppose(diagramOf(table, len(o.support), o.spend))
 	o.h = o.h.Rename(o.support)
-	o.widen(o.awaitMistake())
+	o.widen(o.settle())
 }
 
-// diagramOf returns a small diagram of a table.
-func diagramOf(table []bool, vars int, poll func()) *bdd.Diagram {
-	order := search.Range(vars)
-	best := bdd.FromTable(order, table, len(table), poll)
-	order = slices.Clone(order)
-	slices.Reverse(order)
-	if d := bdd.FromTable(order, table, best.Size(), poll); d != nil {
+// diagramOf returns a small diagram of a table: the better of the two natural orders,
+// improved by sifting.
+func diagramOf(table []bool, vars int, spend func(work int64)) *bdd.Diagram {
+	spend(rowWork * int64(len(table)))
+	poll := func() { spend(0) }
+	descending := search.Range(vars)
+	slices.Reverse(descending)
+	best := bdd.FromTable(search.Range(vars), table, len(table), poll)
+	if d := bdd.FromTable(descending, table, best.Size(), poll); d != nil {
 		best = d
 	}
-	layered, left := best.Layered(), int64(siftWorkPerRow)*int64(len(table))
-	layered.Sift(func(work int) bool {
-		poll()
-		left -= int64(work)
+	layered, left := best.Layered(), min(siftStepsPerRow*len(table), maxSiftSteps)
+	layered.Sift(func(steps int) bool {
+		spend(siftStepWork * int64(steps))
+		left -= steps
 		return left > 0
 	})
 	return layered.Diagram()
@@ -91,10 +93,10 @@ func (e *engine) enumerate() {
 			for row := range table {
 				table[row] = columns[bit].At(row)
 			}
-			d = diagramOf(table, len(e.vars), e.run.Poll)
+			d = diagramOf(table, len(e.vars), func(work int64) { e.run.Spend(work, advice) })
 		}
 		o.suppose(d)
-		o.finished, o.failure = true, nil
+		o.finished, o.checked = true, e.evidence.count
 		e.held += bytesPerNode * int64(d.Size())
 		e.charge()
 	}

@@ -26,40 +26,29 @@ type tester struct {
 func (t *tester) remember(corner packed.Bits) { t.corners = append(t.corners, corner) }
 
 // refuted is called when an output that had settled turns out to be wrong.
-func (t *tester) refuted(*output, int) {
+func (t *tester) refuted() {
 	t.patience.Refuted(t.passed)
 	t.passed, t.failed = 0, true
 }
 
-// pass tests the outputs that have settled until one is refuted, or else marks them
-// finished and reports true.
-func (t *tester) pass() bool {
+// pass tests the outputs that have settled, until one is refuted. If none is, those with
+// a table are finished, and the others go on to their own closing tests.
+func (t *tester) pass() {
 	e := t.engine
-	due := t.guides(func(o *output) bool { return !o.finished })
-	if len(due) == 0 {
-		return true
-	}
-	all := t.guides(func(*output) bool { return true })
+	all := t.guides()
+	due := slices.DeleteFunc(slices.Clone(all), func(o *output) bool { return o.finished })
 	floor := minSharedTests
 	if e.evidence.varied.Weight() == 0 {
 		floor = constantTests
 	}
-	t.failed = false
-	for !t.failed {
+	t.passed, t.failed = 0, false
+	for len(due) > 0 && !t.failed {
 		guides := all
 		if t.passed >= t.patience.Tests(floor) {
 			guides = slices.DeleteFunc(slices.Clone(due), func(o *output) bool { return o.tested >= o.testsDue() })
 		}
 		if len(guides) == 0 {
-			for _, o := range due {
-				if o.base != nil && !o.examined {
-					o.summoned = true
-					o.resume()
-				} else {
-					o.finished = true
-				}
-			}
-			return !slices.ContainsFunc(due, func(o *output) bool { return !o.finished })
+			break
 		}
 		group := make([]packed.Bits, min(max(t.passed/8, minTestGroup), maxTestGroup))
 		for i := range group {
@@ -68,25 +57,30 @@ func (t *tester) pass() bool {
 		e.run.Testing(func() { e.ask(group) })
 		t.passed += len(group)
 		e.wake()
-		t.failed = t.failed || slices.ContainsFunc(e.formulas.Drivers, e.refuted)
 	}
-	return false
-}
-
-// guides returns some of the outputs that have a settled hypothesis of their own.
-func (t *tester) guides(wanted func(*output) bool) (guides []*output) {
-	for _, o := range t.engine.outputs {
-		if o.settled && o.next != nil && wanted(o) {
-			guides = append(guides, o)
+	if t.failed {
+		return
+	}
+	t.passed = 0
+	for _, o := range due {
+		if o.base == nil {
+			o.finished = true
+		} else {
+			o.stage = learning
+			o.resume()
 		}
 	}
-	return guides
+}
+
+// guides returns the outputs that have settled.
+func (t *tester) guides() []*output {
+	return slices.DeleteFunc(slices.Clone(t.engine.outputs), func(o *output) bool { return o.stage != settled })
 }
 
 // harder returns the tests on which the session spends part of the Effort.
 func (t *tester) harder(int) iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
-		guides := t.guides(func(*output) bool { return true })
+		guides := t.guides()
 		for len(guides) > 0 && yield(t.test(t.engine.run.Rand(), guides)) {
 		}
 	}

@@ -14,7 +14,7 @@ const (
 	minScanBlocks                               = 32
 	scansPerQuery                               = 32
 	lightTests                                  = 32
-	lightTestsPerState                          = 2
+	statesPerLightTest                          = 2
 	wideSupportPercent                          = 30
 	ownTests                                    = 100
 	ownTestsPerState                            = 2
@@ -26,9 +26,11 @@ const (
 	fairnessSlack                               = 4096
 	constantTests                               = 20000
 	minTestGroup, maxTestGroup                  = 32, 1024
-	firstInterimTests                           = 50000
+	interimGrowth                               = 3
+	firstInterim                                = 4096
 	wakeGrowth                                  = 4
-	siftWorkPerRow                              = 16
+	rowWork, siftStepWork, maxSiftSteps         = 16, 8, 1 << 24
+	siftStepsPerRow                             = 16
 	maxRefits                                   = 3
 	bytesPerInput, bytesPerOutput, bytesPerNode = 32, 8 << 10, 32
 	requestWork, stepWork, workPerRequest       = 8, 3, 4000
