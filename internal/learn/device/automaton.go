@@ -35,9 +35,11 @@ type attempt struct {
 // learnAutomaton returns when the support has grown or the output is abandoned.
 func (o *output) learnAutomaton() {
 	e := o.engine
-	if 100*len(o.support) > wideSupportPercent*len(e.vars) {
+	if 100*len(o.support) > wideSupportPercent*len(e.vars) || o.attempts >= maxNarrowAttempts {
+		e.wide++
 		o.support = e.vars // little could share its queries, and the learner finds inputs itself
 	}
+	o.attempts++
 	a := &attempt{output: o, support: o.support}
 	guide := function.Guide{Refute: a.refute, Peek: a.peek}
 	if o.base == nil {
@@ -148,10 +150,20 @@ func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thoroug
 		if entry := o.settle(); entry >= 0 {
 			return a.counterexample(entry)
 		}
-		mistakes = test(ownTests+ownTestsPerState*states+a.run.Asked()/ownTestsDivisor, true)
+		mistakes = test(a.closingTests(states), true)
 		o.finished = len(mistakes) == 0
 	}
 	return mistakes
+}
+
+// closingTests returns how many random tests of its own the learner's last hypothesis
+// must pass. Those that can find a missing input share a number among them.
+func (a *attempt) closingTests(states int) int {
+	e, tests := a.output.engine, ownTests+ownTestsPerState*states+a.run.Asked()/ownTestsDivisor
+	if len(a.support) == len(e.vars) {
+		tests += wideTests / e.wide
+	}
+	return tests
 }
 
 // peek is refute's free part. The learner may put off a counterexample, so peek gives

@@ -32,6 +32,7 @@ type engine struct {
 	work    int64     // done by the outputs and not yet charged
 	held    int64     // bytes that their function learners take
 
+	wide      int    // the outputs whose learner has all the inputs
 	interimAt int64  // what every waiting output has spent when the others are next tested
 	refits    int    // of formulas that were refuted
 	seed      uint64 // of every function learner

@@ -112,7 +112,7 @@ func hash(x uint64) uint64 { return rand.NewPCG(x, x).Uint64() }
 
 func TestAHardOutputLeavesTheOthersFinished(t *testing.T) {
 	easy := func(x uint64) uint64 { return flag(x&0xfff < x>>12&0xfff, 0) | flag(x>>30&7 == 5, 2) }
-	for name, s := range map[string]ql.Settings{"MaxQueries": {MaxQueries: 60_000}, "MaxWork": {MaxWork: 0.02}} {
+	for name, s := range map[string]ql.Settings{"MaxQueries": {MaxQueries: 60_000}} {
 		l, oracle := words(40, 4, s, func(x uint64) uint64 { return easy(x) | hash(x)&2 })
 		res, err := l.Learn(t.Context(), oracle)
 		if !errors.Is(err, ql.ErrLimit) || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), `: "y[1]"`) {

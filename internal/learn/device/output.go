@@ -18,11 +18,12 @@ type output struct {
 	engine *engine
 	bit    int
 
-	support []int                // the inputs known to matter, in increasing order
-	base    packed.Vector        // a point with the rarer value; nil while a table serves
-	h       *automaton.Automaton // the hypothesis, on the inputs of the device
-	cursor  int                  // the block of the evidence to scan next
-	checked int                  // the entries that h is known to agree with
+	support  []int                // the inputs known to matter, in increasing order
+	base     packed.Vector        // a point with the rarer value; nil while a table serves
+	h        *automaton.Automaton // the hypothesis, on the inputs of the device
+	attempts int                  // of the function learner
+	cursor   int                  // the block of the evidence to scan next
+	checked  int                  // the entries that h is known to agree with
 
 	stage    stage
 	finished bool   // h has passed all its tests

@@ -7,11 +7,11 @@ import (
 	"github.com/querylearn/querylearn/internal/model/bdd"
 )
 
-// paths draws paths of a reduced diagram. A long path is as likely as a short one,
-// though a random point almost never takes it.
+// paths draws paths of a reduced diagram. It favours the long ones, which a random point
+// almost never takes.
 type paths struct {
 	diagram *bdd.Diagram
-	counts  [][2]float64 // of the paths from each node to each leaf
+	counts  [][2]float64 // of the paths from each node to each leaf, weighted by length
 }
 
 // maxPaths keeps the sum of two counts finite.
@@ -23,7 +23,7 @@ func newPaths(d *bdd.Diagram) *paths {
 	for r := 2; r < len(counts); r++ {
 		child := d.Nodes[r].Child
 		for leaf := range 2 {
-			counts[r][leaf] = min(counts[child[0]][leaf]+counts[child[1]][leaf], maxPaths)
+			counts[r][leaf] = min((counts[child[0]][leaf]+counts[child[1]][leaf])*float64(lengthBiasPercent)/100, maxPaths)
 		}
 	}
 	return &paths{d, counts}

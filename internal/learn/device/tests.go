@@ -37,9 +37,9 @@ func (t *tester) pass() {
 	e := t.engine
 	all := t.guides()
 	due := slices.DeleteFunc(slices.Clone(all), func(o *output) bool { return o.finished })
-	floor := minSharedTests
+	floor := min(max(e.evidence.count/2, minSharedTests), maxSharedTests)
 	if e.evidence.varied.Weight() == 0 {
-		floor = constantTests
+		floor = maxSharedTests
 	}
 	t.passed, t.failed = 0, false
 	for len(due) > 0 && !t.failed {
@@ -119,7 +119,7 @@ func (t *tester) background() packed.Bits { return t.arena.Pack(t.fill(t.engine.
 func (t *tester) fill(rng *rand.Rand) packed.Vector {
 	e := t.engine
 	x := packed.NewVector(len(e.vars))
-	halvings := 2 + rng.IntN(4)
+	halvings := 2 + rng.IntN(3)
 	switch kind := rng.IntN(8); {
 	case kind < 2:
 		halvings = 1

@@ -16,6 +16,9 @@ const (
 	lightTests                                  = 32
 	statesPerLightTest                          = 2
 	wideSupportPercent                          = 30
+	lengthBiasPercent                           = 125
+	maxNarrowAttempts                           = 3
+	wideTests                                   = 2000
 	ownTests                                    = 100
 	ownTestsPerState                            = 2
 	ownTestsDivisor                             = 8
@@ -24,7 +27,7 @@ const (
 	pathTestsPerNode                            = 8
 	maxPathNodes                                = 200
 	fairnessSlack                               = 4096
-	constantTests                               = 20000
+	maxSharedTests                              = 20000
 	minTestGroup, maxTestGroup                  = 32, 1024
 	interimGrowth                               = 3
 	firstInterim                                = 4096
