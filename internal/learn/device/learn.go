@@ -95,7 +95,7 @@ func (e *engine) advance() bool {
 			e.serve()
 		case e.run.HasTeacher() && e.firstAbandoned() == nil:
 			return true
-		case slices.ContainsFunc(e.outputs, func(o *output) bool { return o.stage == settled && !o.finished }):
+		case slices.ContainsFunc(e.outputs, (*output).awaitsTests):
 			e.tester.pass()
 		default:
 			return true

@@ -26,10 +26,8 @@ type output struct {
 	checked  int                  // the entries that h is known to agree with
 
 	stage    stage
-	finished bool   // h has passed all its tests
-	failure  error  // why the output was abandoned
-	paths    *paths // of h, once a shared test needs them
-	tested   int    // the paths that shared tests have taken
+	finished bool  // h has passed all its tests
+	failure  error // why the output was abandoned
 
 	spent    int64 // requests, and work counted in requests
 	requests []request
@@ -90,6 +88,8 @@ func (o *output) stop() {
 		o.cancel()
 	}
 }
+
+func (o *output) awaitsTests() bool { return o.stage == settled && !o.finished }
 
 // learn returns only if the output is abandoned. Each pass ends with a larger support.
 func (o *output) learn() {
@@ -183,7 +183,6 @@ func (o *output) recheck() (entry int) {
 // settle waits until there is an entry that h gets wrong, and returns it. It returns -1
 // if the tester sets the output learning again instead, to run its own closing tests.
 func (o *output) settle() (entry int) {
-	o.checked, o.paths, o.tested = 0, nil, 0
 	entry = o.scan(len(o.engine.evidence.blocks))
 	if entry < 0 {
 		o.checked, o.stage = o.engine.evidence.count, settled

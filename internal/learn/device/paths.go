@@ -17,7 +17,7 @@ type paths struct {
 // maxPaths keeps the sum of two counts finite.
 const maxPaths = 1e300
 
-func newPaths(d *bdd.Diagram) *paths {
+func newPaths(d *bdd.Diagram) paths {
 	counts := make([][2]float64, len(d.Nodes))
 	counts[bdd.False][bdd.False], counts[bdd.True][bdd.True] = 1, 1
 	for r := 2; r < len(counts); r++ {
@@ -26,29 +26,14 @@ func newPaths(d *bdd.Diagram) *paths {
 			counts[r][leaf] = min((counts[child[0]][leaf]+counts[child[1]][leaf])*float64(lengthBiasPercent)/100, maxPaths)
 		}
 	}
-	return &paths{d, counts}
-}
-
-// pathsOf returns the paths of a hypothesis that is a diagram.
-func (o *output) pathsOf() *paths {
-	if o.paths == nil {
-		o.paths = newPaths(o.h.Diagram())
-	}
-	return o.paths
-}
-
-// testsDue returns how many of its paths the shared tests must take.
-func (o *output) testsDue() int {
-	if o.h.Source() == nil {
-		return 0
-	}
-	return pathTests + pathTestsPerNode*min(o.h.Diagram().Size(), maxPathNodes)
+	return paths{d, counts}
 }
 
 // take makes x follow a path to a random leaf, so far as the inputs that are already fixed
-// allow, and fixes the inputs on it. Half of the paths keep as close to x as they can.
-func (p *paths) take(x, fixed packed.Vector, rng *rand.Rand) {
-	leaf, close := rng.IntN(2), rng.IntN(2) == 0
+// allow, and fixes the inputs on it. A quarter of the paths keep as close to x as
+// they can.
+func (p paths) take(x, fixed packed.Vector, rng *rand.Rand) {
+	leaf, close := rng.IntN(2), rng.IntN(4) == 0
 	for r := p.diagram.Root; !r.IsLeaf(); {
 		node := p.diagram.Nodes[r]
 		input := p.diagram.Order[node.Level]

@@ -18,6 +18,7 @@ type tester struct {
 	engine   *engine
 	patience search.Patience
 	passed   int           // tests since an output was last refuted
+	asked    int           // tests in all
 	failed   bool          // an output has been refuted in this pass
 	corners  []packed.Bits // the entries that some hypothesis got wrong
 	arena    packed.Arena
@@ -35,27 +36,16 @@ func (t *tester) refuted() {
 // a table are finished, and the others go on to their own closing tests.
 func (t *tester) pass() {
 	e := t.engine
-	all := t.guides()
-	due := slices.DeleteFunc(slices.Clone(all), func(o *output) bool { return o.finished })
-	floor := min(max(e.evidence.count/2, minSharedTests), maxSharedTests)
-	if e.evidence.varied.Weight() == 0 {
-		floor = maxSharedTests
-	}
+	due := slices.DeleteFunc(slices.Clone(e.outputs), func(o *output) bool { return !o.awaitsTests() })
+	guides := t.guides()
 	t.passed, t.failed = 0, false
-	for len(due) > 0 && !t.failed {
-		guides := all
-		if t.passed >= t.patience.Tests(floor) {
-			guides = slices.DeleteFunc(slices.Clone(due), func(o *output) bool { return o.tested >= o.testsDue() })
-		}
-		if len(guides) == 0 {
-			break
-		}
+	for floor := t.floor(); len(due) > 0 && !t.failed && t.passed < t.patience.Tests(floor); {
 		group := make([]packed.Bits, min(max(t.passed/8, minTestGroup), maxTestGroup))
 		for i := range group {
-			group[i] = t.test(e.run.Rand(), guides)
+			group[i] = t.test(guides)
 		}
 		e.run.Testing(func() { e.ask(group) })
-		t.passed += len(group)
+		t.passed, t.asked = t.passed+len(group), t.asked+len(group)
 		e.wake()
 	}
 	if t.failed {
@@ -72,40 +62,48 @@ func (t *tester) pass() {
 	}
 }
 
-// guides returns the outputs that have settled.
-func (t *tester) guides() []*output {
-	return slices.DeleteFunc(slices.Clone(t.engine.outputs), func(o *output) bool { return o.stage != settled })
+// floor returns the fewest tests that the outputs must pass.
+func (t *tester) floor() int {
+	v := t.engine.evidence
+	if v.varied.Weight() == 0 {
+		return maxSharedTests
+	}
+	return min(max((v.count-t.asked)/2, minSharedTests), maxSharedTests)
+}
+
+// guides returns the paths of each output that has settled on a diagram with some.
+func (t *tester) guides() (guides []paths) {
+	for _, o := range t.engine.outputs {
+		if o.stage == settled && o.h.Source() != nil && o.h.Diagram().Size() > 0 {
+			guides = append(guides, newPaths(o.h.Diagram()))
+			t.engine.work += stepWork * int64(o.h.Diagram().Size())
+		}
+	}
+	return guides
 }
 
 // harder returns the tests on which the session spends part of the Effort.
 func (t *tester) harder(int) iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
-		guides := t.guides()
-		for len(guides) > 0 && yield(t.test(t.engine.run.Rand(), guides)) {
+		for guides := t.guides(); len(guides) > 0 && yield(t.test(guides)); {
 		}
 	}
 }
 
-// test returns a point that takes a path of some of the guides.
-func (t *tester) test(rng *rand.Rand, guides []*output) packed.Bits {
-	n := len(t.engine.vars)
-	x, fixed := t.fill(rng), packed.NewVector(n)
-	count := 1
-	switch rng.IntN(4) {
-	case 0:
-		count = 2
-	case 1:
-		count = 1 + rng.IntN(len(guides))
-	}
-	for ; count > 0; count-- {
-		o := guides[rng.IntN(len(guides))]
-		if o.tested++; o.h.Source() != nil {
-			o.pathsOf().take(x, fixed, rng)
+// test returns a point that takes a path of one guide, or two, or many.
+func (t *tester) test(guides []paths) packed.Bits {
+	rng := t.engine.run.Rand()
+	x, fixed := t.fill(rng), packed.NewVector(len(t.engine.vars))
+	if len(guides) > 0 {
+		counts := [...]int{1, 1, 2, 1 + rng.IntN(len(guides))}
+		for range counts[rng.IntN(len(counts))] {
+			guides[rng.IntN(len(guides))].take(x, fixed, rng)
 		}
 	}
 	// A missing term often differs from a known one in a literal or two.
-	if rng.IntN(3) == 0 {
-		for inputs, flips := slices.Collect(fixed.Ones()), 1+rng.IntN(2); flips > 0 && len(inputs) > 0; flips-- {
+	if len(guides) > 0 && rng.IntN(4) == 0 {
+		inputs := slices.Collect(fixed.Ones())
+		for range 1 + rng.IntN(2) {
 			x.Flip(inputs[rng.IntN(len(inputs))])
 		}
 	}
@@ -120,14 +118,14 @@ func (t *tester) fill(rng *rand.Rand) packed.Vector {
 	e := t.engine
 	x := packed.NewVector(len(e.vars))
 	halvings := 2 + rng.IntN(3)
-	switch kind := rng.IntN(8); {
-	case kind < 2:
-		halvings = 1
+	switch kind := rng.IntN(10); {
 	case kind < 4:
+		halvings = 1
+	case kind < 6:
 		for w := range x {
 			x[w] = -uint64(kind & 1)
 		}
-	case kind < 6 && len(t.corners) > 0:
+	case kind < 8 && len(t.corners) > 0:
 		t.corners[rng.IntN(len(t.corners))].Unpack(x)
 		halvings++
 	default:

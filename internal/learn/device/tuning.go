@@ -23,9 +23,6 @@ const (
 	ownTestsPerState                            = 2
 	ownTestsDivisor                             = 8
 	minSharedTests                              = 2000
-	pathTests                                   = 64
-	pathTestsPerNode                            = 8
-	maxPathNodes                                = 200
 	fairnessSlack                               = 4096
 	maxSharedTests                              = 20000
 	minTestGroup, maxTestGroup                  = 32, 1024
