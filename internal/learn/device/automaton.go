@@ -44,8 +44,8 @@ func (o *output) learnAutomaton() {
 	guide := function.Guide{Refute: a.refute, Peek: a.peek}
 	if o.base == nil {
 		o.base = o.chooseBase().Vector(len(e.vars))
-	} else if d := o.h.Source(); d != nil && !d.Root.IsLeaf() {
-		guide.Start = a.localize(d.Reduce())
+	} else if o.h.Source() != nil && o.h.Diagram().Size() > 0 {
+		guide.Start = a.localize(o.h.Diagram())
 	}
 	a.background = packed.Pack(o.base)
 	guide.Base = project(a.background, a.support).values.Vector(len(a.support))

@@ -7,41 +7,59 @@ import (
 	"github.com/querylearn/querylearn/internal/model/bdd"
 )
 
-// paths draws paths of a reduced diagram. It favours the long ones, which a random point
-// almost never takes.
+// paths draws sensitized paths of a reduced diagram that is no constant: those on which
+// the input of a chosen node decides the value. An input that the diagram lacks is likely
+// to matter where a known one does, however rare that is among random points.
 type paths struct {
-	diagram *bdd.Diagram
-	counts  [][2]float64 // of the paths from each node to each leaf, weighted by length
+	*bdd.Diagram
+	parents [][]bdd.Ref
 }
-
-// maxPaths keeps the sum of two counts finite.
-const maxPaths = 1e300
 
 func newPaths(d *bdd.Diagram) paths {
-	counts := make([][2]float64, len(d.Nodes))
-	counts[bdd.False][bdd.False], counts[bdd.True][bdd.True] = 1, 1
-	for r := 2; r < len(counts); r++ {
-		child := d.Nodes[r].Child
-		for leaf := range 2 {
-			counts[r][leaf] = min((counts[child[0]][leaf]+counts[child[1]][leaf])*float64(lengthBiasPercent)/100, maxPaths)
+	parents := make([][]bdd.Ref, len(d.Nodes))
+	for r, node := range d.Nodes {
+		for _, child := range node.Child {
+			parents[child] = append(parents[child], bdd.Ref(r))
 		}
 	}
-	return paths{d, counts}
+	return paths{d, parents}
 }
 
-// take makes x follow a path to a random leaf, so far as the inputs that are already fixed
-// allow, and fixes the inputs on it. A quarter of the paths keep as close to x as
-// they can.
+// take makes x follow a path through a random node, so far as the inputs that are already
+// fixed allow, and fixes the inputs on it.
 func (p paths) take(x, fixed packed.Vector, rng *rand.Rand) {
-	leaf, close := rng.IntN(2), rng.IntN(4) == 0
-	for r := p.diagram.Root; !r.IsLeaf(); {
-		node := p.diagram.Nodes[r]
-		input := p.diagram.Order[node.Level]
-		stay, leave := p.counts[node.Child[x.Bit(input)]][leaf], p.counts[node.Child[1-x.Bit(input)]][leaf]
-		if !fixed.At(input) && (stay == 0 || !close && rng.Float64()*(stay+leave) < leave) {
-			x.Flip(input)
+	set := func(level int32, value bool) {
+		if input := p.Order[level]; !fixed.At(input) {
+			x.Set(input, value)
+			fixed.Flip(input)
 		}
-		fixed.Set(input, true)
-		r = node.Child[x.Bit(input)]
 	}
+	chosen := bdd.Ref(2 + rng.IntN(p.Size()))
+	for r := chosen; r != p.Root; {
+		parent := p.parents[r][rng.IntN(len(p.parents[r]))]
+		set(p.Nodes[parent].Level, p.Nodes[parent].Child[1] == r)
+		r = parent
+	}
+	set(p.Nodes[chosen].Level, rng.IntN(2) == 1)
+
+	// Follow both children down, and keep them apart until they reach the two leaves.
+	for pair := p.Nodes[chosen].Child; pair[0] != pair[1] && max(pair[0], pair[1]) > bdd.True; {
+		level := min(p.Nodes[pair[0]].Level, p.Nodes[pair[1]].Level)
+		bit := x.Bit(p.Order[level])
+		if next := p.follow(pair, level, bit); next[0] == next[1] {
+			bit = 1 - bit
+		}
+		set(level, bit == 1)
+		pair = p.follow(pair, level, x.Bit(p.Order[level]))
+	}
+}
+
+// follow returns where two nodes lead when the input of a level has the given bit.
+func (p paths) follow(pair [2]bdd.Ref, level int32, bit int) [2]bdd.Ref {
+	for i, r := range pair {
+		if p.Nodes[r].Level == level {
+			pair[i] = p.Nodes[r].Child[bit]
+		}
+	}
+	return pair
 }

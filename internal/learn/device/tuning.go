@@ -16,7 +16,6 @@ const (
 	lightTests                                  = 32
 	statesPerLightTest                          = 2
 	wideSupportPercent                          = 30
-	lengthBiasPercent                           = 125
 	maxNarrowAttempts                           = 3
 	wideTests                                   = 2000
 	ownTests                                    = 100
