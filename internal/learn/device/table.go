@@ -9,6 +9,7 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/bdd"
+	"github.com/querylearn/querylearn/internal/model/device"
 )
 
 // learnTable fills in the table on the support, mostly from the evidence. It returns
@@ -71,20 +72,18 @@ func (e *engine) enumerates() bool {
 	return e.run.EnumeratesForEffort() || e.run.Enumerates(float64(e.run.Asked()))
 }
 
-// enumerate asks every query, and gives each output the diagram of its residue.
+// enumerate asks every query, and gives each output the diagram of its residue. It drops a
+// formula whose exceptions are not rare.
 func (e *engine) enumerate() {
 	size := 1 << len(e.vars)
 	e.held += int64(size) * int64(len(e.outputs)+8) / 8
 	e.charge()
-	columns := make([]packed.Vector, len(e.outputs))
-	for bit := range columns {
-		columns[bit] = packed.NewVector(size)
-	}
-	for row, y := range e.run.allAnswers() {
-		e.run.Poll()
-		for bit := range e.residue(packed.PackWord(uint64(row)), y).Ones() {
-			columns[bit].Flip(row)
-		}
+	columns := e.residueColumns()
+	isCommon := func(bit int) bool { return columns[bit].Weight() > size/rareException }
+	isPoor := func(formula device.Driver) bool { return slices.ContainsFunc(formula.Outputs, isCommon) }
+	if slices.ContainsFunc(e.formulas.Drivers, isPoor) {
+		e.formulas.Drivers = slices.DeleteFunc(e.formulas.Drivers, isPoor)
+		columns = e.residueColumns()
 	}
 	table := make([]bool, size)
 	for bit, o := range e.outputs {
@@ -100,4 +99,19 @@ func (e *engine) enumerate() {
 		e.held += bytesPerNode * int64(d.Size())
 		e.charge()
 	}
+}
+
+// residueColumns returns the truth table of each output's residue.
+func (e *engine) residueColumns() []packed.Vector {
+	columns := make([]packed.Vector, len(e.outputs))
+	for bit := range columns {
+		columns[bit] = packed.NewVector(1 << len(e.vars))
+	}
+	for row, y := range e.run.allAnswers() {
+		e.run.Poll()
+		for bit := range e.residue(packed.PackWord(uint64(row)), y).Ones() {
+			columns[bit].Flip(row)
+		}
+	}
+	return columns
 }

@@ -30,6 +30,7 @@ const (
 	wakeGrowth                                  = 4
 	rowWork, siftStepWork, maxSiftSteps         = 16, 8, 1 << 24
 	siftStepsPerRow                             = 16
+	rareException                               = 256
 	maxRefits                                   = 3
 	bytesPerInput, bytesPerOutput, bytesPerNode = 32, 8 << 10, 32
 	requestWork, stepWork, workPerRequest       = 8, 3, 4000
