@@ -96,7 +96,7 @@ func (e *engine) advance() bool {
 		case e.run.HasTeacher() && e.firstAbandoned() == nil:
 			return true
 		case slices.ContainsFunc(e.outputs, (*output).awaitsTests):
-			e.tester.pass()
+			e.tester.finalPass()
 		default:
 			return true
 		}
@@ -124,7 +124,7 @@ func (e *engine) serve() {
 		if least > e.interimAt {
 			// The outputs that are ready must not wait for those that may never be.
 			e.interimAt = int64(interimGrowth) * least
-			e.tester.pass()
+			e.tester.pass(minSharedTests)
 			continue
 		}
 		e.round(2*least + int64(fairnessSlack))

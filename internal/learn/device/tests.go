@@ -15,13 +15,13 @@ import (
 // A tester lays paths of the outputs' diagrams over a background. Outputs share decoders,
 // so a rare path of one is where the terms that another has missed are likely to be.
 type tester struct {
-	engine   *engine
-	patience search.Patience
-	passed   int           // tests since an output was last refuted
-	asked    int           // tests in all
-	failed   bool          // an output has been refuted in this pass
-	corners  []packed.Bits // the entries that some hypothesis got wrong
-	arena    packed.Arena
+	engine    *engine
+	patience  search.Patience
+	passed    int           // tests since an output was last refuted
+	accounted int           // the entries that call for no further tests
+	failed    bool          // an output has been refuted in this pass
+	corners   []packed.Bits // the entries that some hypothesis got wrong
+	arena     packed.Arena
 }
 
 func (t *tester) remember(corner packed.Bits) { t.corners = append(t.corners, corner) }
@@ -34,18 +34,18 @@ func (t *tester) refuted() {
 
 // pass tests the outputs that have settled, until one is refuted. If none is, those with
 // a table are finished, and the others go on to their own closing tests.
-func (t *tester) pass() {
+func (t *tester) pass(floor int) {
 	e := t.engine
 	due := slices.DeleteFunc(slices.Clone(e.outputs), func(o *output) bool { return !o.awaitsTests() })
 	guides := t.guides()
 	t.passed, t.failed = 0, false
-	for floor := t.floor(); len(due) > 0 && !t.failed && t.passed < t.patience.Tests(floor); {
+	for len(due) > 0 && !t.failed && t.passed < t.patience.Tests(floor) {
 		group := make([]packed.Bits, min(max(t.passed/8, minTestGroup), maxTestGroup))
 		for i := range group {
 			group[i] = t.test(guides)
 		}
 		e.run.Testing(func() { e.ask(group) })
-		t.passed, t.asked = t.passed+len(group), t.asked+len(group)
+		t.passed, t.accounted = t.passed+len(group), t.accounted+len(group)
 		e.wake()
 	}
 	if t.failed {
@@ -62,13 +62,20 @@ func (t *tester) pass() {
 	}
 }
 
-// floor returns the fewest tests that the outputs must pass.
-func (t *tester) floor() int {
+// finalPass is a pass when no output is learning. The more they have asked since the
+// last such pass that succeeded, the longer it is, unless the Effort is still to come.
+func (t *tester) finalPass() {
 	v := t.engine.evidence
-	if v.varied.Weight() == 0 {
-		return maxSharedTests
+	floor := min(max((v.count-t.accounted)/2, minSharedTests), maxSharedTests)
+	if t.engine.run.Effort() > int64(maxSharedTests) {
+		floor = minSharedTests
+	} else if v.varied.Weight() == 0 {
+		floor = constantTests
 	}
-	return min(max((v.count-t.asked)/2, minSharedTests), maxSharedTests)
+	t.pass(floor)
+	if !t.failed {
+		t.accounted = v.count
+	}
 }
 
 // guides returns the paths of each output that has settled on a diagram with some.

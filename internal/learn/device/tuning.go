@@ -23,7 +23,8 @@ const (
 	ownTestsDivisor                             = 8
 	minSharedTests                              = 2000
 	fairnessSlack                               = 4096
-	maxSharedTests                              = 20000
+	maxSharedTests                              = 10000
+	constantTests                               = 20000
 	minTestGroup, maxTestGroup                  = 32, 1024
 	interimGrowth                               = 3
 	firstInterim                                = 4096
