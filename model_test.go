@@ -39,7 +39,7 @@ func loadAs[Q, A comparable](data []byte) (savedModel, error) {
 
 func loadAnyModel(data []byte) (model savedModel, err error) {
 	for _, load := range []func([]byte) (savedModel, error){
-		loadAs[ql.Bits, bool], loadAs[string, int], loadAs[ql.Experiment[int], int], loadAs[ql.Experiment[float64], float64],
+		loadAs[ql.Bits, bool], loadAs[ql.Bits, ql.Bits], loadAs[string, int], loadAs[ql.Experiment[int], int], loadAs[ql.Experiment[float64], float64],
 	} {
 		if model, err = load(data); err == nil || !strings.Contains(err.Error(), "does not fit") {
 			break
@@ -63,6 +63,8 @@ func evalSomewhere(model savedModel) string {
 		switch m := model.(type) {
 		case ql.Function:
 			answers = append(answers, fmt.Sprintf("%.1s", fmt.Sprint(m.Eval(ql.NewBits(m.Vars(), ones...)))))
+		case ql.Device:
+			answers = append(answers, m.Eval(ql.NewBits(m.Vars(), ones...)).String())
 		case ql.Automaton[string, int]:
 			var word []rune
 			for edge := range m.Transitions() {
