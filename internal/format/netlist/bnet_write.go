@@ -11,6 +11,7 @@ import (
 // bnetReserved are the words that BoolNet takes for operators or constants.
 var bnetReserved = strings.Fields("all any maj sumis sumgt sumlt timeis timegt timelt true false")
 
+// spellBNet serves SBML too, which BoolNet reads by way of the same syntax.
 func spellBNet(name string) string {
 	name = spellIdentifier(name)
 	if slices.ContainsFunc(bnetReserved, func(word string) bool { return len(word) == len(name) && strings.EqualFold(word, name) }) {

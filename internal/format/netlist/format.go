@@ -19,7 +19,8 @@ const (
 	maxWires     = 1 << 23
 	maxSteps     = 1 << 27 // operands and operators, in all the rules
 	maxNesting   = 100_000 // of parentheses or XML elements; a published rule has 10,192
-	maxPins      = 1 << 20 // that a header may declare without listing them
+	maxPins      = 1 << 20 // inputs of an AIGER file, whose header may declare them without a list
+	maxColumns   = 1 << 16 // inputs, and outputs, of a PLA
 	maxModels    = 1 << 16 // in a BLIF file
 	maxLUTInputs = 16
 	maxElements  = 1 << 22 // in an SBML file, notes and layout aside
@@ -60,7 +61,7 @@ var dialects = map[Format]*dialect{
 	"v":     {spell: spellVerilog, distinctPins: true, start: (*writer).verilogStart, node: (*writer).verilogNode, head: (*writer).verilogHead},
 }
 
-var sbml = &dialect{read: readSBML, spell: spellIdentifier, node: (*writer).sbmlNode, head: (*writer).sbmlHead, rule: (*writer).coverRule}
+var sbml = &dialect{read: readSBML, spell: spellBNet, node: (*writer).sbmlNode, head: (*writer).sbmlHead, rule: (*writer).coverRule}
 
 func (f Format) dialect() (*dialect, error) {
 	d, ok := dialects[f]

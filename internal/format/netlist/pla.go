@@ -96,7 +96,7 @@ func (r *plaReader) number(args []string, limit int) int {
 }
 
 func (r *plaReader) declare(p *plaPlane, args []string) {
-	count := r.number(args, maxPins)
+	count := r.number(args, maxColumns)
 	if p.count >= 0 && p.count != count {
 		r.fail("line %d gives another number", p.line)
 	}

@@ -288,7 +288,7 @@ func TestOversizedFilesAreRefusedInLittleMemory(t *testing.T) {
 		{"aig", "aig 8000000 1 0 1 7999999\n2\n\x02\x00", fault.ErrInvalid},
 		{"aag", "aag 8000000 1000000 0 8000000 0\n2\n", fault.ErrInvalid},
 		{"pla", ".i 2000000000\n.o 1\n", nil},
-		{"pla", ".i 1000000\n.o 1000000\n.p 8000000\n1 1\n", fault.ErrInvalid},
+		{"pla", ".i 60000\n.o 60000\n.p 8000000\n1 1\n", fault.ErrInvalid},
 		{"sbml", sbmlModel("a:2000000000"), nil},
 		{"sbml", "<notes>" + strings.Repeat("<a>", 2*maxNesting), nil},
 		{"sbml", `<!DOCTYPE sbml [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><sbml>&b;</sbml>`, fault.ErrInvalid},

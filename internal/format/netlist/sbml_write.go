@@ -1,7 +1,6 @@
 package netlist
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -34,8 +33,8 @@ func (w *writer) sbmlHead() (tail string) {
 		if wire < len(w.levels) {
 			highest = w.levels[wire] - 1
 		}
-		fmt.Fprintf(w.out, `  <qual:qualitativeSpecies qual:id="%s" qual:name="%s" qual:compartment="%s" qual:constant="%t" qual:maxLevel="%d"/>`+"\n",
-			w.id(wire), escapeXML(cmp.Or(w.originals[wire], w.id(wire))), compartment, isInput, highest)
+		fmt.Fprintf(w.out, `  <qual:qualitativeSpecies qual:id="%s" qual:name="%[1]s" qual:compartment="%s" qual:constant="%t" qual:maxLevel="%d"/>`+"\n",
+			w.id(wire), compartment, isInput, highest)
 	}
 	w.write("</qual:listOfQualitativeSpecies>\n")
 	if len(w.inputs) == w.wires() { // a list may not be empty

@@ -136,15 +136,17 @@ func TestWhatYosysAndABCWriteLoads(t *testing.T) {
 func TestBoolNetRunsWhatWeWrite(t *testing.T) {
 	r, folder := testenv.Tool(t, "Rscript"), t.TempDir()
 	c, outputs := awkwardCone()
+	outputs[1] = "no next state" // which would make every output one rule, too wide to tabulate
 	save(t, folder, "names.bnet", written(t, "bnet", c, awkwardNames, outputs))
 	genes := []string{"5HT", "maj", "Erk1/2", "p53"}
 	c = randomCone(rand.New(rand.NewPCG(7, 5)), 4, 4)
 	save(t, folder, "next.bnet", written(t, "bnet", c, genes, genes))
+	save(t, folder, "next.sbml", written(t, "sbml", c, genes, genes))
 	save(t, folder, "step.R", `if (!require(BoolNet, quietly = TRUE)) quit()
 		invisible(loadNetwork("names.bnet"))
-		net <- loadNetwork("next.bnet")
 		genes <- c("_5HT", "_maj", "Erk1_2", "p53")
-		for (row in 0:15) cat(stateTransition(net, as.integer(intToBits(row))[match(net$genes, genes)])[genes], sep = "")`)
+		for (net in list(loadNetwork("next.bnet"), suppressWarnings(loadSBML("next.sbml")))) for (row in 0:15)
+			cat(stateTransition(net, as.integer(intToBits(row))[match(net$genes, genes)])[genes], sep = "")`)
 	got := run(t, folder, r, "step.R")
 	if got == "" {
 		testenv.Tool(t, "the R package BoolNet")
@@ -155,8 +157,8 @@ func TestBoolNetRunsWhatWeWrite(t *testing.T) {
 			want += fmt.Sprint(value & 1)
 		}
 	}
-	if got != want {
-		t.Errorf("BoolNet's next states are\n%s, want\n%s", got, want)
+	if got != want+want {
+		t.Errorf("BoolNet's next states are\n%s, want twice\n%s", got, want)
 	}
 }
 

@@ -22,12 +22,11 @@ type writer struct {
 	ports           []*verilogPort
 	notes           []string // for a comment
 
-	names     []string       // as the format allows them
-	originals map[int]string // of the names that it does not
-	taken     *nameSet
-	helper    string      // with a number after it, no name of the caller's
-	helpers   int         // so far
-	negated   map[int]int // the NOT gates written so far
+	names   []string // as the format allows them
+	taken   *nameSet
+	helper  string      // with a number after it, no name of the caller's
+	helpers int         // so far
+	negated map[int]int // the NOT gates written so far
 }
 
 // newWriter respells the names that the format cannot hold.
@@ -36,7 +35,7 @@ func newWriter(f Format, names []string) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{dialect: d, out: new(bytes.Buffer), originals: map[int]string{}, taken: &nameSet{Table: intern.New()}, negated: map[int]int{}}
+	w := &writer{dialect: d, out: new(bytes.Buffer), taken: &nameSet{Table: intern.New()}, negated: map[int]int{}}
 	for wire, number := range intern.AddAll(w.taken.Table, make([]int, 0, len(names)), names) {
 		if number != wire {
 			return nil, fault.Invalid("two wires are named %.80q", names[wire])
@@ -56,7 +55,7 @@ func newWriter(f Format, names []string) (*writer, error) {
 func (w *writer) rename(wire int, like, original string) {
 	name := w.taken.unused(like)
 	w.taken.Add(name)
-	w.names[wire], w.originals[wire] = name, original
+	w.names[wire] = name
 	w.notes = append(w.notes, name+" stands for "+strconv.Quote(original))
 }
 
