@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -96,6 +97,42 @@ func TestABCProvesRewrittenCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			testenv.ProveEquivalent(t, path, written)
+		}
+	}
+}
+
+func TestTwoStepsOfMultiValuedModelsAreRecovered(t *testing.T) {
+	for file, gene := range map[string]string{
+		"bbm158_lambda_phage_multivalued.sbml": "Cro_2",
+		"bbm184_p53_mdm2_multivalued.sbml":     "p53_2",
+		"bbm189_trp_multivalued.sbml":          "Trp_2",
+	} {
+		n, err := netlistFile(testenv.Corpus(t, "sbml", file))
+		if err == nil {
+			n, err = n.Unroll(2)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		target, names, err := n.Circuit(gene)
+		if err != nil {
+			t.Fatal(err)
+		}
+		levels := target.Levels().Counts()
+		learner := ql.NewInjectionLearner(ql.Topology{Wires: target.Vars(), Output: target.Output(), Levels: target.Levels()}, target.Values())
+		res, err := learner.Learn(t.Context(), ql.Func(func(e ql.Experiment[int]) int {
+			for wire, count := range levels {
+				if level, fixed := e.At(wire); fixed && level >= count {
+					t.Errorf("%s was set to %d", names[wire], level)
+				}
+			}
+			return target.Eval(e)
+		}))
+		if err != nil || !slices.Contains(levels, 2) {
+			t.Fatalf("%s has the levels %v, and gave %v", gene, levels, err)
+		}
+		if verdict, err := ql.Compare(t.Context(), res.Model, target); err != nil || !verdict.Proved {
+			t.Errorf("%s: got %+v and %v", gene, verdict, err)
 		}
 	}
 }

@@ -5,8 +5,9 @@
 //
 //	inject [flags] [FILE]
 //
-// FILE is a .bench, .blif or .bnet network. Without one, inject learns a small
-// gene network of its own. It writes a drawing for Graphviz to learned.dot.
+// FILE is a .bench, .blif, .aig, .aag, .pla, .bnet or .sbml network. Without one,
+// inject learns a small gene network of its own. It writes a drawing for Graphviz
+// to learned.dot.
 package main
 
 import (
@@ -41,7 +42,7 @@ func main() {
 	flag.IntVar(&o.maxFixed, "maxfixed", 0, "fix at most this many wires in one experiment")
 	flag.StringVar(&o.drawing, "dot", "learned.dot", "write the drawing to this `file`, unless it is empty")
 	flag.Usage = func() {
-		fmt.Fprintln(os.Stderr, "usage: inject [flags] [FILE.bench | FILE.blif | FILE.bnet]")
+		fmt.Fprintln(os.Stderr, "usage: inject [flags] [FILE]")
 		flag.PrintDefaults()
 	}
 	if flag.Parse(); flag.NArg() > 1 {
@@ -66,8 +67,8 @@ func run(ctx context.Context, o options, out, progress io.Writer) error {
 	fmt.Fprintf(out, "target: %s, %d wires, depth %d, shortcut width %d\n",
 		names[target.Output()], target.Vars(), target.Depth(), target.ShortcutWidth())
 
-	top := querylearn.Topology{Wires: target.Vars(), Output: target.Output(), FanIn: o.fanIn, MaxFixed: o.maxFixed}
-	learner := querylearn.NewInjectionLearner(top, 2)
+	top := querylearn.Topology{Wires: target.Vars(), Output: target.Output(), Levels: target.Levels(), FanIn: o.fanIn, MaxFixed: o.maxFixed}
+	learner := querylearn.NewInjectionLearner(top, target.Values())
 	learner.Progress = func(s querylearn.Stats) {
 		fmt.Fprintf(progress, "%.1f s: %d experiments\n", s.Elapsed.Seconds(), s.Queries)
 	}
