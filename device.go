@@ -10,6 +10,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/learn/search"
+	"github.com/querylearn/querylearn/internal/model/bdd"
 	"github.com/querylearn/querylearn/internal/model/device"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
@@ -167,13 +168,23 @@ func WriteDevice(w io.Writer, format Format, d Device) error {
 	if d == nil {
 		return fault.Invalid("the device is nil")
 	}
-	if _, ok := own(d); !ok {
+	known, ok := d.(*deviceModel)
+	if !ok {
 		return fault.Invalid("%T is not a model of this package", d)
 	}
-	outputs := device.BitNames(convertPorts[device.Port](d.Outputs()))
-	fs := make([]Function, len(outputs))
-	for bit := range fs {
-		fs[bit] = d.Function(bit)
+	g := logic.New(context.Background(), known.vars)
+	lits := known.parts.Lower(g, g.InputLits())
+	if err := g.Err(); err != nil {
+		return err
 	}
-	return WriteFunctions(w, format, fs, outputs, device.BitNames(convertPorts[device.Port](d.Inputs()))...)
+	diagrams := make([]*bdd.Diagram, len(lits))
+	for bit, drivers := range known.drivers() {
+		if len(drivers) != 1 {
+			continue
+		}
+		if part, ok := drivers[0].Part.(device.Automaton); ok {
+			diagrams[bit] = part.Machine.Diagram()
+		}
+	}
+	return writeNetwork(w, format, g, lits, diagrams, device.BitNames(known.parts.Inputs), device.BitNames(known.parts.Outputs))
 }

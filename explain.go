@@ -14,7 +14,7 @@ import (
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/model/bdd"
 	"github.com/querylearn/querylearn/internal/model/device"
-	"github.com/querylearn/querylearn/internal/model/explain"
+	"github.com/querylearn/querylearn/internal/format/explain"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 

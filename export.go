@@ -10,7 +10,9 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/compare/sat"
+	"github.com/querylearn/querylearn/internal/format/compact"
 	"github.com/querylearn/querylearn/internal/format/netlist"
+	"github.com/querylearn/querylearn/internal/model/bdd"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -22,7 +24,10 @@ func WriteFunction(w io.Writer, format Format, f Function, output string, inputs
 }
 
 // WriteFunctions is like [WriteFunction] for several functions of the same
-// inputs, which become one network. An output may have the name of an input. In
+// inputs, which become one network. Learned diagrams are decomposed and share their
+// logic, which can take some seconds.
+//
+// An output may have the name of an input. In
 // [BNet] and [SBML] it is then the next state of that gene. The other formats add
 // _out to its name, unless it equals the input and they let the two be one wire.
 func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string, inputs ...string) error {
@@ -34,34 +39,64 @@ func WriteFunctions(w io.Writer, format Format, fs []Function, outputs []string,
 	if err != nil {
 		return err
 	}
-	names, inputNamed := name.first(vars), make(map[string]int, vars)
-	for i, input := range names {
-		inputNamed[input] = i
-	}
-
-	ctx := context.Background()
-	g := logic.New(ctx, vars)
-	var lits []logic.Lit
+	g := logic.New(context.Background(), vars)
+	lits, diagrams := make([]logic.Lit, len(fs)), make([]*bdd.Diagram, len(fs))
 	for i, f := range fs {
 		if f.Vars() != vars {
 			return fault.Invalid("output %.80q has %d variables, but %.80q has %d", outputs[i], f.Vars(), outputs[0], vars)
 		}
-		out, err := lower(g, f)
+		lits[i], err = lower(g, f)
 		if err != nil {
 			return err
 		}
-		if input, ok := inputNamed[outputs[i]]; ok {
-			_, differs, err := sat.Satisfy(ctx, g, g.Xor(out, g.Input(input)))
+		if a, ok := f.(*bitAutomaton); ok {
+			diagrams[i] = a.machine.Diagram()
+		}
+	}
+	return writeNetwork(w, format, g, lits, diagrams, name.first(vars), outputs)
+}
+
+// writeNetwork writes some literals of g. Those that have a diagram are made compact
+// together; the others already have the structure of their model.
+func writeNetwork(w io.Writer, format Format, g *logic.Graph, lits []logic.Lit, diagrams []*bdd.Diagram, inputs, outputs []string) error {
+	ctx, gates := g.Context(), g.Nodes()-g.Inputs()
+	known := slices.DeleteFunc(slices.Clone(diagrams), func(d *bdd.Diagram) bool { return d == nil })
+	if len(known) > 0 && gates <= compact.MaxInput && format.internal() != PLA.internal() {
+		small, err := compact.Network(ctx, known, compact.Thorough)
+		if err != nil {
+			return err
+		}
+		// A weighted automaton's own gates can be far fewer than its diagram's.
+		mixed, built := slices.Clone(lits), g.Import(small, g.InputLits())
+		for i, d := range diagrams {
+			if d != nil {
+				mixed[i], built = built[0], built[1:]
+			}
+		}
+		if len(g.Cone(mixed...).Gates) <= 2*gates {
+			lits = mixed
+		}
+	}
+
+	inputNamed := make(map[string]int, len(inputs))
+	for i, input := range inputs {
+		inputNamed[input] = i
+	}
+	for i, output := range outputs {
+		if input, ok := inputNamed[output]; ok {
+			_, differs, err := sat.Satisfy(ctx, g, g.Xor(lits[i], g.Input(input)))
 			if err != nil {
 				return err
 			}
 			if !differs {
-				out = g.Input(input) // so that it is written as the input itself
+				lits[i] = g.Input(input) // so that it is written as the input itself
 			}
 		}
-		lits = append(lits, out)
 	}
-	return netlist.WriteCone(w, format.internal(), g.Cone(lits...), names, outputs)
+	if err := g.Err(); err != nil {
+		return err
+	}
+	return netlist.WriteCone(w, format.internal(), g.Cone(lits...), inputs, outputs)
 }
 
 // WriteCircuit writes a circuit with one named node for each wire. A gate that

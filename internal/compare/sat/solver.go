@@ -33,25 +33,54 @@ func NewSolver(g *logic.Graph) *Solver {
 
 // Solve looks for inputs that make all the goals true.
 func (s *Solver) Solve(ctx context.Context, goals ...logic.Lit) (inputs packed.Vector, found bool, err error) {
-	if err := s.graph.Err(); err != nil {
+	if err := s.assume(ctx, goals...); err != nil {
 		return nil, false, err
+	}
+	if found, err = s.wait(ctx); !found {
+		return nil, false, err
+	}
+	return s.solution(packed.NewVector(s.graph.Inputs())), true, nil
+}
+
+// Try is Solve for a goal that is probably easy. It is cheaper, since only the time
+// limit can interrupt it. It stores a solution in inputs, and leaves there the
+// inputs that it has not met. A solver that has not decided is of no further use.
+func (s *Solver) Try(goal logic.Lit, inputs packed.Vector, limit time.Duration) (found, decided bool) {
+	if s.assume(s.graph.Context(), goal) != nil {
+		return false, false
+	}
+	result := s.sat.Try(limit)
+	if result == 1 {
+		s.solution(inputs)
+	}
+	return result == 1, result != 0
+}
+
+// Size returns the number of nodes that are encoded.
+func (s *Solver) Size() int { return int(s.sat.MaxVar()) }
+
+func (s *Solver) assume(ctx context.Context, goals ...logic.Lit) error {
+	if err := s.graph.Err(); err != nil {
+		return err
 	}
 	for _, goal := range goals {
 		if err := s.encode(ctx, goal.Node()); err != nil {
-			return nil, false, err
+			return err
 		}
 	}
 	for _, goal := range goals {
 		s.sat.Assume(s.lit(goal))
 	}
-	if found, err = s.wait(ctx); !found {
-		return nil, false, err
-	}
-	inputs = packed.NewVector(s.graph.Inputs())
+	return nil
+}
+
+func (s *Solver) solution(inputs packed.Vector) packed.Vector {
 	for i, v := range s.vars[1 : 1+s.graph.Inputs()] {
-		inputs.Set(i, v != z.LitNull && s.sat.Value(v))
+		if v != z.LitNull {
+			inputs.Set(i, s.sat.Value(v))
+		}
 	}
-	return inputs, true, nil
+	return inputs
 }
 
 // solveWithin is Solve with a time limit, past which it has not decided.

@@ -53,7 +53,7 @@ func (b *Builder) Reach(roots ...Ref) []Ref {
 	for _, r := range reached {
 		b.visited[r] = false
 	}
-	b.spend(len(reached) / 4) // a visit is about that much cheaper than a step
+	b.Spend(len(reached) / 4) // a visit is about that much cheaper than a step
 	return reached
 }
 

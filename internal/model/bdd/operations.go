@@ -35,11 +35,15 @@ func (b *Builder) recall(s step) (value Ref, ok bool) {
 	if known := b.place(s); known.step == s {
 		return known.value, true
 	}
-	b.spend(1)
+	b.Spend(1)
 	return False, b.full
 }
 
-func (b *Builder) spend(steps int) {
+// Stop makes the builder full.
+func (b *Builder) Stop() { b.full = true }
+
+// Spend counts work that is done beside the operations, in their steps.
+func (b *Builder) Spend(steps int) {
 	b.steps -= int64(steps)
 	b.full = b.full || b.steps < 0
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/format/compact"
 	"github.com/querylearn/querylearn/internal/model/bdd"
 	"github.com/querylearn/querylearn/internal/model/device"
 	"github.com/querylearn/querylearn/internal/model/logic"
@@ -24,6 +25,14 @@ func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Por
 			}
 		}
 		e.tryCover()
+		// A formula of pins takes some bytes for each, so a short text cannot be beaten.
+		if e.room() > len("a || ")*(len(d.Order)-1) && d.Size() <= maxGates {
+			small, err := compact.Network(ctx, []*bdd.Diagram{d}, compactWork)
+			if err != nil {
+				return "", err
+			}
+			e.tryGates(small)
+		}
 	}
 	e.tryGates(c)
 	if e.best == "" {

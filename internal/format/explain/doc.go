@@ -18,7 +18,7 @@
 //
 // That is tried on the function and its negation, with and without comparisons of
 // ports. The other candidates treat every bit as a pin: a factored cover from
-// package minimize, and gates, with names for those that are shared.
+// package minimize, and the gates of package compact, with names for shared ones.
 //
 // explain.go chooses among the candidates, field.go finds the ports' bits, atom.go
 // makes atoms, line.go fits them to a set of values, rules.go does steps 1 to 4,

@@ -9,6 +9,8 @@ const (
 	maxSteps  = 1 << 24 // of one search: about a second
 	lineSteps = 100     // the cost of fitting a line, for each bit
 
+	compactWork = 2e8
+
 	maxText      = 1 << 16 // bytes
 	maxRules     = 256
 	maxCubes     = 1 << 10
