@@ -77,8 +77,8 @@ func (s *synthesis) add(o *output, earlier []*output) {
 		return
 	}
 	gates, cost := s.needs(o.lit)
-	attempt := func(build func(b *bdd.Builder, f interval) logic.Lit) {
-		b := bdd.NewBuilder(o.Order, int(min(maxScratch, max(s.workLeft, 0)/stepWork/16)))
+	attempt := func(work int64, build func(b *bdd.Builder, f interval) logic.Lit) {
+		b := bdd.NewBuilder(o.Order, int(min(maxScratch, max(work, 0)/stepWork/bdd.StepsPerNode)))
 		on := b.Copy(o.Diagram)
 		l := build(b, interval{on, b.Not(on)})
 		s.workLeft -= stepWork * (b.Steps() + int64(len(s.used)))
@@ -86,17 +86,19 @@ func (s *synthesis) add(o *output, earlier []*output) {
 			o.lit, gates, cost = l, nodes, ands
 		}
 	}
-	attempt(func(b *bdd.Builder, f interval) logic.Lit {
+	before := s.workLeft
+	attempt(s.workLeft, func(b *bdd.Builder, f interval) logic.Lit {
 		if c := minimize.Formula(b, f.on, f.off, maxCubes); c != nil {
 			return s.g.Import(c, s.inputs)[0]
 		}
 		return o.lit
 	})
 	if len(o.Order) <= maxVars {
-		attempt(func(b *bdd.Builder, f interval) logic.Lit { return s.newLibrary(b, 2*cost).build(f).lit })
+		attempt(s.workLeft, func(b *bdd.Builder, f interval) logic.Lit { return s.newLibrary(b, 2*cost).build(f).lit })
 	}
 	if len(o.Order) <= maxVars && cost > gatesPerVar*len(o.Order) {
-		attempt(func(b *bdd.Builder, f interval) logic.Lit {
+		// Cases that help are easier than the whole was.
+		attempt(min(s.workLeft, before-s.workLeft), func(b *bdd.Builder, f interval) logic.Lit {
 			l := s.newLibrary(b, cost/2)
 			var selectors []signal
 			for _, e := range earlier {

@@ -2,7 +2,7 @@ package compact
 
 import "time"
 
-// The figures below are from BenchmarkCompact's tuning circuits.
+// The figures below are from BenchmarkDevices.
 
 // Work is counted in about nanoseconds.
 const (

@@ -90,7 +90,7 @@ func (p *pass) replace(w window, l logic.Lit) bool {
 	x := packed.NewVector(p.inputs)
 	x.Randomize(p.inputs, p.rng)
 	found, decided := p.solver.Try(goal, x, proofLimit)
-	p.workLeft -= int64(20_000 + 300*p.solver.Size() + 10*p.inputs)
+	p.workLeft -= int64(20_000 + 450*p.solver.Size() + 10*p.inputs)
 	switch {
 	case !decided:
 		p.workLeft = 0

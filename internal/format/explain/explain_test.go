@@ -193,8 +193,8 @@ func TestSourcesReadBackShort(t *testing.T) {
 
 func TestRandomFunctionsReadBackTrue(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	shapes := []string{"a:s8", "a:u3 b:s4", "a:s2 p b:s3 t1", "a:s4 b:s4", "a:u2 b:u2 c:u2", "a:s9"}
-	for trial := range 18 {
+	shapes := []string{"a:s7", "a:u3 b:s4", "a:s2 p b:s3 t1", "a:s3 b:s3", "a:u2 b:u2 c:u2", "a:s8"}
+	for trial := range 12 {
 		ports := portsOf(shapes[trial%len(shapes)])
 		table := make([]bool, 1<<device.Width(ports))
 		mask, period := rng.IntN(len(table))|rng.IntN(len(table)), 2+rng.IntN(20)

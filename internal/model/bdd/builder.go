@@ -22,12 +22,12 @@ type Builder struct {
 	visited   []bool    // by node; all false between calls
 }
 
-// stepsPerNode bounds the time of a builder whose operations make few nodes.
-const stepsPerNode = 16
+// StepsPerNode bounds the time of a builder whose operations make few nodes.
+const StepsPerNode = 16
 
 // NewBuilder returns a builder that makes at most limit nodes.
 func NewBuilder(order []int, limit int) *Builder {
-	return &Builder{order: order, nodes: Leaves(), slots: make([]Ref, 64), limit: limit, steps: stepsPerNode * int64(limit)}
+	return &Builder{order: order, nodes: Leaves(), slots: make([]Ref, 64), limit: limit, steps: StepsPerNode * int64(limit)}
 }
 
 // Full reports whether the builder has passed its limit.
@@ -40,7 +40,7 @@ func (b *Builder) Order() []int { return b.order }
 func (b *Builder) At(r Ref) Node { return b.nodes[r] }
 
 // Steps returns the work done so far.
-func (b *Builder) Steps() int64 { return stepsPerNode*int64(b.limit) - b.steps }
+func (b *Builder) Steps() int64 { return StepsPerNode*int64(b.limit) - b.steps }
 
 func hash(level int32, x, y Ref) uint32 {
 	return uint32((uint64(x)<<32 | uint64(y) + uint64(level)*0x632be59bd9b4e019) * 0x9e3779b97f4a7c15 >> 32)
