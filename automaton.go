@@ -12,6 +12,7 @@ import (
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/format/dot"
+	"github.com/querylearn/querylearn/internal/format/explain"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
@@ -100,7 +101,7 @@ func (a *bitAutomaton) String() string {
 	text := fmt.Sprintf("automaton over %v with %d states, width %d, on %d of %d variables",
 		a.Field(), states, width, len(a.machine.Order()), a.vars)
 	if d := a.machine.Diagram(); d != nil && d.Size() <= maxFormulaNodes {
-		formula, _ := Explain(context.Background(), a) // only a context could make it fail
+		formula, _ := explainWithin(context.Background(), a, nil, explain.Brief) // a small diagram cannot fail
 		text += "\n" + formula
 	}
 	return text

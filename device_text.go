@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/format/explain"
 	"github.com/querylearn/querylearn/internal/model/device"
 	"github.com/querylearn/querylearn/internal/model/formula"
 )
@@ -110,7 +111,7 @@ func (d *deviceModel) String() string {
 			var line string
 			switch {
 			case f == nil:
-				text, err := Explain(context.Background(), d.Function(bit), d.Inputs()...)
+				text, err := explainWithin(context.Background(), d.Function(bit), d.Inputs(), explain.Brief)
 				if err != nil {
 					text = d.Function(bit).String()
 				}

@@ -11,10 +11,10 @@ import (
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/compare/sat"
+	"github.com/querylearn/querylearn/internal/format/explain"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/model/bdd"
 	"github.com/querylearn/querylearn/internal/model/device"
-	"github.com/querylearn/querylearn/internal/format/explain"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -28,6 +28,10 @@ import (
 // bounded: if no expression of up to 64 KiB is found, the text ends with a comment
 // that says "cut short". The wording may change between releases.
 func Explain(ctx context.Context, f Function, inputs ...Port) (string, error) {
+	return explainWithin(ctx, f, inputs, explain.Full)
+}
+
+func explainWithin(ctx context.Context, f Function, inputs []Port, limits explain.Limits) (string, error) {
 	c, err := coneOf(ctx, f)
 	if err != nil {
 		return "", err
@@ -39,7 +43,7 @@ func Explain(ctx context.Context, f Function, inputs ...Port) (string, error) {
 	if width := device.Width(ports); len(ports) > 0 && width != f.Vars() {
 		return "", fault.Invalid("the ports have %d bits, but the function has %d variables", width, f.Vars())
 	}
-	return explain.Text(ctx, c, diagramOf(ctx, f, c, explain.MaxNodes/2), ports)
+	return explain.Text(ctx, c, diagramOf(ctx, f, c, limits.Nodes), ports, limits)
 }
 
 const (

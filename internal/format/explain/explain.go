@@ -14,9 +14,9 @@ import (
 
 // Text returns an expression for the first output of c. The diagram is of the same
 // function, and is nil if none is known. Without ports, input i is the pin xi.
-func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Port) (string, error) {
-	e := &explainer{ctx: ctx, ports: ports}
-	if d != nil && d.Size() <= MaxNodes/8 && len(d.Order) <= maxLevels {
+func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Port, limits Limits) (string, error) {
+	e := &explainer{ctx: ctx, limits: limits, ports: ports}
+	if d != nil && d.Size() <= limits.Nodes/4 && len(d.Order) <= maxLevels {
 		e.diagram, e.fields = d, fieldsOf(slices.Sorted(slices.Values(d.Order)), ports)
 		if slices.ContainsFunc(e.fields, func(f *field) bool { return f.bits() > 1 }) {
 			for _, depth := range []int{0, maxDepth} {
@@ -27,7 +27,7 @@ func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Por
 		e.tryCover()
 		// A formula of pins takes some bytes for each, so a short text cannot be beaten.
 		if e.room() > len("a || ")*(len(d.Order)-1) && d.Size() <= maxGates {
-			small, err := compact.Network(ctx, []*bdd.Diagram{d}, compactWork)
+			small, err := compact.Network(ctx, []*bdd.Diagram{d}, compactWork*int64(limits.Nodes))
 			if err != nil {
 				return "", err
 			}
@@ -47,6 +47,7 @@ func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Por
 // An explainer keeps the best text so far.
 type explainer struct {
 	ctx     context.Context
+	limits  Limits
 	ports   []device.Port
 	diagram *bdd.Diagram
 	fields  []*field // of the diagram
@@ -57,7 +58,7 @@ type explainer struct {
 // offer proposes a text. Its cost is its length, times a factor for a form that is
 // harder to read.
 func (e *explainer) offer(text string, factor int) {
-	if len(text) <= maxText && (e.best == "" || factor*len(text) < e.cost) {
+	if len(text) <= e.limits.text && (e.best == "" || factor*len(text) < e.cost) {
 		e.best, e.cost = text, factor*len(text)
 	}
 }
@@ -65,13 +66,13 @@ func (e *explainer) offer(text string, factor int) {
 // room returns the length that a text must be under to be of use.
 func (e *explainer) room() int {
 	if e.best == "" {
-		return maxText
+		return e.limits.text
 	}
-	return min(e.cost, maxText)
+	return min(e.cost, e.limits.text)
 }
 
 func (e *explainer) tryRules(related bool, depth int) {
-	s := newSearch(e.ctx, e.diagram, e.fields)
+	s := newSearch(e.ctx, e.diagram, e.fields, e.limits.Nodes)
 	if related {
 		s.relate()
 		if s.relations == nil {
@@ -89,7 +90,7 @@ func (e *explainer) tryRules(related bool, depth int) {
 }
 
 func (e *explainer) tryCover() {
-	b := bdd.NewBuilder(e.diagram.Order, MaxNodes/4)
+	b := bdd.NewBuilder(e.diagram.Order, e.limits.Nodes/2)
 	on := b.Copy(e.diagram)
 	if c := minimize.Formula(b, on, b.Not(on), min(maxCubes, e.room()/4)); c != nil {
 		e.tryTree(c, e.fields)
@@ -113,16 +114,16 @@ func (e *explainer) tryGates(c *logic.Cone) {
 
 // cutShort lists some of the rules of a function that has too many.
 func (e *explainer) cutShort(c *logic.Cone) string {
-	text := fmt.Sprintf("... // cut short: no formula of up to %d bytes was found for %d gates on %d bits", maxText, len(c.Gates), len(c.Inputs))
+	text := fmt.Sprintf("... // cut short: no formula of up to %d bytes was found for %d gates on %d bits", e.limits.text, len(c.Gates), len(c.Inputs))
 	if e.diagram == nil {
 		return text
 	}
-	s := newSearch(e.ctx, e.diagram, e.fields)
-	rules, _ := s.cover(s.function, s.b.Not(s.function), budget{shownRules, maxText / 8, 0})
+	s := newSearch(e.ctx, e.diagram, e.fields, e.limits.Nodes)
+	rules, _ := s.cover(s.function, s.b.Not(s.function), budget{shownRules, e.limits.text / 8, 0})
 	if s.b.Full() && len(rules) > 0 {
 		rules = rules[:len(rules)-1] // it may be unfinished
 	}
-	if list := listText(rules); list != "" && len(list)+len(text) < maxText {
+	if list := listText(rules); list != "" && len(list)+len(text) < e.limits.text {
 		return list + " ||\n" + text
 	}
 	return text

@@ -124,7 +124,7 @@ func compile(e ast.Expr, values map[string]*int64) func() int64 {
 func textOf(t *testing.T, d *bdd.Diagram, ports []device.Port) string {
 	t.Helper()
 	g := logic.New(context.Background(), device.Width(ports))
-	text, err := Text(t.Context(), g.Cone(d.Lower(g, g.InputLits())), d, ports)
+	text, err := Text(t.Context(), g.Cone(d.Lower(g, g.InputLits())), d, ports, Full)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -215,7 +215,7 @@ func TestHugeTextIsCutShort(t *testing.T) {
 	}
 	text := textOf(t, bdd.FromTable(rng.Perm(len(ports)), table, 1<<20, func() {}), ports)
 	rules, _, cut := strings.Cut(text, " ||\n... // cut short")
-	if !cut || len(text) > maxText {
+	if !cut || len(text) > Full.text {
 		t.Fatalf("%d bytes do not say that they are cut short: %.200s", len(text), text)
 	}
 	for row, holds := range tableOf(t, rules, ports) {

@@ -46,23 +46,24 @@ type search struct {
 	fields    []*field
 	variables []int // by level
 	relations []atom
+	nodes     int // the scale of its limits
 	function  bdd.Ref
 	work      int64 // what the builder does not count, in its steps
 }
 
-func newSearch(ctx context.Context, d *bdd.Diagram, fields []*field) *search {
-	s := &search{ctx: ctx, rng: rand.New(rand.NewPCG(1, 2)), fields: fields, variables: place(fields, d.Order)}
+func newSearch(ctx context.Context, d *bdd.Diagram, fields []*field, nodes int) *search {
+	s := &search{nodes: nodes, ctx: ctx, rng: rand.New(rand.NewPCG(1, 2)), fields: fields, variables: place(fields, d.Order)}
 	levels := make([]int, len(s.variables))
 	for i := range levels {
 		levels[i] = i
 	}
-	s.b = bdd.NewBuilder(levels, MaxNodes)
+	s.b = bdd.NewBuilder(levels, 2*nodes)
 	s.function = s.b.Copy(&bdd.Diagram{Order: levels[:len(d.Order)], Nodes: d.Nodes, Root: d.Root})
 	return s
 }
 
 func (s *search) stopped() bool {
-	return s.b.Full() || s.b.Steps()+s.work > maxSteps || s.ctx.Err() != nil
+	return s.b.Full() || s.b.Steps()+s.work > bdd.StepsPerNode*int64(s.nodes) || s.ctx.Err() != nil
 }
 
 // relate lets boxes compare the pairs of fields that the function may compare.
@@ -72,7 +73,7 @@ func (s *search) relate() {
 	size := relationGrowth * len(s.b.Reach(s.function))
 	for i, f := range wide {
 		for _, g := range wide[i+1:] {
-			trial := bdd.NewBuilder(s.b.Order(), min(size*(f.bits()+g.bits()), MaxNodes/16))
+			trial := bdd.NewBuilder(s.b.Order(), min(size*(f.bits()+g.bits()), s.nodes/8))
 			if set := less(trial, f, g); len(trial.Reach(set)) <= size && !trial.Full() {
 				s.relations = append(s.relations, s.comparisons(f, g)...)
 			}
@@ -252,7 +253,7 @@ func (s *search) widen(r rule, x packed.Vector, on, off, left bdd.Ref, depth int
 // false if that needs many exceptions.
 func (s *search) except(atoms box, on, off bdd.Ref, depth int) (rule, bool) {
 	set := s.all(atoms)
-	except, ok := s.cover(s.b.And(set, off), s.b.And(set, on), budget{maxExceptions, maxText, depth - 1})
+	except, ok := s.cover(s.b.And(set, off), s.b.And(set, on), budget{maxExceptions, Full.text, depth - 1})
 	if !ok {
 		return rule{}, false
 	}

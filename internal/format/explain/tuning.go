@@ -1,17 +1,19 @@
 package explain
 
-// These bound the time and memory of an explanation. BenchmarkExplain shows what
-// ordinary targets need.
+// Limits bound the time and memory of an explanation.
+type Limits struct {
+	Nodes int // of a diagram that is worth building; the work allowed is in proportion
+	text  int // bytes
+}
+
+// With Full, each of the searches takes up to about a second and 100 MB.
+// BenchmarkExplain shows what ordinary targets need. Brief is for String methods.
+var Full, Brief = Limits{1 << 20, 1 << 16}, Limits{1 << 15, 1 << 12}
+
 const (
-	// MaxNodes is the most nodes that one search for rules makes: about 100 MB.
-	MaxNodes = 1 << 21
+	lineSteps   = 100 // the cost of fitting a line, in steps on a diagram for each bit
+	compactWork = 200 // for each of Limits.Nodes
 
-	maxSteps  = 1 << 24 // of one search: about a second
-	lineSteps = 100     // the cost of fitting a line, for each bit
-
-	compactWork = 2e8
-
-	maxText      = 1 << 16 // bytes
 	maxRules     = 256
 	maxCubes     = 1 << 10
 	maxLevels    = 1 << 11
