@@ -194,7 +194,6 @@ func BenchmarkFirewall(b *testing.B) {
 			}
 		}
 		text, took, wrong := p.readBack(b, hints, points)
-		b.Log(text)
 		t.row(fmt.Sprintf("seed %d, %d that deny", seed, denials), 1+strings.Count(text, "\n"), len(text), took, wrong)
 	}
 }

@@ -19,20 +19,9 @@ func Text(ctx context.Context, c *logic.Cone, d *bdd.Diagram, ports []device.Por
 	if d != nil && d.Size() <= limits.Nodes/4 && len(d.Order) <= maxLevels {
 		e.diagram, e.fields = d, fieldsOf(slices.Sorted(slices.Values(d.Order)), ports)
 		if slices.ContainsFunc(e.fields, func(f *field) bool { return f.bits() > 1 }) {
-			for _, depth := range []int{0, maxDepth} {
-				e.tryRules(true, depth)
-				e.tryRules(false, depth)
-			}
+			e.tryRules()
 		}
-		e.tryCover()
-		// A formula of pins takes some bytes for each, so a short text cannot be beaten.
-		if e.room() > len("a || ")*(len(d.Order)-1) && d.Size() <= maxGates {
-			small, err := compact.Network(ctx, []*bdd.Diagram{d}, compactWork*int64(limits.Nodes))
-			if err != nil {
-				return "", err
-			}
-			e.tryGates(small)
-		}
+		e.tryBits()
 	}
 	e.tryGates(c)
 	if e.best == "" {
@@ -71,29 +60,61 @@ func (e *explainer) room() int {
 	return min(e.cost, e.limits.text)
 }
 
-func (e *explainer) tryRules(related bool, depth int) {
-	s := newSearch(e.ctx, e.diagram, e.fields, e.limits.Nodes)
-	if related {
-		s.relate()
-		if s.relations == nil {
-			return
-		}
+// An attempt is one way to look for rules.
+type attempt struct {
+	related bool // boxes may compare ports
+	rarer   bool // the rules are for the rarer answer, which usually has fewer
+	depth   int  // of exceptions
+}
+
+// tryRules gives each attempt little work at first, since one that suits the function
+// ends far sooner than the others. A long text earns them more.
+func (e *explainer) tryRules() {
+	var attempts []attempt
+	for _, related := range []bool{true, false} {
+		attempts = append(attempts, attempt{related, true, 0}, attempt{related, false, 0}, attempt{related, true, maxDepth})
 	}
-	// The rarer answer usually has the fewer rules, which then bound the other's.
-	mostlyTrue := s.b.Density(s.function) > 0.5
-	for _, negated := range []bool{mostlyTrue, !mostlyTrue} {
-		on := s.b.Xor(s.function, bdd.Leaf(negated))
-		if rules, ok := s.cover(on, s.b.Not(on), budget{maxRules, 2 * e.room(), depth}); ok {
-			e.offer(rulesText(rules, negated), 1)
+	for nodes := min(firstNodes, e.limits.Nodes); nodes <= e.limits.Nodes; nodes *= roundGrowth {
+		attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return e.finishes(a, nodes) })
+		if e.best != "" && len(e.best)*nodesPerByte < nodes {
+			return
 		}
 	}
 }
 
-func (e *explainer) tryCover() {
-	b := bdd.NewBuilder(e.diagram.Order, e.limits.Nodes/2)
-	on := b.Copy(e.diagram)
-	if c := minimize.Formula(b, on, b.Not(on), min(maxCubes, e.room()/4)); c != nil {
-		e.tryTree(c, e.fields)
+// finishes makes an attempt, and reports whether more nodes would make no difference.
+func (e *explainer) finishes(a attempt, nodes int) bool {
+	s := newSearch(e.ctx, e.diagram, e.fields, nodes)
+	if a.related && !s.relate() {
+		return !s.stopped()
+	}
+	negated := a.rarer == (s.b.Density(s.function) > 0.5)
+	on := s.b.Xor(s.function, bdd.Leaf(negated))
+	if rules, ok := s.cover(on, s.b.Not(on), budget{maxRules, e.room() * 3 / 2, a.depth}); ok {
+		e.offer(rulesText(rules, negated), 1)
+	}
+	return !s.stopped()
+}
+
+// tryBits treats each bit as a pin.
+func (e *explainer) tryBits() {
+	// Such a formula names every bit, so a short text cannot be beaten.
+	d, literal, least := e.diagram, bitPrinter(nil, e.fields).Literal, -len(" || ")
+	for _, v := range d.Order {
+		least += len(literal(v, false)) + len(" || ")
+	}
+	if e.room() > least {
+		b := bdd.NewBuilder(d.Order, e.limits.Nodes/2)
+		on := b.Copy(d)
+		if c := minimize.Formula(b, on, b.Not(on), min(maxCubes, e.room()/4)); c != nil {
+			e.tryTree(c, e.fields)
+		}
+	}
+	if e.room() > least && d.Size() <= maxGates {
+		// It fails only with the context, which Text reports.
+		if c, err := compact.Network(e.ctx, []*bdd.Diagram{d}, compactWork*int64(e.limits.Nodes)); err == nil {
+			e.tryGates(c)
+		}
 	}
 }
 

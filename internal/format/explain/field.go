@@ -149,7 +149,7 @@ func number(v *big.Int) (text string, digits int) {
 		return len(strings.TrimRight(new(big.Int).Abs(v).Text(base), filler))
 	}
 	decimal, binary := significant(10, "0"), min(significant(16, "0"), significant(16, "f")+1)
-	if v.BitLen() > 11 && binary+1 < decimal || v.BitLen() > 20 && binary < decimal {
+	if v.BitLen() > 11 && 4*binary < v.BitLen()-4 && binary+1 < decimal || v.BitLen() > 20 && binary < decimal {
 		return hex(v), binary
 	}
 	return v.String(), decimal

@@ -180,7 +180,8 @@ func (l line) hull(set bdd.Ref) box {
 		}
 	}
 	if mask.Sign() != 0 {
-		atoms = append(atoms, l.masked(l.f, mask, least))
+		cube := l.masked(l.f, mask, least)
+		atoms = append(slices.DeleteFunc(atoms, func(a atom) bool { return l.b.Diff(cube.set, a.set) == bdd.False }), cube)
 	}
 	step := new(big.Int)
 	for _, v := range l.sample(set) {

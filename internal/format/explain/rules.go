@@ -57,7 +57,7 @@ func newSearch(ctx context.Context, d *bdd.Diagram, fields []*field, nodes int) 
 	for i := range levels {
 		levels[i] = i
 	}
-	s.b = bdd.NewBuilder(levels, 2*nodes)
+	s.b = bdd.NewBuilder(levels, d.Size()+2*nodes)
 	s.function = s.b.Copy(&bdd.Diagram{Order: levels[:len(d.Order)], Nodes: d.Nodes, Root: d.Root})
 	return s
 }
@@ -66,19 +66,21 @@ func (s *search) stopped() bool {
 	return s.b.Full() || s.b.Steps()+s.work > bdd.StepsPerNode*int64(s.nodes) || s.ctx.Err() != nil
 }
 
-// relate lets boxes compare the pairs of fields that the function may compare.
-func (s *search) relate() {
+// relate lets boxes compare the pairs of fields that the function may compare, and
+// reports whether there are any.
+func (s *search) relate() bool {
 	wide := slices.DeleteFunc(slices.Clone(s.fields), func(f *field) bool { return f.bits() == 1 })
 	wide = wide[:min(len(wide), maxRelated)]
 	size := relationGrowth * len(s.b.Reach(s.function))
 	for i, f := range wide {
 		for _, g := range wide[i+1:] {
-			trial := bdd.NewBuilder(s.b.Order(), min(size*(f.bits()+g.bits()), s.nodes/8))
+			trial := bdd.NewBuilder(s.b.Order(), min(size*(f.bits()+g.bits()), maxRelationNodes))
 			if set := less(trial, f, g); len(trial.Reach(set)) <= size && !trial.Full() {
 				s.relations = append(s.relations, s.comparisons(f, g)...)
 			}
 		}
 	}
+	return s.relations != nil
 }
 
 func (s *search) point(set bdd.Ref) packed.Vector { return s.b.Sample(set, len(s.variables), s.rng) }
@@ -108,7 +110,7 @@ type budget struct{ rules, length, depth int }
 func (s *search) cover(on, off bdd.Ref, limit budget) (rules []rule, ok bool) {
 	for left := on; left != bdd.False; {
 		// The slack is for rules that turn out to be needless.
-		if len(rules) >= limit.rules || length(rules...)/2 > limit.length || s.stopped() {
+		if len(rules) >= limit.rules || length(rules...)*2/3 > limit.length || s.stopped() {
 			return rules, false
 		}
 		x := s.point(left)
@@ -238,7 +240,7 @@ func (s *search) widen(r rule, x packed.Vector, on, off, left bdd.Ref, depth int
 		if !ok {
 			continue
 		}
-		plain := budget{maxRules, length(wide), 0}
+		plain := budget{maxRules, length(wide) * 5 / 4, 0} // plain rules are easier to read
 		if best.set != r.set {
 			gained, plain.length = s.b.Diff(gained, best.set), length(wide)-length(best)
 		}

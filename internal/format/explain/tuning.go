@@ -14,6 +14,12 @@ const (
 	lineSteps   = 100 // the cost of fitting a line, in steps on a diagram for each bit
 	compactWork = 200 // for each of Limits.Nodes
 
+	// The first round of searches may make firstNodes, and each later one more. The
+	// rounds end once they have had nodesPerByte for each byte of the best text.
+	firstNodes, roundGrowth, nodesPerByte = 1 << 14, 8, 64
+
+	maxRelationNodes = 1 << 15
+
 	maxRules     = 256
 	maxCubes     = 1 << 10
 	maxLevels    = 1 << 11
