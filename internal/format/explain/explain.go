@@ -46,9 +46,10 @@ type explainer struct {
 
 // offer proposes a text. Its cost is its length, times a factor for a form that is
 // harder to read.
-func (e *explainer) offer(text string, factor int) {
-	if len(text) <= e.limits.text && (e.best == "" || factor*len(text) < e.cost) {
-		e.best, e.cost = text, factor*len(text)
+func (e *explainer) offer(text string, factor float64) {
+	cost := int(factor * float64(len(text)))
+	if len(text) <= e.limits.text && (e.best == "" || cost < e.cost) {
+		e.best, e.cost = text, cost
 	}
 }
 
@@ -74,9 +75,10 @@ func (e *explainer) tryRules() {
 	for _, related := range []bool{true, false} {
 		attempts = append(attempts, attempt{related, true, 0}, attempt{related, false, 0}, attempt{related, true, maxDepth})
 	}
-	for nodes := min(firstNodes, e.limits.Nodes); nodes <= e.limits.Nodes; nodes *= roundGrowth {
+	for _, round := range rounds {
+		nodes := min(round.nodes, e.limits.Nodes)
 		attempts = slices.DeleteFunc(attempts, func(a attempt) bool { return e.finishes(a, nodes) })
-		if e.best != "" && len(e.best)*nodesPerByte < nodes {
+		if e.room() <= round.enough || nodes == e.limits.Nodes {
 			return
 		}
 	}
@@ -91,7 +93,11 @@ func (e *explainer) finishes(a attempt, nodes int) bool {
 	negated := a.rarer == (s.b.Density(s.function) > 0.5)
 	on := s.b.Xor(s.function, bdd.Leaf(negated))
 	if rules, ok := s.cover(on, s.b.Not(on), budget{maxRules, e.room() * 3 / 2, a.depth}); ok {
-		e.offer(rulesText(rules, negated), 1)
+		factor := 1.0
+		if negated {
+			factor = negatedCost
+		}
+		e.offer(rulesText(rules, negated), factor)
 	}
 	return !s.stopped()
 }
@@ -129,7 +135,7 @@ func (e *explainer) tryGates(c *logic.Cone) {
 	if len(c.Gates) <= maxGates {
 		fields := fieldsOf(c.Inputs, e.ports)
 		e.tryTree(c, fields)
-		e.offer(gatesText(c, fields), 2)
+		e.offer(gatesText(c, fields), namedCost)
 	}
 }
 

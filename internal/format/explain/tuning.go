@@ -10,13 +10,13 @@ type Limits struct {
 // BenchmarkExplain shows what ordinary targets need. Brief is for String methods.
 var Full, Brief = Limits{1 << 20, 1 << 16}, Limits{1 << 15, 1 << 12}
 
+// Each round gives the searches for rules more nodes, unless the best text is already
+// short enough: about one rule after the first round, and a firewall after the second.
+var rounds = []struct{ nodes, enough int }{{1 << 14, 48}, {1 << 17, 2000}, {Full.Nodes, 0}}
+
 const (
 	lineSteps   = 100 // the cost of fitting a line, in steps on a diagram for each bit
 	compactWork = 200 // for each of Limits.Nodes
-
-	// The first round of searches may make firstNodes, and each later one more. The
-	// rounds end once they have had nodesPerByte for each byte of the best text.
-	firstNodes, roundGrowth, nodesPerByte = 1 << 14, 8, 64
 
 	maxRelationNodes = 1 << 15
 
@@ -46,6 +46,9 @@ const (
 )
 
 const (
+	// A text of what is false, and one with named parts, count as this much longer.
+	negatedCost, namedCost = 1.1, 2
+
 	lineWidth  = 100 // a longer formula is broken into lines
 	shownRules = 20  // of a text that is cut short
 )
