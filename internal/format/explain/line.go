@@ -106,9 +106,9 @@ func (l line) sample(set bdd.Ref) []*big.Int {
 }
 
 // maxModulus returns the largest modulus that could have shaped a set. Each of its
-// remainders must occur a few times.
+// remainders must occur more than once.
 func (l line) maxModulus(set bdd.Ref) int {
-	return min(modulusPerNode*len(l.b.Reach(set)), 1<<min(l.f.bits()-2, 16))
+	return min(modulusPerNode*len(l.b.Reach(set)), 1<<min(l.f.bits()-1, 16))
 }
 
 // class returns a run of remainders around the value's, for the least modulus that
