@@ -40,6 +40,7 @@ func loadAs[Q, A comparable](data []byte) (savedModel, error) {
 func loadAnyModel(data []byte) (model savedModel, err error) {
 	for _, load := range []func([]byte) (savedModel, error){
 		loadAs[ql.Bits, bool], loadAs[ql.Bits, ql.Bits], loadAs[string, int], loadAs[ql.Experiment[int], int], loadAs[ql.Experiment[float64], float64],
+		loadAs[ql.Experiment[int], ql.Readout],
 	} {
 		if model, err = load(data); err == nil || !strings.Contains(err.Error(), "does not fit") {
 			break
@@ -73,6 +74,8 @@ func evalSomewhere(model savedModel) string {
 				}
 			}
 			answers = append(answers, fmt.Sprint(m.Eval(string(word))))
+		case ql.Network:
+			answers = append(answers, m.Eval(ql.NewExperiment(discrete)).String())
 		case ql.Circuit[int]:
 			answers = append(answers, fmt.Sprint(m.Eval(ql.NewExperiment(discrete))))
 		case ql.Circuit[float64]:

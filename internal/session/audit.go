@@ -104,7 +104,8 @@ func (s *Session[Q, A]) suspect(q Q, blame error) {
 	}
 	a, index := &s.auditor, s.queries.Find(string(q))
 	a.refuted++
-	if a.refuted&(a.refuted-1) == 0 {
+	atOnce := s.cfg.Domain.Plate == 0 || blame == errMislabelled
+	if atOnce && a.refuted&(a.refuted-1) == 0 {
 		s.confirm([]int{index}, blame)
 	} else {
 		a.suspects = append(a.suspects, index)
@@ -123,7 +124,7 @@ func (s *Session[Q, A]) blameOracle(err error) error {
 	if spent || !errors.Is(err, fault.ErrPromise) && !errors.Is(err, fault.ErrLimit) && !errors.Is(err, errUnsteady) {
 		return err
 	}
-	found := catch(func() { s.audit(int(min(int64(thoroughAudit*s.cfg.Checks), s.unspent()))) })
+	found := Catch(func() { s.audit(int(min(int64(thoroughAudit*s.cfg.Checks), s.unspent()))) })
 	if errors.Is(found, fault.ErrInconsistent) && !errors.Is(err, errUnsteady) {
 		err = found
 	}

@@ -31,6 +31,10 @@ type Domain[A comparable] struct {
 	// is likeliest to be wrong. Most of the Effort goes on them.
 	Tests func(*rand.Rand) iter.Seq[string]
 
+	// Plate, if not zero, says that a wait for answers costs more than this many queries.
+	// Tests are then asked so many at a time, and none is repeated on its own.
+	Plate int
+
 	// Admit, if not nil, vets each query before it is sent.
 	Admit func(query string) error
 

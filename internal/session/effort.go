@@ -142,7 +142,7 @@ func (r *Run[Q, A, M]) try(h M, tests iter.Seq[Q], count, enough int) {
 	var fresh, given []Q
 	var answers []A
 	inGroup := map[Q]bool{}
-	for group := range inGroups(r.unasked(tests, count), maxGroup) {
+	for group := range inGroups(r.unasked(tests, count), 0, maxGroup) {
 		clear(inGroup)
 		fresh, given, answers = fresh[:0], given[:0], answers[:0]
 		for _, q := range group {

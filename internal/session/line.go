@@ -58,8 +58,8 @@ const progressInterval = time.Second
 // stop is the panic that unwinds an engine.
 type stop struct{ err error }
 
-// catch runs f and returns the error that stopped it, if any.
-func catch(f func()) (err error) {
+// Catch runs f and returns the error that stopped it, if any.
+func Catch(f func()) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			s, ok := p.(stop)

@@ -57,7 +57,7 @@ func Learn[Q ~string, A comparable, M Model[Q, A]](ctx context.Context, cfg Conf
 		r.outcome.Stats = r.Stats()
 		h, outcome = r.latest, r.outcome
 	}()
-	if err = catch(func() { r.run(engine) }); err != nil {
+	if err = Catch(func() { r.run(engine) }); err != nil {
 		err = r.blameOracle(err)
 	}
 	return h, outcome, err

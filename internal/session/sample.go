@@ -94,7 +94,7 @@ func (s *Session[Q, A]) sampleCheaply(h Model[Q, A], count float64) (Q, bool) {
 	// How far ahead the other goroutine gets must not affect the engine.
 	rng := rand.New(rand.NewPCG(s.rng.Uint64(), s.rng.Uint64()))
 	draw := func(next func() *trial[Q, A]) {
-		for group := range inGroups(s.samples(rng, count), maxTrial) {
+		for group := range inGroups(s.samples(rng, count), 0, maxTrial) {
 			t := next()
 			if t == nil {
 				return

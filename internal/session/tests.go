@@ -20,7 +20,7 @@ func (s *Session[Q, A]) FirstErrorOnce(h Model[Q, A], tests iter.Seq[Q]) (Q, boo
 func (s *Session[Q, A]) firstError(h Model[Q, A], tests iter.Seq[Q], ask func([]A, []Q) []A) (wrong Q, found bool) {
 	var answers []A
 	s.Testing(func() {
-		for group := range inGroups(tests, maxGroup) {
+		for group := range inGroups(tests, s.cfg.Domain.Plate, maxGroup) {
 			answers = ask(answers[:0], group)
 			if i := s.firstWrong(h, group, answers); i >= 0 {
 				s.remember(string(group[i]), answers[i], errUnsteady)
@@ -41,13 +41,13 @@ const (
 // inGroups yields the tests in groups that grow with the number before them, so
 // that workers have something to share and at most about one test in five is
 // wasted. Each group overwrites the last.
-func inGroups[Q ~string](tests iter.Seq[Q], limit int) iter.Seq[[]Q] {
+func inGroups[Q ~string](tests iter.Seq[Q], least, limit int) iter.Seq[[]Q] {
 	return func(yield func([]Q) bool) {
 		var group []Q
 		passed, bytes := 0, 0
 		for q := range tests {
 			group, bytes = append(group, q), bytes+len(q)
-			if len(group) > passed/4 || bytes > maxGroupBytes {
+			if len(group) >= max(least, passed/4+1) || bytes > maxGroupBytes {
 				if !yield(group) {
 					return
 				}

@@ -60,6 +60,7 @@ func Subjects() []Subject {
 			return ql.NewDiagnosisLearner(t, values, nil)
 		}),
 		analogSubject(),
+		networkSubject(),
 	}
 }
 
