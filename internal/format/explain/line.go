@@ -107,8 +107,8 @@ func (l line) sample(set bdd.Ref) []*big.Int {
 
 // maxModulus returns the largest modulus that could have shaped a set. Each of its
 // remainders must occur more than once.
-func (l line) maxModulus(set bdd.Ref) int {
-	return min(modulusPerNode*len(l.b.Reach(set)), 1<<min(l.f.bits()-1, 16))
+func (l line) maxModulus(set bdd.Ref, perNode int) int {
+	return min(perNode*len(l.b.Reach(set)), 1<<min(l.f.bits()-1, 16))
 }
 
 // class returns a run of remainders around the value's, for the least modulus that
@@ -135,7 +135,7 @@ func (l line) class() box {
 		return true
 	}
 	tries := modulusSamples
-	for m, limit := 3, l.maxModulus(l.barred); m <= limit && tries > 0 && !l.stopped(); m++ {
+	for m, limit := 3, l.maxModulus(l.barred, scannedPerNode); m <= limit && tries > 0 && !l.stopped(); m++ {
 		modulus := big.NewInt(int64(m))
 		r := int(new(big.Int).Rem(l.at, modulus).Int64())
 		if m&(m-1) == 0 || !seemsFree(modulus, r) {
@@ -187,7 +187,7 @@ func (l line) hull(set bdd.Ref) box {
 	for _, v := range l.sample(set) {
 		step.GCD(nil, nil, step, v.Sub(v, least))
 	}
-	if m := int(step.Int64()); step.Cmp(big.NewInt(int64(l.maxModulus(set)))) <= 0 && m&(m-1) != 0 {
+	if m := int(step.Int64()); step.Cmp(big.NewInt(int64(l.maxModulus(set, guessedPerNode)))) <= 0 && m&(m-1) != 0 {
 		class := l.remainder(l.f, m, "==", int(new(big.Int).Rem(least, step).Int64()))
 		if l.b.Diff(set, class.set) == bdd.False {
 			atoms = append(atoms, class)

@@ -37,8 +37,9 @@ const (
 	modulusSamples = 16
 
 	// The diagram of a remainder has about a node a level for each multiple of the
-	// modulus's odd part. So larger moduli than this, for each node, are not tried.
-	modulusPerNode = 8
+	// modulus's odd part. So moduli are tried up to so many for each node: all of
+	// them in turn, or only the one that samples suggest.
+	scannedPerNode, guessedPerNode = 8, 64
 
 	// A comparison is tried unless its diagram is this many times the function's,
 	// which shows that the function does not hold it.
