@@ -60,7 +60,7 @@ func (f *field) maskedText(mask, v *big.Int) atom {
 		return atom{left: name, op: []string{">=", "<"}[v.Bit(high-1)], right: "0", field: f}
 	case single:
 		left := name + "&" + hex(mask)
-		if bit := f.skip + int(low); bit >= 8 {
+		if bit := f.skip + int(low); bit >= 8 || f.skip > 0 {
 			left = fmt.Sprintf("%s>>%d&1", name, bit)
 		}
 		return atom{left: left, op: []string{"==", "!="}[v.Bit(high-1)], right: "0", field: f}

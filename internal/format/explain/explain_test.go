@@ -224,3 +224,12 @@ func TestHugeTextIsCutShort(t *testing.T) {
 		}
 	}
 }
+
+func TestBitsOfAHugePort(t *testing.T) {
+	b := bdd.NewBuilder([]int{1, 4, 901}, 100)
+	d := b.Diagram(b.Diff(b.And(b.Literal(0, true), b.Literal(1, true)), b.Literal(2, true)))
+	const want = "x&1 != 0 && x>>3&1 != 0 && x>>900&1 == 0"
+	if got := textOf(t, d, portsOf("p x:u1000")); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -135,7 +135,9 @@ func (l line) class() box {
 		return true
 	}
 	tries := modulusSamples
-	for m, limit := 3, l.maxModulus(l.barred, scannedPerNode); m <= limit && tries > 0 && !l.stopped(); m++ {
+	// A class of a few values is free by chance too often to be worth a diagram.
+	limit := min(l.maxModulus(l.barred, scannedPerNode), 1<<min(max(l.f.bits()-4, 3), 16))
+	for m := 3; m <= limit && tries > 0 && !l.stopped(); m++ {
 		modulus := big.NewInt(int64(m))
 		r := int(new(big.Int).Rem(l.at, modulus).Int64())
 		if m&(m-1) == 0 || !seemsFree(modulus, r) {
