@@ -11,6 +11,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/formula"
 )
 
@@ -122,89 +123,106 @@ func (t *target) isPeriod(p *big.Int, penalty int) bool {
 	return true
 }
 
-// A table holds the target on a coset of a space. The place of a point lists the basis
-// vectors that lead to it from the first.
+// A table holds the target on a coset of a space. A place in it is a set of basis
+// vectors, and its point is the first point plus those.
 type table struct {
 	t      *target
 	points []*big.Int
 	values []uint64
+	places [][]int // for each input bit, those to which flipping it may move the first point
 }
 
-// tabulate doubles a table until every input acts like one of its points.
+// tabulate doubles a table until every input acts like one of its points. Each vector
+// that it adds is proved not to act like any, so the table is never larger than needed.
 func (t *target) tabulate(maxRank int) {
-	tab := &table{t, []*big.Int{t.random(0)}, t.lowValues([]*big.Int{t.random(0)})}
-	var missed *big.Int
-	for next, streak, refits := 0, 0, 0; refits <= maxRank; next++ {
-		vector, checks := t.direction(next), locateChecks<<refits
-		if missed != nil {
-			vector, checks, missed = xor(missed, t.random(0)), len(tab.values), nil
-		}
-		if _, ok := tab.locate(vector, checks); !ok {
-			if len(tab.values) >= 1<<maxRank {
+	tab := &table{t: t, points: t.uniform[:1:1], values: t.lowValues(t.uniform[:1])}
+	for {
+		vector := tab.locateBits()
+		if vector == nil {
+			t.values(each(formula.Span(0, min(len(tab.values)/2, maxTableTests)), t.direction)...)
+			if t.try(tab.formula()) || t.missed == nil {
 				return
 			}
-			more := translate(tab.points, vector)
-			tab.points, tab.values, streak = append(tab.points, more...), append(tab.values, t.lowValues(more)...), 0
-			continue
+			vector, t.near = tab.blame(t.missed), nil
 		}
-		streak++
-		if streak < locateStreak {
-			continue
-		}
-		for i := range len(tab.values) / entriesPerTest {
-			t.random(orderCubes + next + i)
-		}
-		t.values(t.uniform[orderCubes+next:]...)
-		if t.try(tab.formula(refits)) {
+		if len(tab.values) == 1<<maxRank {
 			return
 		}
-		missed, streak, refits = t.missed, 0, refits+1
+		more := translate(tab.points, vector)
+		tab.points, tab.values = append(tab.points, more...), append(tab.values, t.lowValues(more)...)
 	}
 }
 
-// locate returns the place that adding a vector moves the first point to, if the
-// vector moves so many more points accordingly. Each call that it makes first tells two
-// remaining places apart. If the vector is new, they all end up in the table.
-func (tab *table) locate(vector *big.Int, checks int) (int, bool) {
-	size := len(tab.values)
-	places, stride := formula.Span(0, size), 0x9e3779b1%int64(2*size)|1
-	for k := int64(0); k < int64(size) && (len(places) > 1 || checks > 0); k++ {
-		at := int(k * stride % int64(size))
-		differs := func(place int) bool { return tab.values[at^place] != tab.values[at^places[0]] }
-		tab.t.spend(len(places))
-		if !slices.ContainsFunc(places, differs) {
-			if checks <= 0 {
-				continue
-			}
-			checks--
-		}
-		value := formula.Low(tab.t.value(xor(tab.points[at], vector)))
-		places = slices.DeleteFunc(places, func(place int) bool { return tab.values[at^place] != value })
+// locateBits finds the places of all input bits, or returns a bit that has none.
+func (tab *table) locateBits() *big.Int {
+	tab.places = nil
+	for bit := range tab.t.vars {
+		places := tab.locate(formula.Power(bit))
 		if len(places) == 0 {
-			return 0, false
+			return formula.Power(bit)
 		}
+		tab.places = append(tab.places, places)
 	}
-	return places[0], true
+	return nil
 }
 
-// formula locates each input bit, and indexes the table by the lowest that differ.
-func (tab *table) formula(checks int) (formula.Type, *formula.Expr) {
+// locate returns the places to which adding a vector may move the first point. It asks
+// until no entry tells them apart, and in the same order however large the table has
+// grown, so that earlier answers serve again.
+func (tab *table) locate(vector *big.Int) []int {
+	places := formula.Span(0, len(tab.values))
+	for at := 0; at < len(tab.values) && (at == 0 || len(places) > 1); at++ {
+		tab.t.spend(len(places))
+		differs := func(place int) bool { return tab.values[at^place] != tab.values[at^places[0]] }
+		if at == 0 || slices.ContainsFunc(places, differs) {
+			value := formula.Low(tab.t.value(xor(tab.points[at], vector)))
+			places = slices.DeleteFunc(places, func(place int) bool { return tab.values[at^place] != value })
+		}
+	}
+	return slices.Clone(places)
+}
+
+// blame takes an input on which the table's formula is wrong, and returns a new vector.
+// Flipping a bit and moving to its place should be a period. Such steps lead from the
+// input into the table, and one of them changes the value.
+func (tab *table) blame(missed *big.Int) *big.Int {
+	t, first := tab.t, tab.points[0]
+	move := func(x *big.Int, place int) *big.Int { return xor(x, xor(tab.points[place], first)) }
+	chain, flipped := []*big.Int{missed}, []int{}
+	for bit := range t.vars {
+		if missed.Bit(bit) != first.Bit(bit) {
+			chain, flipped = append(chain, move(xor(chain[len(flipped)], formula.Power(bit)), tab.places[bit][0])), append(flipped, bit)
+		}
+	}
+	same := func(x *big.Int) bool { return t.value(x).Cmp(t.value(missed)) == 0 }
+	step := search.Bisect(0, len(flipped), func(k int) bool { return same(chain[k]) })
+
+	// The bit has no place at all, unless it has another that the table cannot tell
+	// from the first. Then the input that can tell is outside the table.
+	places := tab.places[flipped[step]]
+	if slices.ContainsFunc(places[1:], func(place int) bool { return !same(move(chain[step], place^places[0])) }) {
+		return xor(chain[step], first)
+	}
+	return formula.Power(flipped[step])
+}
+
+// formula indexes the table by the lowest input bits whose places are independent.
+func (tab *table) formula() (formula.Type, *formula.Expr) {
 	t, rank := tab.t, bits.Len(uint(len(tab.values)))-1
 	index, basis := &formula.Expr{Op: formula.Linear}, gf.Two.NewBasis()
-	places, origin := []int{0}, 0
-	for at := range t.vars {
-		place, _ := tab.locate(formula.Power(at), checks)
-		if place == 0 {
+	order, origin := []int{0}, 0
+	for bit, places := range tab.places {
+		if places[0] == 0 {
 			continue
 		}
-		column, added := basis.Include(gf.FromBits(packed.Vector{uint64(place)}, rank))
+		column, added := basis.Include(gf.FromBits(packed.Vector{uint64(places[0])}, rank))
 		if added {
-			places = append(places, each(places, func(p int) int { return p ^ place })...)
+			order = append(order, each(order, func(place int) int { return place ^ places[0] })...)
 		}
-		index.Bits, index.Columns = append(index.Bits, at), append(index.Columns, integer(column.Bits()))
-		origin ^= place * int(t.random(0).Bit(at))
+		index.Bits, index.Columns = append(index.Bits, bit), append(index.Columns, integer(column.Bits()))
+		origin ^= places[0] * int(tab.points[0].Bit(bit))
 	}
 	shown := formula.Ones(len(t.outputs)).Uint64()
-	entries := each(places, func(place int) uint64 { return tab.values[place^origin] & shown })
+	entries := each(order, func(place int) uint64 { return tab.values[place^origin] & shown })
 	return formula.TypeFor(max(rank, len(t.outputs)), false), &formula.Expr{Op: formula.Lookup, Args: []*formula.Expr{index}, Table: entries}
 }

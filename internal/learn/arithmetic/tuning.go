@@ -58,10 +58,8 @@ const (
 // Tables. BenchmarkSliceHashes set these.
 const (
 	minSensitive = 8 // input bits that change the value; diagrams do well on fewer
-	locateChecks = 6 // calls that confirm a place in the table
-	locateStreak = 5 // inputs in a row that must have a place before it counts as whole
 
-	// A table of half the right size may be wrong on few entries, so it gets a
-	// uniform test for every so many.
-	entriesPerTest = 8
+	// A table of half the right size may be wrong on as few as one input in 500. It gets
+	// a uniform test for every two entries, up to this many.
+	maxTableTests = 2500
 )
