@@ -19,7 +19,8 @@ import (
 // The most that String shows of a device.
 const (
 	maxDeviceLines = 32
-	maxDeviceLine  = 500 // characters
+	maxDeviceLine  = 1000 // characters
+	maxDeviceCuts  = 4    // lines that are longer, and so were slow to find
 )
 
 func (d *deviceModel) Formula(ctx context.Context, port string) (string, error) {
@@ -97,48 +98,64 @@ func (d *deviceModel) withExceptions(ctx context.Context, text string, f *formul
 // String gives a line to each formula, and to each output bit that has none.
 func (d *deviceModel) String() string {
 	var lines []string
-	names, shown, first := device.BitNames(d.parts.Outputs), map[*formula.Formula]bool{}, 0
+	names, shown, first, cuts := device.BitNames(d.parts.Outputs), make([]bool, d.outputs), 0, 0
 	for _, port := range d.parts.Outputs {
 		for bit := first; bit < first+port.Bits; bit++ {
-			f, wired := d.formulaOf(bit)
-			if f != nil && shown[f] {
+			if shown[bit] {
 				continue
 			}
-			if len(lines) == maxDeviceLines {
+			if len(lines) == maxDeviceLines || cuts == maxDeviceCuts {
 				return strings.Join(append(lines, "… (cut short: Formula gives the other outputs)"), "\n")
 			}
-			shown[f] = true
-			var line string
-			switch {
-			case f == nil:
-				text, err := explainWithin(context.Background(), d.Function(bit), d.Inputs(), explain.Brief)
-				if err != nil {
-					text = d.Function(bit).String()
-				}
-				line = plainName(names[bit]) + " = " + strings.Join(strings.Fields(text), " ")
-			case slices.Equal(wired, formula.Span(first, first+port.Bits)):
-				line = plainName(port.Name) + " = " + f.Summary(d.parts.Inputs, port)
-			default:
-				pins := make([]string, len(wired))
-				for k, at := range wired {
-					pins[k] = plainName(names[at])
-				}
-				line = fmt.Sprintf("out = %s, out = {%s}", f.Summary(d.parts.Inputs, device.Port{Bits: len(wired)}), strings.Join(pins, ", "))
-			}
+			line, bits := d.line(names, port, first, bit)
 			if runes := []rune(line); len(runes) > maxDeviceLine {
-				line = string(runes[:maxDeviceLine]) + "… (cut short)"
+				line, cuts = string(runes[:maxDeviceLine])+"… (cut short)", cuts+1
 			}
-			if slices.ContainsFunc(wired, func(at int) bool { return len(d.drivers()[at]) > 1 }) {
+			for _, at := range bits {
+				shown[at] = true
+			}
+			if f, _ := d.formulaOf(bit); f != nil && slices.ContainsFunc(bits, func(at int) bool { return len(d.drivers()[at]) > 1 }) {
 				line += " (with exceptions, which Formula gives)"
-			}
-			if slices.Contains(d.parts.Unfinished, bit) {
-				line += " (unfinished)"
 			}
 			lines = append(lines, line)
 		}
 		first += port.Bits
 	}
 	return strings.Join(lines, "\n")
+}
+
+// line describes a bit of the port that starts at first, and lists the bits that it covers.
+func (d *deviceModel) line(names []string, port device.Port, first, bit int) (string, []int) {
+	f, wired := d.formulaOf(bit)
+	if slices.Equal(wired, formula.Span(first, first+port.Bits)) {
+		return plainName(port.Name) + " = " + f.Summary(d.parts.Inputs, port), wired
+	}
+	if f != nil {
+		pins := make([]string, len(wired))
+		for k, at := range wired {
+			pins[k] = plainName(names[at])
+		}
+		text := f.Summary(d.parts.Inputs, device.Port{Bits: len(wired)})
+		return fmt.Sprintf("out = %s; out, from its lowest bit, is {%s}", text, strings.Join(pins, ", ")), wired
+	}
+	describe := func(bit int) string {
+		if _, found := slices.BinarySearch(d.parts.Unfinished, bit); found {
+			return " is unfinished"
+		}
+		text, err := explainWithin(context.Background(), d.Function(bit), d.Inputs(), explain.Brief)
+		if err != nil {
+			return ": " + err.Error()
+		}
+		return " = " + strings.NewReplacer("{\n\t", "{ ", "||\n\t", "|| ", "\n\t", "; ", "\n", " ").Replace(text)
+	}
+	text, end := describe(bit), bit+1
+	for (text == " is unfinished" || text == " = false") && end < first+port.Bits && describe(end) == text {
+		end++
+	}
+	if end > bit+1 {
+		return plainName(names[bit]) + " to " + plainName(names[end-1]) + text, formula.Span(bit, end)
+	}
+	return plainName(names[bit]) + text, []int{bit}
 }
 
 // plainName quotes a name unless Go could read it.

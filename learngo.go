@@ -39,6 +39,9 @@ func LearnGo(ctx context.Context, f any, names ...string) (Result[Device], error
 			"learn a simpler part of the function, or use NewDeviceLearner, which takes hints and higher limits",
 			len(res.Model.Unfinished()), g.outputBits, res.Stats.Queries)
 	}
+	if errors.Is(err, ErrConstant) {
+		err = fmt.Errorf("%w to NewDeviceLearner, unless the function really is constant", ErrConstant)
+	}
 	if g.panicked != nil {
 		err = g.panicked
 	}

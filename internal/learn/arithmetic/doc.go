@@ -22,8 +22,8 @@
 //     baby-step giant-step search finds one for the square root of the cost of the
 //     table, which is filled in only then (table.go).
 //  7. Every candidate is checked on all cached answers and on tests (fit.go). The
-//     shortest that is always right wins. One that is wrong only on rare inputs is
-//     kept in case none is.
+//     shortest that is always right wins. If none is, one that is wrong only on rare
+//     inputs gets special cases (exception.go).
 //
 // Output pins are one target together. Their order follows from the carries between
 // them, and the words among input pins from the coefficients (pins.go).

@@ -72,8 +72,8 @@ func Fit(o Oracle, inputs, outputs []device.Port, wanted packed.Vector) (drivers
 			return
 		}
 		fit(t)
-		if t.best == nil {
-			t.best = t.near
+		if t.best == nil && t.near != nil && t.misses <= o.Asked()/rareShare {
+			t.best = t.near // for the caller to mend
 		}
 		if t.best != nil {
 			drivers = append(drivers, device.Driver{Part: t.best, Outputs: t.outputs})
@@ -134,6 +134,11 @@ func (t *target) fitPort() {
 		t.fitMixed(live)
 	}
 	t.enumerate(live, shortBank)
+	if t.best == nil && t.vars <= maxFlipped {
+		near, misses := t.near, t.misses
+		t.fitExceptions(near)
+		t.near, t.misses = near, misses
+	}
 	for _, fit := range []func(){t.fitProduct, func() { t.enumerate(live, fullBank) }, t.fitTable} {
 		if t.best == nil && t.allowance() > 0 {
 			fit()
@@ -194,7 +199,7 @@ func (t *target) confirm(f *formula.Formula) bool {
 				continue
 			}
 			misses, t.missed = misses+1, integer(x.Vector(t.vars))
-			if misses > asked/rareShare {
+			if misses > asked/nearShare {
 				return false
 			}
 		}
@@ -205,9 +210,14 @@ func (t *target) confirm(f *formula.Formula) bool {
 	return misses == 0
 }
 
-func (t *target) agrees(f *formula.Formula, x, y packed.Bits) bool {
+func (t *target) predict(f *formula.Formula, x packed.Bits) packed.Vector {
 	value := packed.NewVector(len(t.outputs))
 	f.Eval(x, value)
+	return value
+}
+
+func (t *target) agrees(f *formula.Formula, x, y packed.Bits) bool {
+	value := t.predict(f, x)
 	for k, bit := range t.outputs {
 		if value.At(k) != y.At(bit) {
 			return false

@@ -31,8 +31,11 @@ const (
 	// A CRC is checked by each column of its matrix, so it gets fewer tests.
 	crcTests = 48
 
-	// A formula may stand with exceptions if it misses one answer in so many at most.
-	rareShare = 10
+	// A formula that is right on the probes gets special cases if it misses at most one
+	// answer in nearShare. If they do not mend it, it stands if that is one in rareShare.
+	nearShare     = 3
+	rareShare     = 10
+	maxExceptions = 4
 
 	liveTrials = 4
 	spareRows  = 8 // equations beyond the number of unknowns

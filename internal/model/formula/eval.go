@@ -106,6 +106,8 @@ func (t Type) compile(e *Expr) func(packed.Bits) uint64 {
 			}
 			return t.Wrap(sum)
 		}
+	case If:
+		return func(x packed.Bits) uint64 { return args[e.branch(x)](x) }
 	case Lookup:
 		return func(x packed.Bits) uint64 { return t.Wrap(e.Table[args[0](x)]) }
 	}
@@ -120,6 +122,16 @@ func (t Type) compile(e *Expr) func(packed.Bits) uint64 {
 		}
 		return value
 	}
+}
+
+// branch returns the argument that an If node takes.
+func (e *Expr) branch(x packed.Bits) int {
+	for _, at := range e.Bits {
+		if x.At(at) != (e.Value.Bit(at) == 1) {
+			return 1
+		}
+	}
+	return 0
 }
 
 func (t Type) compileField(e *Expr) func(packed.Bits) uint64 {
@@ -183,6 +195,8 @@ func (t Type) evalWide(e *Expr, x packed.Bits) *big.Int {
 				v.Xor(v, e.Columns[i])
 			}
 		}
+	case If:
+		v = t.evalWide(e.Args[e.branch(x)], x)
 	case Neg:
 		v.Neg(t.evalWide(e.Args[0], x))
 	case Not:

@@ -4,6 +4,7 @@ package formula
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,15 @@ func (p *printer) field(list []int, signed bool, t Type) phrase {
 		return convert(v, t)
 	}
 	return p.extend(v, len(list), signed, t)
+}
+
+// masked prints some bits of a field, in the narrowest unsigned type that holds it.
+func (p *printer) masked(list []int, mask *big.Int) phrase {
+	v := p.field(list, false, TypeFor(len(list), false))
+	if mask.Cmp(Ones(len(list))) == 0 {
+		return v
+	}
+	return binary(And, v, mask)
 }
 
 // extend converts the low bits of v to the type t.
@@ -109,9 +119,9 @@ func (p *printer) defineWords(expression, result string) string {
 	}
 	var text strings.Builder
 	if p.brief {
-		text.WriteString(expression + ", where, lowest bit first")
+		text.WriteString(expression)
 		for _, w := range p.words {
-			fmt.Fprintf(&text, ", %s = {%s}", w.name, w.pins)
+			fmt.Fprintf(&text, "; %s, from its lowest bit, is {%s}", w.name, w.pins)
 		}
 		return text.String()
 	}

@@ -64,6 +64,9 @@ const (
 	Rem Op = "%"
 )
 
+// If is its first argument if each of Bits is as in Value, and otherwise its second.
+const If Op = "if"
+
 // An Expr is an immutable node of a formula. Its Op says which fields it uses.
 type Expr struct {
 	Op      Op         `json:"op"`
@@ -213,15 +216,16 @@ func (e *Expr) wellFormed(t Type) bool {
 	outside := func(limit int) func(*big.Int) bool {
 		return func(c *big.Int) bool { return c == nil || c.Sign() < 0 || c.BitLen() > limit }
 	}
+	increasing := len(e.Bits) > 0 && slices.IsSorted(e.Bits) && len(slices.Compact(slices.Clone(e.Bits))) == len(e.Bits)
 	switch e.Op {
 	case Const:
 		return len(e.Args) == 0 && e.Value != nil
 	case Field:
 		return len(e.Args) == 0 && len(e.Bits) > 0 && len(e.Bits) <= t.Width
 	case Linear:
-		return len(e.Args) == 0 && len(e.Bits) > 0 && len(e.Columns) == len(e.Bits) &&
-			slices.IsSorted(e.Bits) && len(slices.Compact(slices.Clone(e.Bits))) == len(e.Bits) &&
-			!slices.ContainsFunc(e.Columns, outside(t.Width))
+		return len(e.Args) == 0 && increasing && len(e.Columns) == len(e.Bits) && !slices.ContainsFunc(e.Columns, outside(t.Width))
+	case If:
+		return len(e.Args) == 2 && increasing && e.Value != nil && e.Value.Sign() >= 0
 	case Neg, Not:
 		return len(e.Args) == 1
 	case Count:

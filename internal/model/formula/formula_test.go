@@ -65,7 +65,7 @@ func randomExpr(rng *rand.Rand, t Type, depth int) *Expr {
 		}
 		return Read(randomField(rng, t), rng.IntN(2) == 0)
 	}
-	ops := []Op{Neg, Not, Add, Add, Mul, And, Or, Xor, Shl, Shr, Div, Rem, Min, Max, Count, Lookup}
+	ops := []Op{Neg, Not, Add, Add, Mul, And, Or, Xor, Shl, Shr, Div, Rem, Min, Max, Count, Lookup, If}
 	if t.wide() {
 		ops = ops[:9] // the engine divides only what cannot overflow
 	}
@@ -75,6 +75,9 @@ func randomExpr(rng *rand.Rand, t Type, depth int) *Expr {
 		return Apply(op, a)
 	case Lookup:
 		return &Expr{Op: Lookup, Args: []*Expr{randomLinear(rng, t, 2)}, Table: []uint64{3, 0, rng.Uint64(), 7}}
+	case If:
+		tested := []int{rng.IntN(50), 50 + rng.IntN(6), 56 + rng.IntN(vars-56)}
+		return &Expr{Op: If, Bits: tested, Value: Type{Width: vars}.Reduce(randomNumber(rng)), Args: []*Expr{a, randomExpr(rng, t, 0)}}
 	case Shl, Shr:
 		return Apply(op, a, Int(rng.IntN(t.Width)))
 	case Div, Rem:

@@ -135,18 +135,14 @@ func (p *printer) byParities(e *Expr, t Type) phrase {
 	for k := range t.Width {
 		var counts []string
 		for _, field := range fields {
-			mask, own := new(big.Int), TypeFor(len(field), false)
+			mask := new(big.Int)
 			for i, at := range field {
 				mask.SetBit(mask, i, e.column(at).Bit(k))
 			}
-			if mask.Sign() == 0 {
-				continue
+			if mask.Sign() != 0 {
+				v := p.masked(field, mask)
+				counts = append(counts, fmt.Sprintf("bits.OnesCount%d(%s)", v.t.Width, v.text))
 			}
-			v := p.field(field, false, own)
-			if mask.Cmp(Ones(len(field))) != 0 {
-				v = binary(And, v, mask)
-			}
-			counts = append(counts, fmt.Sprintf("bits.OnesCount%d(%s)", own.Width, v.text))
 		}
 		if len(counts) == 0 {
 			continue

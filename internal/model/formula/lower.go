@@ -52,6 +52,12 @@ func (l lowering) node(e *Expr) bus {
 	}
 	a := l.node(e.Args[0])
 	switch e.Op {
+	case If:
+		var literals bus
+		for _, at := range e.Bits {
+			literals = append(literals, l.inputs[at].NotIf(e.Value.Bit(at) == 0))
+		}
+		return l.g.Select(l.g.AndAll(literals...), l.node(e.Args[1]), a)
 	case Neg:
 		return l.negateIf(logic.True, a)
 	case Not:

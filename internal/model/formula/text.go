@@ -107,6 +107,8 @@ func (p *printer) node(e *Expr, t Type, top bool) phrase {
 		return p.count(e.Args[0], t, t)
 	case Lookup:
 		return p.lookup(e, t)
+	case If:
+		return p.choice(e, t)
 	}
 	texts := make([]string, len(e.Args))
 	for i, arg := range e.Args {
@@ -178,6 +180,31 @@ func (p *printer) count(e *Expr, t, result Type) phrase {
 	return phrase{fmt.Sprintf("%s(bits.OnesCount%d(%s))", result.name(), t.Width, arg.text), "", result, bits.Len(uint(t.Width))}
 }
 
+// choice prints an If node. A map is the nearest that Go has to a conditional expression.
+func (p *printer) choice(e *Expr, t Type) phrase {
+	var tests []string
+	for _, field := range p.chunks(e, 64) {
+		mask, value := new(big.Int), new(big.Int)
+		for k, at := range field {
+			if _, tested := slices.BinarySearch(e.Bits, at); tested {
+				mask.SetBit(mask, k, 1)
+				value.SetBit(value, k, e.Value.Bit(at))
+			}
+		}
+		test := fmt.Sprintf("%s == %#x", p.masked(field, mask).text, value)
+		if port := p.inputs[p.portOf(field[0])]; port.Bits > 1 && mask.Cmp(Ones(port.Bits)) == 0 {
+			test = device.Operand(port.Name) + " == " + decimalOrHex(Type{port.Bits, port.Signed}.Reduce(value))
+		}
+		tests = append(tests, test)
+	}
+	format := "map[bool]%[1]s{true: %[3]s, false: %[4]s}[%[2]s]"
+	if p.brief {
+		format = "if %[2]s { %[3]s } else { %[4]s }"
+	}
+	special, usual := p.node(e.Args[0], t, true), p.node(e.Args[1], t, true)
+	return phrase{fmt.Sprintf(format, t.name(), strings.Join(tests, " && "), special.text, usual.text), "", t, t.Width}
+}
+
 func (p *printer) lookup(e *Expr, t Type) phrase {
 	entries, size := []string{fmt.Sprintf("/* %d entries */", len(e.Table))}, 0
 	if !p.brief {
@@ -196,7 +223,7 @@ func (p *printer) lookup(e *Expr, t Type) phrase {
 // readsOnlyWords reports whether Go has a type for all that e reads.
 func (p *printer) readsOnlyWords(e *Expr) bool {
 	wide := func(at int) bool { return p.inputs[p.portOf(at)].Bits > 64 }
-	return (e.Op == Const || len(e.Args) > 0 || e.Op == Field && len(e.Bits) <= 64) && !slices.ContainsFunc(e.Bits, wide) &&
+	return (e.Op == Const || len(e.Args) > 0 && e.Op != If || e.Op == Field && len(e.Bits) <= 64) && !slices.ContainsFunc(e.Bits, wide) &&
 		!slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !p.readsOnlyWords(arg) })
 }
 
