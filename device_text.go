@@ -140,7 +140,7 @@ func (d *deviceModel) line(names []string, port device.Port, first, bit int) (st
 	}
 	describe := func(bit int) string {
 		if _, found := slices.BinarySearch(d.parts.Unfinished, bit); found {
-			return " is unfinished"
+			return ": unfinished"
 		}
 		text, err := explainWithin(context.Background(), d.Function(bit), d.Inputs(), explain.Brief)
 		if err != nil {
@@ -149,7 +149,7 @@ func (d *deviceModel) line(names []string, port device.Port, first, bit int) (st
 		return " = " + strings.NewReplacer("{\n\t", "{ ", "||\n\t", "|| ", "\n\t", "; ", "\n", " ").Replace(text)
 	}
 	text, end := describe(bit), bit+1
-	for (text == " is unfinished" || text == " = false") && end < first+port.Bits && describe(end) == text {
+	for (text == ": unfinished" || text == " = false") && end < first+port.Bits && describe(end) == text {
 		end++
 	}
 	if end > bit+1 {

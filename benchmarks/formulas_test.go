@@ -12,6 +12,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,6 +22,7 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/arithmetic"
 	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/device"
 	"github.com/querylearn/querylearn/internal/testing/targets/formulatest"
@@ -110,7 +112,8 @@ func corpusLines(b *testing.B, name string) []string {
 
 func BenchmarkChecksumFormulas(b *testing.B) {
 	t := newTable(b, "checksums", setColumns...)
-	for name, inputs := range map[string][]ql.Port{"bytes": numbered("m[%d]", 8, 8), "one port": {{Name: "m", Bits: 64}}} {
+	for i, inputs := range [][]ql.Port{numbered("m[%d]", 8, 8), {{Name: "m", Bits: 64}}} {
+		name := []string{"bytes", "one port"}[i]
 		var set formulaSet
 		same := 0
 		for _, line := range corpusLines(b, "crcs.tsv")[1:] {
@@ -365,5 +368,82 @@ func BenchmarkProducts(b *testing.B) {
 			}
 		}
 		t.row(c.name, set.runs, right, median(set.calls), slices.Max(set.calls), set.slowest)
+	}
+}
+
+// A fitOracle lets the engine for formulas run by itself on a device.
+type fitOracle struct {
+	device  ql.Device
+	rng     *rand.Rand
+	known   map[packed.Bits]packed.Bits
+	queries []packed.Bits
+}
+
+func (o *fitOracle) AskAll(qs []packed.Bits) (answers []packed.Bits) {
+	for _, x := range qs {
+		if _, ok := o.known[x]; !ok {
+			y := o.device.Eval(ql.NewBits(o.device.Vars(), slices.Collect(x.Ones())...))
+			o.known[x], o.queries = new(packed.Arena).PackOnes(slices.Collect(y.Ones())), append(o.queries, x)
+		}
+		answers = append(answers, o.known[x])
+	}
+	return answers
+}
+
+func (o *fitOracle) Asked() int                      { return len(o.queries) }
+func (o *fitOracle) Answer(i int) (x, y packed.Bits) { return o.queries[i], o.known[o.queries[i]] }
+func (o *fitOracle) Rand() *rand.Rand                { return o.rng }
+func (o *fitOracle) Spend(int64, string)             {}
+func (o *fitOracle) MaxWork() float64                { return 1 }
+func (o *fitOracle) Effort() int64                   { return 0 }
+
+// BenchmarkWastedCalls counts what the search for formulas spends where it finds none.
+func BenchmarkWastedCalls(b *testing.B) {
+	t := newTable(b, "waste", "Ports", "Circuits with no formula", "Median calls", "Most calls", "Over 200")
+	paths, _ := filepath.Glob(testenv.Corpus(b, "mcnc") + "/*.blif")
+	for _, folder := range []string{"iscas85", "epfl"} {
+		more, _ := filepath.Glob(testenv.Corpus(b, folder) + "/*.b*")
+		paths = append(paths, more...)
+	}
+	for _, asBytes := range []bool{false, true} {
+		group := func(ports []ql.Port) (list []device.Port) {
+			for _, p := range ports {
+				list = append(list, device.Port(p))
+			}
+			if !asBytes {
+				return list
+			}
+			var bytes []device.Port
+			for left := device.Width(list); left > 0; left -= 8 {
+				bytes = append(bytes, device.Port{Name: fmt.Sprint("b", len(bytes)), Bits: min(8, left)})
+			}
+			return bytes
+		}
+		var calls []int
+		over := 0
+		for _, path := range paths {
+			text := readCorpus(b, filepath.Base(filepath.Dir(path)), filepath.Base(path))
+			netlist, err := ql.ReadNetlist(strings.NewReader(text), ql.Format(filepath.Ext(path)[1:]))
+			if err != nil {
+				b.Fatal(err)
+			}
+			d, err := netlist.Device()
+			if err != nil {
+				b.Fatal(err)
+			}
+			o := &fitOracle{device: d, rng: rand.New(rand.NewPCG(1, 1)), known: map[packed.Bits]packed.Bits{}}
+			outputs := group(d.Outputs())
+			wanted := packed.Vector(slices.Repeat([]uint64{^uint64(0)}, packed.Words(device.Width(outputs))))
+			if drivers := arithmetic.Fit(o, group(d.Inputs()), outputs, wanted); len(drivers) > 0 {
+				b.Logf("%s: %d formulas in %d calls", filepath.Base(path), len(drivers), o.Asked())
+				continue
+			}
+			calls = append(calls, o.Asked())
+			if o.Asked() > 200 {
+				b.Logf("%s: %d calls", filepath.Base(path), o.Asked())
+				over++
+			}
+		}
+		t.row(map[bool]string{false: "as in the file", true: "cut into bytes"}[asBytes], len(calls), median(calls), slices.Max(calls), over)
 	}
 }

@@ -1,5 +1,5 @@
-// Checksum recovers a check-digit rule and a CRC from validators that only say
-// whether they accept an input.
+// Checksum names a CRC from its values. Then it recovers a check-digit rule and
+// another CRC from validators that only say whether they accept an input.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"strings"
 
 	ql "github.com/querylearn/querylearn"
 )
@@ -20,11 +21,48 @@ func main() {
 }
 
 func run(ctx context.Context, w io.Writer) error {
+	if err := nameCRC(ctx, w, sensorChecksum); err != nil {
+		return err
+	}
 	if err := recoverCheckDigit(ctx, w, 10, validNumber); err != nil {
 		return err
 	}
 	captured := []byte("123456789\x29\xb1")
 	return recoverCRC(ctx, w, 16, captured, validFrame)
+}
+
+// wellKnown has the names of a few CRCs, by their parameters.
+var wellKnown = map[string]string{
+	"width=16 poly=0x8005 init=0x0000 refin=true refout=true xorout=0x0000":   "CRC-16/ARC",
+	"width=16 poly=0x8005 init=0xffff refin=true refout=true xorout=0x0000":   "CRC-16/MODBUS",
+	"width=16 poly=0x1021 init=0x0000 refin=true refout=true xorout=0x0000":   "CRC-16/KERMIT",
+	"width=16 poly=0x1021 init=0x0000 refin=false refout=false xorout=0x0000": "CRC-16/XMODEM",
+	"width=16 poly=0x1021 init=0xffff refin=false refout=false xorout=0x0000": "CRC-16/IBM-3740",
+}
+
+// nameCRC learns a checksum of 8 bytes whose value can be seen, in few enough calls
+// for a slow device.
+func nameCRC(ctx context.Context, w io.Writer, checksum func(message []byte) uint16) error {
+	learner := ql.NewDeviceLearner([]ql.Port{{Name: "message", Bits: 64}}, []ql.Port{{Name: "sum", Bits: 16}})
+	learner.Effort = -1
+	res, err := learner.Learn(ctx, ql.Func(func(x ql.Bits) ql.Bits {
+		return ql.BitsFromUint64(16, uint64(checksum(x.AppendBytes(nil))))
+	}))
+	if err != nil {
+		return err
+	}
+	code, err := res.Model.Formula(ctx, "sum")
+	if err != nil {
+		return err
+	}
+	name := "none that this program knows"
+	for parameters, known := range wellKnown {
+		if strings.Contains(code, parameters) {
+			name = known
+		}
+	}
+	_, err = fmt.Fprintf(w, "the checksum is %s (%s, %d queries):\n%s\n", name, res.Guarantee, res.Stats.Queries, code)
+	return err
 }
 
 // recoverCheckDigit learns a rule of the form "a weighted sum of the digits has a

@@ -11,6 +11,7 @@ func TestRun(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
+		"the checksum is CRC-16/MODBUS (unrefuted",
 		"not a sum modulo 10",
 		"digits weighted by [10 9 8 7 6 5 4 3 2 1] must sum to one of [0] modulo 11 (promised",
 		"CRC-16 with polynomial 0x1021 (promised",

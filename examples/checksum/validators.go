@@ -2,6 +2,18 @@ package main
 
 // These stand for the black boxes. Replace them with calls to your own.
 
+// sensorChecksum is what a device appends to a message.
+func sensorChecksum(message []byte) uint16 {
+	sum := uint16(0xffff)
+	for _, b := range message {
+		sum ^= uint16(b)
+		for range 8 {
+			sum = sum>>1 ^ sum&1*0xa001
+		}
+	}
+	return sum
+}
+
 // validNumber checks an ISBN-10.
 func validNumber(digits []int) bool {
 	sum, total := 0, 0

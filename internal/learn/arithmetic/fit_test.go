@@ -3,6 +3,7 @@ package arithmetic
 import (
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -149,6 +150,91 @@ func TestEachClassReadsAsWritten(t *testing.T) {
 		o := newCache(1, outputs[0].Bits, onPorts(inputs, c.f))
 		if got := o.fit(t, inputs, outputs); !strings.HasPrefix(got, c.want) {
 			t.Errorf("%s to %s: got %q in %d calls, want %q", c.inputs, c.output, got, o.Asked(), c.want)
+		}
+	}
+}
+
+func TestSolveAgreesWithBruteForce(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 500 {
+		m := uint64(2 + rng.IntN(15))
+		rows := make([][]uint64, 1+rng.IntN(3))
+		for i := range rows {
+			rows[i] = []uint64{rng.Uint64N(m), rng.Uint64N(m), rng.Uint64N(m)}
+		}
+		solves := func(a, b uint64) bool {
+			return !slices.ContainsFunc(rows, func(row []uint64) bool { return (row[0]*a+row[1]*b)%m != row[2] })
+		}
+		solvable := false
+		for ab := range m * m {
+			solvable = solvable || solves(ab/m, ab%m)
+		}
+		x, ok := residues(m).solve(each(rows, slices.Clone))
+		if ok != solvable || ok && !solves(mod(x[0], natural(m)).Uint64(), mod(x[1], natural(m)).Uint64()) {
+			t.Fatalf("%v modulo %d: got %v, %v", rows, m, x, ok)
+		}
+	}
+}
+
+// These differ from a simpler formula on too few inputs for random tests to tell.
+func TestResiduesAreRightWhereTheyWrap(t *testing.T) {
+	inputs := portsOf("u16 u16 u16 u16")
+	for _, f := range []func(sum uint64) uint64{
+		func(sum uint64) uint64 { return (sum + 77) % 65535 },
+		func(sum uint64) uint64 { return (sum+76)%65535 + 1 },
+		func(sum uint64) uint64 { return 65535 - (sum+77)%65535 },
+	} {
+		o := newCache(1, 16, onPorts(inputs, func(x, y, z, w uint64) uint64 { return f(x + y + z + w) }))
+		drivers := Fit(o, inputs, portsOf("u16"), packed.Vector{0xffff})
+		if len(drivers) != 1 {
+			t.Fatal("no formula")
+		}
+		model := device.Device{Outputs: portsOf("u16"), Drivers: drivers}
+		for x := uint64(65535 - 80); x <= 65535; x++ {
+			if got := model.Eval(packed.PackWord(x)).Word(0); got != f(x) {
+				t.Errorf("got %d on %d, want %d", got, x, f(x))
+			}
+		}
+	}
+}
+
+func TestTablesWithNearPeriods(t *testing.T) {
+	for seed := range uint64(8) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		// Three of the nine parities matter to only one entry in eight.
+		masks, entries := make([]uint64, 9), make([]uint64, 1<<9)
+		for i := range masks {
+			masks[i] = rng.Uint64()
+		}
+		for i := range entries {
+			entries[i] = entries[i%64]
+			if i < 64 || i%8 == 5 {
+				entries[i] = rng.Uint64N(20)
+			}
+		}
+		o := newCache(seed, 5, func(x, _ uint64) uint64 {
+			index := uint64(0)
+			for i, mask := range masks {
+				index |= ones(x&mask) & 1 << i
+			}
+			return entries[index]
+		})
+		if text := o.fit(t, portsOf("u40"), portsOf("u5")); !strings.Contains(text, "512 entries") || o.Asked() > 1500 {
+			t.Errorf("seed %d: %.40q in %d calls", seed, text, o.Asked())
+		}
+	}
+}
+
+func TestGivesUpCheaply(t *testing.T) {
+	mix := func(x, _ uint64) uint64 { return (x ^ x>>13) * 0x9e3779b97f4a7c15 >> 7 * 0xc2b2ae3d27d4eb4f >> 32 }
+	pins := slices.Repeat([]device.Port{{Bits: 1}}, 32)
+	for _, c := range []struct {
+		outputs []device.Port
+		calls   int
+	}{{pins, 32}, {portsOf("u32"), 200}, {portsOf("u8 u8 u8 u8"), 1000}} {
+		o := newCache(1, 32, mix)
+		if text := o.fit(t, portsOf("u16 u16"), c.outputs); text != "" || o.Asked() > c.calls {
+			t.Errorf("%d ports: %q in %d calls", len(c.outputs), text, o.Asked())
 		}
 	}
 }

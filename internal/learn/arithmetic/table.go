@@ -27,10 +27,14 @@ func (t *target) fitTable() {
 	if most > len(values)*7/8 || most == 1 && t.spread().BitLen() > 8 {
 		return
 	}
-	// A function of few inputs has periods too, but is cheaper as a diagram.
 	value, flipped := t.flips(t.random(0))
-	sensitive := len(slices.DeleteFunc(flipped, func(v *big.Int) bool { return v.Cmp(value) == 0 }))
-	if sensitive < minSensitive {
+	var sensitive []int
+	for bit, v := range flipped {
+		if v.Cmp(value) != 0 {
+			sensitive = append(sensitive, bit)
+		}
+	}
+	if len(sensitive) < minSensitive {
 		return
 	}
 	// Real tables have many vectors that are nearly periods. Those count as evidence,
@@ -39,8 +43,13 @@ func (t *target) fitTable() {
 	if most > len(values)/4 {
 		penalty = len(values)
 	}
-	if t.findPeriod(sensitive-3, penalty) {
-		t.tabulate(min(sensitive-2, maxTableRank))
+	// Plain logic has periods too, made of bits that it ignores, and is cheaper as a diagram.
+	isEvidence := func(p *big.Int) bool {
+		unchanged := slices.DeleteFunc(slices.Clone(sensitive), func(bit int) bool { return p.Bit(bit) == 1 })
+		return len(unchanged) <= len(sensitive)*3/4 && t.isPeriod(p, penalty)
+	}
+	if t.findPeriod(len(sensitive)-3, isEvidence) {
+		t.tabulate(min(max(len(sensitive)-minSensitive, minSensitive-2), maxTableRank))
 	}
 }
 
@@ -56,13 +65,13 @@ func (t *target) lowValues(xs []*big.Int) []uint64 {
 //
 // The space is the sum of three, and it asks only about two sums of two of them. The
 // inner space tells inputs apart, and the others are the baby and the giant steps.
-func (t *target) findPeriod(maxDimension, penalty int) bool {
+func (t *target) findPeriod(maxDimension int, isPeriod func(*big.Int) bool) bool {
 	inner, steps := []*big.Int{zero}, [2][]*big.Int{{zero}, {zero}}
 	for dimension := 0; dimension <= maxDimension; dimension++ {
 		size := len(inner) * (len(steps[0]) + len(steps[1]))
 		suspects := t.suspects(inner, steps)
 		for _, period := range suspects[:min(len(suspects), size/2)] {
-			if t.allowance() > len(t.probed()) && t.isPeriod(period, penalty) {
+			if t.allowance() > len(t.probed()) && isPeriod(period) {
 				return true
 			}
 		}

@@ -55,7 +55,7 @@ const (
 	smallOperands = 48 // are paired with every other under &, | and *
 
 	// maxEnumeration bounds the work of one call of Fit, in nanoseconds.
-	maxEnumeration = 1e9
+	maxEnumeration = 3e8
 )
 
 // Tables. BenchmarkSliceHashes set these.

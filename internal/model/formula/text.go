@@ -197,12 +197,12 @@ func (p *printer) choice(e *Expr, t Type) phrase {
 		}
 		tests = append(tests, test)
 	}
-	format := "map[bool]%[1]s{true: %[3]s, false: %[4]s}[%[2]s]"
+	format, op := "map[bool]%[1]s{true: %[3]s, false: %[4]s}[%[2]s]", Op("")
 	if p.brief {
-		format = "if %[2]s { %[3]s } else { %[4]s }"
+		format, op = "if %[2]s { %[3]s } else { %[4]s }", If
 	}
 	special, usual := p.node(e.Args[0], t, true), p.node(e.Args[1], t, true)
-	return phrase{fmt.Sprintf(format, t.name(), strings.Join(tests, " && "), special.text, usual.text), "", t, t.Width}
+	return phrase{fmt.Sprintf(format, t.name(), strings.Join(tests, " && "), special.text, usual.text), op, t, t.Width}
 }
 
 func (p *printer) lookup(e *Expr, t Type) phrase {
