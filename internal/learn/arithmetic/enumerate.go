@@ -27,6 +27,7 @@ type bank struct {
 	entries   []entry
 	index     map[uint64]int // of an entry, by the hash of its signature
 	functions map[formula.Op]func(x, y uint64) uint64
+	limit     int   // on entries, roughly
 	sizes     []int // entries from sizes[n-1] up to sizes[n] have n nodes
 }
 
@@ -41,9 +42,9 @@ type entry struct {
 // subtract is a sum whose second term is negated.
 const subtract formula.Op = "-"
 
-func newBank(typ formula.Type) *bank {
+func newBank(typ formula.Type, limit int) *bank {
 	functions := map[formula.Op]func(x, y uint64) uint64{subtract: func(x, y uint64) uint64 { return x - y }}
-	return &bank{typ: typ, index: map[uint64]int{}, functions: functions, sizes: []int{0}}
+	return &bank{typ: typ, entries: make([]entry, 0, limit+limit/4), index: make(map[uint64]int, limit), limit: limit, functions: functions, sizes: []int{0}}
 }
 
 func (b *bank) add(e entry) {
@@ -71,17 +72,17 @@ func (b *bank) apply(f func(x, y uint64) uint64, x, y *signature) (z signature) 
 	return z
 }
 
-// grow adds expressions over the leaves, by increasing size, until there are so many.
-func (b *bank) grow(limit int, ops ...formula.Op) {
+// grow adds expressions over the leaves, by increasing size, up to the limit.
+func (b *bank) grow(ops ...formula.Op) {
 	b.sizes = append(b.sizes, len(b.entries))
-	for size := 2; size <= 12 && len(b.entries) < limit; size++ {
+	for size := 2; size <= 12 && len(b.entries) < b.limit; size++ {
 		for _, op := range ops {
 			if op == formula.Neg || op == formula.Not {
-				b.combine(op, size-1, 0, limit)
+				b.combine(op, size-1, 0)
 				continue
 			}
 			for right := 1; right < size-1 && (op == subtract || 2*right < size); right++ {
-				b.combine(op, size-1-right, right, limit)
+				b.combine(op, size-1-right, right)
 			}
 		}
 		b.sizes = append(b.sizes, len(b.entries))
@@ -89,9 +90,9 @@ func (b *bank) grow(limit int, ops ...formula.Op) {
 }
 
 // combine applies op to all entries of two sizes, or of one if the second is zero.
-func (b *bank) combine(op formula.Op, left, right, limit int) {
+func (b *bank) combine(op formula.Op, left, right int) {
 	f := b.function(op)
-	for i := b.sizes[left-1]; i < b.sizes[left] && len(b.entries) < limit; i++ {
+	for i := b.sizes[left-1]; i < b.sizes[left] && len(b.entries) < b.limit; i++ {
 		from, to := i, i+1
 		if right > 0 {
 			from, to = b.sizes[right-1], b.sizes[right]
@@ -154,6 +155,9 @@ func (t *target) enumerate(fields []field, limit int) {
 			var missed *big.Int
 			tried := 0
 			for e := range t.newEnumeration(fields, formula.Type{Width: width, Signed: signed}, xs, limit).matches {
+				if e.Op == formula.Div && e.Args[0].Op == formula.Field {
+					e = t.quotient(e.Args[0], e.Args[1].Value)
+				}
 				t.try(formula.TypeFor(width, signed), e)
 				missed, tried = cmp.Or(missed, t.missed), tried+1
 				if tried == maxMatches {
@@ -171,6 +175,19 @@ func (t *target) enumerate(fields []field, limit int) {
 	}
 }
 
+// quotient returns a field divided by the least of its values, up to a bound, on which
+// the target is not zero.
+func (t *target) quotient(dividend *formula.Expr, bound *big.Int) *formula.Expr {
+	below := zero
+	for k := bound.BitLen() - 1; k >= 0; k-- {
+		next := add(below, formula.Power(k))
+		if next.Cmp(bound) < 0 && !nonzero(t.value(field{bits: dividend.Bits}.place(next))) {
+			below = next
+		}
+	}
+	return formula.Apply(formula.Div, dividend, formula.Number(add(below, one)))
+}
+
 // An enumeration searches a bank for the signature of a target.
 type enumeration struct {
 	b    *bank
@@ -181,7 +198,7 @@ type enumeration struct {
 
 func (t *target) newEnumeration(fields []field, typ formula.Type, xs []*big.Int, limit int) *enumeration {
 	shown := min(len(t.outputs), typ.Width)
-	s := &enumeration{b: newBank(typ), bits: shown, mask: 1<<shown - 1}
+	s := &enumeration{b: newBank(typ, limit), bits: shown, mask: 1<<shown - 1}
 	leaf := func(e *formula.Expr, at func(x *big.Int) uint64) {
 		s.b.add(entry{leaf: e, values: signature(each(xs, func(x *big.Int) uint64 { return typ.Wrap(at(x)) }))})
 	}
@@ -210,7 +227,7 @@ func (t *target) newEnumeration(fields []field, typ formula.Type, xs []*big.Int,
 			leaf(high.cut(typ.Width).expr(), high.low)
 		}
 	}
-	s.b.grow(limit, formula.Add, subtract, formula.Not, formula.Neg, formula.Mul, formula.And, formula.Or, formula.Xor, formula.Min, formula.Max)
+	s.b.grow(formula.Add, subtract, formula.Not, formula.Neg, formula.Mul, formula.And, formula.Or, formula.Xor, formula.Min, formula.Max)
 	s.want = signature(each(t.values(xs...), func(v *big.Int) uint64 { return typ.Wrap(formula.Low(v)) }))
 	return s
 }
@@ -284,7 +301,8 @@ func (s *enumeration) withConstant(i int) *formula.Expr {
 			return sum{line[0], []term{{factor: line[1], expr: b.expr(i)}}}.inRing(s.bits).expr(64)
 		}
 	}
-	if i >= shortBank {
+	// With many expressions to choose from, some quotient would come close by chance.
+	if b.limit == fullBank {
 		return nil
 	}
 	if fits(formula.Count, 0) {
@@ -305,8 +323,10 @@ func (s *enumeration) withConstant(i int) *formula.Expr {
 			modulus, rest = rest, modulus%rest
 		}
 	}
-	// A large divisor is one of many that fit, and no test would tell them apart.
-	if b.typ.Wrap(divisor) > 1 && fits(formula.Div, divisor) && !fits(formula.Div, divisor-1) {
+	// A large divisor is one of many that fit, and hides a small error in the dividend.
+	// Only a test at a step of the quotient tells, and only a field can be given one.
+	testable := divisor <= maxBlindDivisor || b.entries[i].leaf != nil
+	if b.typ.Wrap(divisor) > 1 && testable && fits(formula.Div, divisor) {
 		return with(formula.Div, divisor)
 	}
 	if b.typ.Wrap(modulus) > 1 && (b.typ.Signed || modulus&(modulus-1) != 0) && fits(formula.Rem, modulus) {

@@ -31,7 +31,8 @@ func (t *target) except(f *formula.Formula, x *big.Int) *formula.Formula {
 		}
 		x = xor(x, and(free, t.random(pass)))
 	}
-	inside := each(t.cubes(probeCubes), func(r *big.Int) *big.Int { return xor(x, and(free, r)) })
+	// The corners of the cube show whether it oversteps a range.
+	inside := each(slices.Concat(t.cubes(probeCubes), []*big.Int{x, new(big.Int).Not(x)}), func(r *big.Int) *big.Int { return xor(x, and(free, r)) })
 	t.values(inside...)
 
 	fixed := slices.DeleteFunc(formula.Span(0, t.vars), func(at int) bool { return free.Bit(at) == 1 })

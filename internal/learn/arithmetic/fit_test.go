@@ -1,6 +1,7 @@
 package arithmetic
 
 import (
+	"fmt"
 	"math/bits"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/device"
 	"github.com/querylearn/querylearn/internal/model/formula"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A cache is an Oracle for a function of at most 128 bits.
@@ -56,6 +58,9 @@ func (c *cache) fit(t *testing.T, inputs, outputs []device.Port) string {
 	}
 	model := device.Device{Inputs: inputs, Outputs: outputs, Drivers: drivers}
 	text := drivers[0].Part.(*formula.Formula).Summary(inputs, device.Port{Bits: c.bits, Signed: outputs[0].Signed})
+	if slices.ContainsFunc(c.queries, func(x packed.Bits) bool { return model.Eval(x) != c.known[x] }) {
+		return "" // it has exceptions, which the caller sees
+	}
 	tried := 0
 	for x := range search.GeneralTests(device.Width(inputs), each(inputs, func(p device.Port) int { return p.Bits }), c.rng) {
 		if got, want := model.Eval(packed.Bits(x)), c.eval(packed.Bits(x)); got != want {
@@ -136,6 +141,7 @@ func TestEachClassReadsAsWritten(t *testing.T) {
 		{"i64", "i64", func(x, _, _, _ uint64) uint64 { return uint64(int64(x) / 10) }, "x/10"},
 		{"i64", "i64", func(x, _, _, _ uint64) uint64 { return uint64(int64(x) % 10) }, "x%10"},
 		{"u32", "u32", func(x, _, _, _ uint64) uint64 { return x / 7 }, "x/7"},
+		{"u32", "u32", func(x, _, _, _ uint64) uint64 { return x / 1e9 }, "x/1000000000"},
 		{"u32 u32", "u32", func(x, y, _, _ uint64) uint64 { return (x + y + 1) >> 1 }, "uint32((uint64(x)+uint64(y)+1)>>1)"},
 		{"u32 u32", "u32", func(x, y, _, _ uint64) uint64 { return x * y >> 32 }, "uint32((uint64(x)*uint64(y))>>32)"},
 		{"u64 u64", "u64", func(x, y, _, _ uint64) uint64 { high, _ := bits.Mul64(x, y); return high }, "(x*y)>>64 /* in 128 bits */"},
@@ -237,4 +243,48 @@ func TestGivesUpCheaply(t *testing.T) {
 			t.Errorf("%d ports: %q in %d calls", len(c.outputs), text, o.Asked())
 		}
 	}
+}
+
+// randomFunction returns an expression in three ports of one type, and its text.
+func randomFunction(rng *rand.Rand, typ formula.Type, size int) (func(args [3]uint64) uint64, string) {
+	if size == 0 {
+		i := rng.IntN(3)
+		return func(args [3]uint64) uint64 { return args[i] }, "xyz"[i : i+1]
+	}
+	ops := []formula.Op{formula.Add, formula.Add, formula.Mul, formula.And, formula.Or, formula.Xor, formula.Not, formula.Neg, formula.Max, formula.Shl, formula.Shr, formula.Div, formula.Rem}
+	k, left := rng.IntN(len(ops)), rng.IntN(size)
+	f, fText := randomFunction(rng, typ, left)
+	g, gText := randomFunction(rng, typ, size-1-left)
+	if k >= len(ops)-4 || rng.IntN(4) == 0 {
+		c := 1 + rng.Uint64()>>(65-typ.Width)>>1>>rng.IntN(typ.Width)
+		if ops[k] == formula.Shl || ops[k] == formula.Shr {
+			c %= uint64(typ.Width)
+		}
+		g, gText = func([3]uint64) uint64 { return c }, fmt.Sprint(c)
+	}
+	apply := typ.Func(ops[k])
+	return func(args [3]uint64) uint64 { return typ.Wrap(apply(f(args), g(args))) }, fmt.Sprintf("(%s %s %s)", fText, ops[k], gText)
+}
+
+func TestRandomExpressions(t *testing.T) {
+	runs, found := testenv.Trials(20, 400), 0
+	for seed := range uint64(runs) {
+		rng := rand.New(rand.NewPCG(seed, 4))
+		typ := formula.Type{Width: 8 << rng.IntN(3), Signed: rng.IntN(3) == 0}
+		f, source := randomFunction(rng, typ, 1+rng.IntN(4))
+		ports := portsOf("u1 u1 u1")
+		for i := range ports {
+			ports[i].Bits, ports[i].Signed = typ.Width, typ.Signed
+		}
+		t.Run(fmt.Sprint(seed, typ, source), func(t *testing.T) {
+			o := newCache(seed, typ.Width, onPorts(ports, func(x, y, z, _ uint64) uint64 { return f([3]uint64{x, y, z}) }))
+			if o.fit(t, ports, ports[:1]) != "" {
+				found++
+			}
+		})
+	}
+	if found < runs/2 {
+		t.Errorf("%d of %d expressions got a formula", found, runs)
+	}
+	t.Logf("%d of %d expressions got a formula", found, runs)
 }

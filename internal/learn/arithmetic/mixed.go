@@ -17,12 +17,12 @@ func (t *target) fitMixed(fields []field) {
 	if len(fields) == 0 || len(fields) > 3 || len(t.outputs) > 64 {
 		return
 	}
-	b, corners := newBank(formula.Type{Width: 8}), []*big.Int{zero}
+	b, corners := newBank(formula.Type{Width: 8}, 1<<8), []*big.Int{zero}
 	for i, f := range fields {
 		b.add(entry{leaf: f.expr(), values: signature(slices.Repeat([]uint64{0xaa, 0xcc, 0xf0}[i:i+1], samples))})
 		corners = append(corners, translate(corners, f.mask())...)
 	}
-	b.grow(1<<8, formula.Not, formula.And, formula.Or, formula.Xor)
+	b.grow(formula.Not, formula.And, formula.Or, formula.Xor)
 	tables := map[uint8]*formula.Expr{}
 	for i, e := range b.entries {
 		tables[uint8(e.values[0])] = b.expr(i)

@@ -49,9 +49,17 @@ func (l *learner) someTests(count int) []packed.Bits {
 		widths := each(l.ports, func(f field) int { return len(f.bits) })
 		for x := range search.GeneralTests(l.vars, widths, l.oracle.Rand()) {
 			l.tests = append(l.tests, packed.Bits(x))
-			if len(l.tests) == tests {
+			if len(l.tests) == tests-extremeTests {
 				break
 			}
+		}
+		for range extremeTests {
+			x := zero
+			for _, f := range l.ports {
+				top := len(f.bits) - 1
+				x = xor(x, f.place([]*big.Int{zero, one, neg(one), formula.Power(top), formula.Ones(top)}[l.oracle.Rand().IntN(5)]))
+			}
+			l.tests = append(l.tests, pack(x))
 		}
 	}
 	return l.tests[:count]

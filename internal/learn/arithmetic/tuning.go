@@ -26,7 +26,8 @@ const (
 	orderCubes = 10
 	orderSteps = 1 << 14
 
-	tests = 192
+	tests        = 192
+	extremeTests = 40 // of those, in which each port is at a limit of its range
 
 	// A CRC is checked by each column of its matrix, so it gets fewer tests.
 	crcTests = 48
@@ -48,11 +49,12 @@ const (
 
 // Enumeration. BenchmarkExpressions set these.
 const (
-	samples       = 12
-	shortBank     = 1 << 11 // expressions tried in the hope of shortening a formula
-	fullBank      = 1 << 15
-	maxMatches    = 16 // of the samples, that are tried on all the answers
-	smallOperands = 48 // are paired with every other under &, | and *
+	samples         = 12
+	shortBank       = 1 << 11 // expressions tried in the hope of shortening a formula
+	fullBank        = 1 << 15
+	maxMatches      = 16 // of the samples, that are tried on all the answers
+	maxBlindDivisor = 16
+	smallOperands   = 48 // are paired with every other under &, | and *
 
 	// maxEnumeration bounds the work of one call of Fit, in nanoseconds.
 	maxEnumeration = 3e8
