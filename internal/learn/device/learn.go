@@ -2,6 +2,7 @@ package device
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
@@ -63,19 +64,29 @@ func (e *engine) learn() {
 		}
 	}()
 	e.fitFormulas()
-	for !done && e.advance() {
-		if o := e.firstAbandoned(); o != nil {
-			e.run.Fail(o.failure)
-		}
-		done = !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder})
+	for !done {
+		done = e.step()
 	}
-	if !done {
+}
+
+// step makes a hypothesis of the whole device, and reports whether it has stood.
+func (e *engine) step() (done bool) {
+	if !e.advance() {
 		e.enumerate()
-		if e.run.refute(e.model(), session.Tests[packed.Bits]{}) {
+		if e.run.refute(e.model(), session.Tests[packed.Bits]{}) { // it was made from every answer
 			e.run.Fail(fault.Wrap(fault.ErrInconsistent, "one query had two answers; if the oracle is noisy, raise Votes"))
 		}
-		done = true
+		return true
 	}
+	if o := e.firstAbandoned(); o != nil {
+		// The session cannot judge a model that is known to be wrong, so the Effort goes
+		// on shared tests of the other outputs.
+		if e.tester.pass(int(min(e.run.Effort(), math.MaxInt32))) {
+			e.run.Fail(o.failure)
+		}
+		return false
+	}
+	return !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder})
 }
 
 // advance learns until every output is finished or abandoned. A teacher takes the place
@@ -124,7 +135,9 @@ func (e *engine) serve() {
 		if least > e.interimAt {
 			// The outputs that are ready must not wait for those that may never be.
 			e.interimAt = int64(interimGrowth) * least
-			e.tester.pass(minSharedTests)
+			if slices.ContainsFunc(e.outputs, (*output).awaitsTests) {
+				e.tester.pass(minSharedTests)
+			}
 			continue
 		}
 		e.round(2*least + int64(fairnessSlack))

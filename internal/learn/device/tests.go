@@ -34,12 +34,12 @@ func (t *tester) refuted() {
 
 // pass tests the outputs that have settled, until one is refuted. If none is, those with
 // a table are finished, and the others go on to their own closing tests.
-func (t *tester) pass(floor int) {
+func (t *tester) pass(floor int) (passed bool) {
 	e := t.engine
 	due := slices.DeleteFunc(slices.Clone(e.outputs), func(o *output) bool { return !o.awaitsTests() })
 	guides := t.guides()
 	t.passed, t.failed = 0, false
-	for len(due) > 0 && !t.failed && t.passed < t.patience.Tests(floor) {
+	for !t.failed && t.passed < t.patience.Tests(floor) {
 		group := make([]packed.Bits, min(max(t.passed/8, minTestGroup), maxTestGroup))
 		for i := range group {
 			group[i] = t.test(guides)
@@ -49,7 +49,7 @@ func (t *tester) pass(floor int) {
 		e.wake()
 	}
 	if t.failed {
-		return
+		return false
 	}
 	t.passed = 0
 	for _, o := range due {
@@ -60,6 +60,7 @@ func (t *tester) pass(floor int) {
 			o.resume()
 		}
 	}
+	return true
 }
 
 // finalPass is a pass when no output is learning. The more they have asked since the
@@ -72,8 +73,7 @@ func (t *tester) finalPass() {
 	} else if v.varied.Weight() == 0 {
 		floor = constantTests
 	}
-	t.pass(floor)
-	if !t.failed {
+	if t.pass(floor) {
 		t.accounted = v.count
 	}
 }
