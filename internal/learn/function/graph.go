@@ -35,8 +35,8 @@ type graph struct {
 	states []state // by node
 	forks  []fork
 
-	edits int       // edges linked since the sinks, heights and depths were measured
-	sinks []bdd.Ref // the constant states that a state which is not leads to
+	recent []bdd.Ref // the states that are new or have changed, oldest first
+	edits  int       // edges linked since the heights were measured
 }
 
 type cut struct {
@@ -53,18 +53,14 @@ type state struct {
 	entry  edge
 
 	parents []edge
-	sorted  [2]bool // the edge has been through its whole tree, and is no guess
-	fork    int32   // the one just above the state in its tree, or -1
-
-	// height and depth count the states that are not idle, on the longest paths
-	// down to a leaf and up to the root.
-	height, depth int32
+	guesses [2]guess // about its own edges
+	fork    branch   // the one just above the state in its tree, or noFork
+	height  int32    // the most states that are not idle on a path down to a leaf
 }
 
-// newGraph returns a constant function with no free variables.
-func newGraph(vars int, base packed.Vector, value bool) *graph {
+func newGraph(vars int, base packed.Vector, d *bdd.Layered) *graph {
 	g := &graph{base: base, levelOf: slices.Repeat([]int32{-1}, vars)}
-	g.load(&bdd.Layered{Root: int32(bdd.Leaf(value))})
+	g.load(d)
 	return g
 }
 
@@ -72,7 +68,7 @@ func newGraph(vars int, base packed.Vector, value bool) *graph {
 // takes d's word for everything, so all edges are guesses. Each state's access
 // is as near to the base point as can be.
 func (g *graph) load(d *bdd.Layered) {
-	g.order, g.root, g.sinks = d.Order, bdd.Ref(d.Root), nil
+	g.order, g.root, g.recent = d.Order, bdd.Ref(d.Root), nil
 	g.nodes, g.states, g.forks = bdd.Leaves(), make([]state, 2), g.forks[:0]
 	g.cuts = make([]cut, len(d.Order)+1)
 	g.cuts[0].above = make(packed.Vector, len(g.base))
@@ -81,29 +77,21 @@ func (g *graph) load(d *bdd.Layered) {
 		g.cuts[level+1].above = slices.Clone(g.cuts[level].above)
 		g.cuts[level+1].above.Flip(variable)
 		for range d.Levels[level] {
-			g.addState(level, noEdge, nil)
+			g.addState(level, noEdge, g.base)
 		}
 	}
 	g.cuts[len(g.order)].states = []bdd.Ref{bdd.False, bdd.True}
-	if len(g.order) > 0 {
-		g.root = g.cuts[0].states[0]
-		g.states[g.root].access = g.base
-	}
-
-	distances := make([]int, len(g.nodes))
 	for level, edges := range d.Levels {
 		for i, r := range g.cuts[level].states {
-			if s := &g.states[r]; s.entry != noEdge {
-				s.access = g.prefix(s.entry)
-			}
 			for bit, next := range edges[i] {
-				e, to := edgeOf(r, bit), g.cuts[level+1].states[next]
-				g.link(e, to)
-				distance := distances[r] + (bit ^ g.base.Bit(g.order[level]))
-				if s := &g.states[to]; !to.IsLeaf() && (s.entry == noEdge || distance < distances[to]) {
-					s.entry, distances[to] = e, distance
-				}
+				g.link(edgeOf(r, bit), g.cuts[level+1].states[next])
 			}
+		}
+		g.root = g.cuts[0].states[0]
+	}
+	for r, e := range g.nearestEntries(g.base) { // a state's number is above its parents'
+		if e != noEdge && !bdd.Ref(r).IsLeaf() {
+			g.states[r].entry, g.states[r].access = e, g.prefix(e)
 		}
 	}
 	g.plantTrees()
@@ -136,6 +124,15 @@ func (g *graph) width() (width int) {
 	return width
 }
 
+// idleShare returns the share of the states that ignore their variable.
+func (g *graph) idleShare() float64 {
+	idle := 0
+	for r := range g.size() {
+		idle += int(bdd.Leaf(g.idle(bdd.Ref(2 + r))))
+	}
+	return float64(idle) / float64(g.size())
+}
+
 // ignoresSome reports whether some variable has no effect.
 func (g *graph) ignoresSome() bool {
 	reads := func(r bdd.Ref) bool { return !g.idle(r) }
@@ -156,6 +153,8 @@ func (g *graph) variable(r bdd.Ref) int { return g.order[g.nodes[r].Level] }
 func (g *graph) idle(r bdd.Ref) bool { return g.nodes[r].Child[0] == g.nodes[r].Child[1] }
 
 func (g *graph) target(e edge) bdd.Ref { return g.nodes[e.source()].Child[e.bit()] }
+
+func (g *graph) guess(e edge) *guess { return &g.states[e.source()].guesses[e.bit()] }
 
 // isEntry reports whether e defines its target, and so is right whatever happens.
 func (g *graph) isEntry(e edge) bool { return g.states[g.target(e)].entry == e }
@@ -209,7 +208,7 @@ func (g *graph) contains(x packed.Vector) bool {
 func (g *graph) addState(level int, entry edge, access packed.Vector) bdd.Ref {
 	r := bdd.Ref(len(g.nodes))
 	g.nodes = append(g.nodes, bdd.Node{Level: int32(level)})
-	g.states = append(g.states, state{access: access, entry: entry, fork: -1})
+	g.states = append(g.states, state{access: access, entry: entry, fork: noFork})
 	g.cuts[level].states = append(g.cuts[level].states, r)
 	return r
 }

@@ -1,100 +1,94 @@
 package function
 
-import (
-	"math"
+// This file decides when to change the order of the variables. The cost of an order is
+// the sum of [bdd.WidthCost] over its cuts.
 
-	"github.com/querylearn/querylearn/internal/algebra/gf"
+import (
+	"cmp"
+
 	"github.com/querylearn/querylearn/internal/model/bdd"
 )
 
-// The cost of an order is the sum of bdd.WidthCost over its cuts.
-const (
-	narrowCost = 5 // for each level; below this no order is much better
+// An orderSearch is what the learner keeps between its searches for an order.
+type orderSearch struct {
+	pattern  pattern // that the order follows; zero if none
+	unsifted []int   // the variables freed since the last search
+	work     int64
 
-	// The variables freed lately are sifted when the cost has grown by the first
-	// factor, and all of them if it then stays above the second.
-	siftGrowth, fullSiftGrowth = 1.15, 1.1
+	sifted, fullySifted float64 // the cost after the last search, and the last of all variables
+}
 
-	// A new order must cut the cost to this share, since it wastes what is known
-	// about the old. The given order is often the best in the end, so it needs more.
-	reorderGain, firstReorderGain = 0.9, 0.6
+// A pattern is a rule that gives every variable a place, so that one which is freed later
+// need not be sifted into it. It cuts the input into operands of one width and interleaves
+// them, as suits adders and comparators. The given order is that of a single operand.
+type pattern struct {
+	width     int
+	direction int // 1 from the least significant bit, or -1
+}
 
-	// Sifting everything waits while it has taken more work than this, for each
-	// query asked.
-	siftWorkPerQuery = 16_000
-)
+func (p pattern) compare(a, b int) int { return p.direction * cmp.Or(a%p.width-b%p.width, a-b) }
 
-// reorder looks for a better order if the automaton has grown enough to need one.
-func (l *grower) reorder() {
-	cost := 0.0
+// patternOf returns the pattern that an order hints at, by having many neighbours one
+// distance apart, or zero.
+func patternOf(order []int) (p pattern) {
+	counts, rises := map[int]int{}, 0
+	for i := 1; i < len(order); i++ {
+		distance := max(order[i]-order[i-1], order[i-1]-order[i])
+		counts[distance]++
+		if distance >= minOperandBits && counts[distance] > counts[p.width] {
+			p.width = distance
+		}
+	}
+	if counts[p.width] < max(minOperandPairs, len(order)/4) {
+		return pattern{}
+	}
+	for i := 1; i < len(order); i++ {
+		rises += cmp.Compare(order[i]%p.width, order[i-1]%p.width)
+	}
+	p.direction = cmp.Or(cmp.Compare(rises, 0), 1)
+	return p
+}
+
+// reorder looks for a better order if the graph has grown enough to need one.
+func (l *kvLearner) reorder() {
+	s, cost := &l.ordering, 0.0
 	for level := range l.order {
 		cost += bdd.WidthCost(len(l.cuts[level].states))
 	}
-	if l.direct || cost < siftGrowth*l.costs.sifted || cost <= narrowCost*float64(len(l.order)) {
+	// Changes are weighed against a stretch of the order, since in a long one a few
+	// misplaced variables hardly show in the total.
+	stretch, gain := min(1, stretchLevels/float64(len(l.order))), reorderGain
+	if s.pattern != (pattern{}) {
+		stretch, gain = 1, patternGain
+	}
+	if l.direct || cost <= narrowCost*float64(len(l.order)) || cost < s.sifted*(1+siftGrowth*stretch) {
 		return
 	}
-	d := l.sifted()
-	gain := reorderGain
-	if !l.reordered {
-		gain = firstReorderGain
-	}
-	if d.Cost < gain*cost {
-		l.load(d)
-		l.scheduleConfirmation()
-		l.spend(500 * l.size())
-		cost, l.tester.recent, l.reordered = d.Cost, l.tester.recent[:0], true
-	}
-	l.unsifted, l.costs.sifted = append(l.unsifted[:0], l.stage.fresh...), cost
-}
 
-// sifted returns the automaton in the best order that sifting finds.
-func (l *grower) sifted() *bdd.Layered {
 	d := l.snapshot().Layered()
-	meter := func(work int) bool {
-		l.siftWork += int64(work)
-		l.spend(work)
-		return true
+	l.meter(100 * l.size())
+	d.SiftVariables(s.unsifted, 1, len(l.order), l.meter)
+	if d.Cost >= s.fullySifted*(1+fullSiftGrowth*stretch) && s.work <= siftWorkPerQuery*int64(l.run.Asked()) {
+		d.Sift(l.meter)
+		s.fullySifted = d.Cost
 	}
-	d.SiftVariables(l.unsifted, 1, len(l.order), meter)
-	if d.Cost < fullSiftGrowth*l.costs.fullySifted || l.siftWork > siftWorkPerQuery*int64(l.Asked()) {
-		return d
-	}
-	d.Sift(meter)
-	l.costs.fullySifted = d.Cost
-	return d
-}
-
-// isLowRank reports whether a table would learn the hypothesis in fewer queries
-// than the trees do, because its states are combinations of a few.
-func (l *grower) isLowRank() bool {
-	budget := 0.0
-	for level := range l.order {
-		width := float64(len(l.cuts[level].states))
-		budget += width * math.Log2(width)
-	}
-	// A random function has a table no larger than its diagram, but not a small one.
-	budget = min(budget, math.Ldexp(0.5, len(l.order)))
-
-	// Write each state in a basis of its cut, from the bottom up.
-	vectors := make([]gf.Vector, len(l.nodes))
-	vectors[0], vectors[1] = l.field.VectorOf(0), l.field.VectorOf(1)
-	for level, rank := len(l.order)-1, 1; level >= 0; level-- {
-		basis := l.field.NewBasis()
-		for _, r := range l.cuts[level].states {
-			both := l.field.NewVector(2 * rank)
-			for bit, child := range l.nodes[r].Child {
-				for i, weight := range vectors[child].Nonzero() {
-					both.Set(bit*rank+i, weight)
-				}
-			}
-			vectors[r], _ = basis.Include(both)
-			l.spend(200 + int(l.field.Bytes(basis.Rank(), rank)))
-			if float64(basis.Rank())*float64(basis.Rank()) > budget {
-				return false
+	if d.Cost < cost*(1-gain*stretch) {
+		s.pattern = pattern{}
+		if p := patternOf(d.Order); p != (pattern{}) {
+			regular := l.snapshot().Layered()
+			if regular.Sort(p.compare, 4*cost, l.meter) && regular.Cost <= patternSlack*d.Cost {
+				s.pattern, d = p, regular
 			}
 		}
-		rank = basis.Rank()
-		budget -= float64(rank) * float64(rank)
+		l.load(d)
+		l.oracle.spend(500 * l.size())
+		cost = d.Cost
 	}
+	s.unsifted, s.sifted = append(s.unsifted[:0], l.stage.fresh...), cost
+}
+
+func (l *kvLearner) meter(work int) bool {
+	l.ordering.work += int64(work)
+	l.oracle.spend(work)
 	return true
 }

@@ -13,24 +13,30 @@ import (
 // A branch is the number of a fork, or the complement of a state's.
 type branch int32
 
+const noFork branch = -1
+
 func (b branch) isState() bool  { return b < 0 }
 func (b branch) state() bdd.Ref { return bdd.Ref(^b) }
 func tip(r bdd.Ref) branch      { return branch(^r) }
 
-// A fork splits states by the answer to their access followed by a suffix.
+// A fork splits states by the answer to their access followed by its discriminator.
 type fork struct {
 	suffix packed.Vector // a point of the subcube, of which only the end counts
 	side   [2]branch     // by answer
+	parent branch
 }
 
 func (g *graph) addFork(suffix packed.Vector, side [2]branch) branch {
+	added := branch(len(g.forks))
 	for _, b := range side {
 		if b.isState() {
-			g.states[b.state()].fork = int32(len(g.forks))
+			g.states[b.state()].fork = added
+		} else {
+			g.forks[b].parent = added
 		}
 	}
-	g.forks = append(g.forks, fork{suffix, side})
-	return branch(len(g.forks) - 1)
+	g.forks = append(g.forks, fork{suffix, side, noFork})
+	return added
 }
 
 // graft puts a fork in the place of a state, to tell it from a new state that
@@ -40,7 +46,8 @@ func (g *graph) graft(old, fresh bdd.Ref, suffix packed.Vector, answer bool) {
 	side := [2]branch{tip(old), tip(old)}
 	side[bdd.Leaf(answer)] = tip(fresh)
 	b := g.addFork(suffix, side)
-	if parent < 0 {
+	g.forks[b].parent = parent
+	if parent == noFork {
 		g.cuts[g.level(old)].tree = b
 	} else {
 		side := g.forks[parent].side[:]

@@ -146,9 +146,7 @@ func (l *Layered) SiftVariables(variables []int, length, radius int, meter Meter
 		if first := slices.Index(l.Order, variable); first+length <= len(l.Order) {
 			l.siftBlock(first, length, radius)
 		}
-		work := 8 * l.work
-		l.work = 0
-		if !meter(work) {
+		if !l.report(meter) {
 			return false
 		}
 	}
@@ -167,4 +165,24 @@ func (l *Layered) Sift(meter Meter) {
 			}
 		}
 	}
+}
+
+// Sort puts the variables in the order of a comparison. It gives up, and reports false,
+// if the cost passes a limit on the way or the meter stops it.
+func (l *Layered) Sort(compare func(a, b int) int, limit float64, meter Meter) bool {
+	for i := range l.Order {
+		for level := i - 1; level >= 0 && compare(l.Order[level], l.Order[level+1]) > 0; level-- {
+			l.swap(level)
+		}
+		if !l.report(meter) || l.Cost > limit {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *Layered) report(meter Meter) bool {
+	work := 8 * l.work
+	l.work = 0
+	return meter(work)
 }

@@ -15,19 +15,20 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/session"
 )
 
 // A Table holds the cuts of one run.
 type Table struct {
-	Work int64 // about a unit for each nanosecond of computing
+	Work  int64 // about a unit for each nanosecond of computing
+	Bytes int64
 
 	s     *session.Session[packed.Bits, bool]
 	field *gf.Field
 	order []int
 	cuts  []cut
-	hold  func(bytes int64)
 
 	arena   packed.Arena
 	point   packed.Vector
@@ -54,11 +55,12 @@ type column struct {
 	pivot   gf.Vector // the new state less its old combination, scaled to answer 1
 }
 
+// EmptyBytes returns the memory that a new table takes.
+func EmptyBytes(vars int) int64 { return int64(vars) * int64(128+8*packed.Words(vars)) }
+
 // New returns the table of the zero function, for an order of all the variables.
-// It calls hold before it takes memory.
-func New(s *session.Session[packed.Bits, bool], field *gf.Field, order []int, hold func(bytes int64)) *Table {
-	t := &Table{s: s, field: field, order: order, hold: hold, point: packed.NewVector(len(order))}
-	hold(int64(len(order)) * int64(128+8*len(t.point)))
+func New(s *session.Session[packed.Bits, bool], field *gf.Field, order []int) *Table {
+	t := &Table{Bytes: EmptyBytes(len(order)), s: s, field: field, order: order, point: packed.NewVector(len(order))}
 	t.cuts = make([]cut, len(order)+1)
 	t.cuts[0].above = packed.NewVector(len(order))
 	for k, variable := range order {
@@ -128,7 +130,7 @@ func (t *Table) raise(k int, x packed.Vector) {
 	c, next := &t.cuts[k], &t.cuts[k+1]
 	states, rank := len(c.prefixes), len(next.prefixes)
 	// Each edge is held as a weight here and in up to two hypotheses.
-	t.hold(2*t.field.Bytes(4, states+rank) + 32*int64(states+rank) + 16*int64(len(x)) + 256)
+	t.Bytes += 2*t.field.Bytes(4, states+rank) + 32*int64(states+rank) + 16*int64(len(x)) + 256
 	for bit := range 2 {
 		for i := range states {
 			t.request(t.extension(k, i, bit, x))
@@ -206,22 +208,20 @@ func (t *Table) Learn(query packed.Bits, answer bool) {
 	weights := []gf.Vector{t.field.VectorOf(1)}
 	for right, first := 0, true; ; right, first = right+1, false {
 		var value int
-		if weights, value = t.trace(weights[:max(right, 1)], x); value == want {
+		weights, value = t.trace(weights[:max(right, 1)], x)
+		if value == want {
 			return
 		}
 		// One flaw tends to run on through the next cuts, so look there first.
-		wrong, stride := len(t.order), 1
-		for wrong-right > 1 {
-			k := (right + wrong) / 2
-			if !first {
-				k, stride = min(k, right+stride), 2*stride
+		stride := 1
+		gallop := func(b search.Bisection) int {
+			if first {
+				return b.Middle()
 			}
-			if t.mixed(k, weights[k], x) == want {
-				right = k
-			} else {
-				wrong = k
-			}
+			stride *= 2
+			return min(b.Middle(), b.Low+stride/2)
 		}
+		right = search.Bisection{Low: right, High: len(t.order)}.Run(gallop, func(k int) bool { return t.mixed(k, weights[k], x) == want })
 		t.raise(right, x)
 	}
 }
