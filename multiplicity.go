@@ -2,7 +2,8 @@ package querylearn
 
 import (
 	"context"
-	"iter"
+	"errors"
+	"fmt"
 	"math"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
@@ -12,38 +13,17 @@ import (
 	"github.com/querylearn/querylearn/internal/model/bdd"
 )
 
-// A Transition is a weighted edge of an [Automaton].
-type Transition struct {
-	From, To int
-	Symbol   rune
-	Weight   int
-}
-
-// An Automaton is a multiplicity automaton that starts in state 0. Its value on
-// a word is the sum over paths of the product of their weights and the final
-// weight. Automaton[string, int] returns that value. Automaton[Bits, bool]
-// reads the symbols '0' and '1' and reports whether the value is nonzero.
-type Automaton[Q, A comparable] interface {
-	Hypothesis[Q, A]
-	Field() Field
-	VarOrder() []int                   // the order in which bits are read; nil for words
-	Final() []int                      // a copy; one weight for each state
-	Transitions() iter.Seq[Transition] // those of nonzero weight
-}
-
 // NewMultiplicityLearner learns a Boolean function as an automaton modulo a
 // prime, from queries and counterexamples (GT theorem 16). It promises nothing
 // about the target. Without a teacher it tests its own hypotheses and ends
-// [Unrefuted], or [Proved] if trying every input at most doubles the cost.
-// Sampling is uniform.
+// [Unrefuted], or [Proved] if the Effort pays for trying every input or that at
+// most doubles the cost. Sampling is uniform.
 //
-// It finds the variables that matter and chooses their order, and usually
-// spends some tens of queries on each node of the target's decision diagram in
-// that order. Whatever the target, it needs O(s²·log vars + vars²) queries and
-// counterexamples, its own tests aside, where s is the size of the smallest
-// automaton that reads the variables in the given order and whose value is
-// always 0 or 1. A target with no small automaton, such as a hash function,
-// ends in [ErrLimit].
+// It finds the variables that matter and chooses their order. Whatever the
+// target, it needs O(s²·log vars + vars²) queries and counterexamples, its own
+// tests aside, where s is the size of the smallest automaton that reads the
+// variables in the given order and whose value is always 0 or 1. A target with
+// no small automaton, such as a hash function, ends in [ErrLimit].
 func NewMultiplicityLearner(vars, prime int) *Learner[Bits, bool, Automaton[Bits, bool]] {
 	type plan = strategy[Bits, bool, Automaton[Bits, bool]]
 	return &Learner[Bits, bool, Automaton[Bits, bool]]{choose: func(context.Context, abilities) (plan, error) {
@@ -86,5 +66,9 @@ func LearnFunc(ctx context.Context, vars int, f func(Bits) bool, hints ...Bits) 
 	}
 	l := NewFunctionLearner(vars)
 	l.Epsilon, l.Hints, l.cheap = 1e-6, hints, true
-	return l.Learn(ctx, Func(f))
+	result, err := l.Learn(ctx, Func(f))
+	if errors.Is(err, ErrLimit) && checkVars(vars) == nil {
+		err = fmt.Errorf("%w (LearnFunc has no settings: raise them on NewFunctionLearner)", err)
+	}
+	return result, err
 }

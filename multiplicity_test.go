@@ -445,12 +445,22 @@ func TestMultiplicityRejectsBadArguments(t *testing.T) {
 	}
 }
 
-// On this target a table finishes before the grower does.
+// A table reads every variable, and may finish before the trees do.
 func TestLearnedModelSkipsIdleVariables(t *testing.T) {
 	res, err := ql.LearnFunc(t.Context(), 32, func(x ql.Bits) bool {
 		return netip.AddrFrom4([4]byte(x.AppendBytes(nil))).IsPrivate()
 	})
 	if err != nil || !strings.Contains(res.Model.String(), "on 16 of 32 variables") {
 		t.Errorf("got %v, %v", res.Model, err)
+	}
+}
+
+func TestLearnFuncNamesARemedyThatItsCallerHas(t *testing.T) {
+	if testenv.Trials(0, 1) == 0 {
+		t.Skip("reaching a default limit takes some seconds")
+	}
+	_, err := ql.LearnFunc(t.Context(), 64, multHashBit)
+	if !errors.Is(err, ql.ErrLimit) || !strings.Contains(err.Error(), "NewFunctionLearner") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -52,7 +52,8 @@ const maxDenseBytes = 1 << 23
 // algebra may go on.
 func (g *Algebra) spend(rows, columns int) bool {
 	bytes := g.field.Bytes(rows, columns)
-	if g.work -= bytes/8 + int64(rows) + 16; bytes > maxDenseBytes || g.ctx.Err() != nil {
+	g.work -= bytes/8 + int64(rows) + 16
+	if bytes > maxDenseBytes || g.ctx.Err() != nil {
 		g.work = -1
 	}
 	return g.work >= 0
@@ -156,7 +157,8 @@ func (g *Algebra) indicator(variable int) *Dense {
 	pass, stop := gf.Matrix{one}, gf.Matrix{g.field.VectorOf(0)}
 	d := &Dense{steps: make([][2]gf.Matrix, len(g.order)), start: one, final: one}
 	for level, v := range g.order {
-		if d.steps[level] = [2]gf.Matrix{pass, pass}; v == variable {
+		d.steps[level] = [2]gf.Matrix{pass, pass}
+		if v == variable {
 			d.steps[level][0] = stop
 		}
 	}
@@ -250,7 +252,8 @@ func (g *Algebra) Truth(a *Dense) *Dense {
 		if exponent&1 != 0 {
 			result = g.Mul(result, a)
 		}
-		if exponent >>= 1; exponent == 0 {
+		exponent >>= 1
+		if exponent == 0 {
 			return result
 		}
 	}
@@ -277,8 +280,11 @@ func (g *Algebra) OfCone(c *logic.Cone) *Dense {
 		var result *Dense
 		if !gate.IsXor() {
 			result = g.Mul(value(gate.A), value(gate.B))
-		} else if result = g.Sub(value(gate.A), value(gate.B)); g.field.Order() > 2 {
-			result = g.Mul(result, result)
+		} else {
+			result = g.Sub(value(gate.A), value(gate.B))
+			if g.field.Order() > 2 {
+				result = g.Mul(result, result)
+			}
 		}
 		if result == nil {
 			return nil
@@ -295,11 +301,13 @@ func (g *Algebra) Witness(d *Dense, coin func() int) (ones []int) {
 	for level, step := range d.steps {
 		// In a minimal automaton all weights but zero lead to some nonzero value.
 		next, bit := g.field.NewVector(d.width(level+1)), coin()
-		if next.SetProduct(weights, step[bit]); next.IsZero() {
+		next.SetProduct(weights, step[bit])
+		if next.IsZero() {
 			bit ^= 1
 			next.SetProduct(weights, step[bit])
 		}
-		if weights = next; bit == 1 {
+		weights = next
+		if bit == 1 {
 			ones = append(ones, g.order[level])
 		}
 	}

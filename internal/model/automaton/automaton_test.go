@@ -75,8 +75,7 @@ func TestEveryFormAgreesWithTheDefinition(t *testing.T) {
 		expanded := FromDiagram(a.Field, a.Diagram())
 		for name, eval := range map[string]func(packed.Bits) bool{
 			"Eval":          a.Eval,
-			"strides":       a.evaluator(),
-			"vectors":       withoutDiagram(a).evaluator(),
+			"vectors":       withoutDiagram(a).Eval,
 			"expanded":      func(x packed.Bits) bool { return sumOverPaths(expanded, x, 0, 0) == 1 },
 			"diagram gates": coneEval(coneOf(t, a)),
 		} {

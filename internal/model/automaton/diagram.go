@@ -54,7 +54,8 @@ func (a *Automaton) determinize() *bdd.Diagram {
 				statesLeft--
 			}
 			successors[k] = append(successors[k], number)
-			if stepsLeft -= int64(len(vectors[i/2]))*int64(degree) + 4*int64(len(vector)); statesLeft < 0 || stepsLeft < 0 {
+			stepsLeft -= int64(len(vectors[i/2]))*int64(degree) + 4*int64(len(vector))
+			if statesLeft < 0 || stepsLeft < 0 {
 				return nil
 			}
 		}

@@ -15,14 +15,15 @@ const (
 	callsBeforeDeterminizing = 1 << 12
 )
 
-// Eval reports whether the value on x is not zero.
+// Eval reports whether the value on x is not zero. It follows one path of a diagram if
+// it can, and otherwise carries a vector of weights through the layers.
 func (a *Automaton) Eval(x packed.Bits) bool {
 	if a.calls.Load() < callsBeforeDeterminizing {
 		switch calls := a.calls.Add(1); {
 		case calls == callsBeforePacking && a.source == nil && a.Field.Order() == 2:
 			a.fast.CompareAndSwap(nil, new(a.packedEvaluator()))
-		case calls == callsBeforeDeterminizing:
-			a.fast.Store(new(a.evaluator()))
+		case calls == callsBeforeDeterminizing && a.smallDiagram() != nil:
+			a.fast.Store(new(a.Diagram().Eval))
 		}
 	}
 	if fast := a.fast.Load(); fast != nil {
@@ -38,7 +39,8 @@ func (a *Automaton) Eval(x packed.Bits) bool {
 // with itself.
 func (a *Automaton) EvalAll(qs []packed.Bits, answers []bool) {
 	if a.batched < callsBeforeDeterminizing {
-		if a.batched += len(qs); a.batched >= callsBeforeDeterminizing && a.smallDiagram() != nil {
+		a.batched += len(qs)
+		if a.batched >= callsBeforeDeterminizing && a.smallDiagram() != nil {
 			a.lanes = a.Diagram().Lanes()
 		}
 	}
@@ -57,18 +59,6 @@ func (a *Automaton) smallDiagram() *bdd.Diagram {
 		return nil
 	}
 	return a.Diagram()
-}
-
-func (a *Automaton) evaluator() func(packed.Bits) bool {
-	switch d := a.smallDiagram(); {
-	case d != nil:
-		return d.Evaluator()
-	case a.source != nil:
-		return a.source.Eval
-	case a.Field.Order() == 2:
-		return a.packedEvaluator()
-	}
-	return func(x packed.Bits) bool { return a.Value(x) != 0 }
 }
 
 // A stepper multiplies sparse vectors of state weights by layers.
@@ -167,7 +157,8 @@ func packLayer(l *Layer) packedLayer {
 	return p
 }
 
-// packedEvaluator evaluates an automaton over F2 with a bit for each state.
+// packedEvaluator evaluates an automaton over F2 with a bit for each state, which on
+// a dense one is many times faster than [Automaton.Value].
 func (a *Automaton) packedEvaluator() func(packed.Bits) bool {
 	layers := make([]packedLayer, len(a.layers))
 	for i, l := range a.layers {

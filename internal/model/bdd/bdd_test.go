@@ -17,9 +17,8 @@ func TestFromTableInAnyOrder(t *testing.T) {
 			table[i] = rng.IntN(3) == 0
 		}
 		d := FromTable(rng.Perm(vars), table, len(table), func() {})
-		fast := d.Evaluator()
 		for i, want := range table {
-			if x := packed.PackWord(uint64(i)); d.Eval(x) != want || fast(x) != want {
+			if d.Eval(packed.PackWord(uint64(i))) != want {
 				t.Fatalf("%d variables: wrong on %b", vars, i)
 			}
 		}
@@ -63,10 +62,9 @@ func TestSampleIsUniform(t *testing.T) {
 	}
 }
 
-// The widths call for long strides, short ones and none.
-func TestEvaluatorOnManyVariables(t *testing.T) {
+func TestLanesOnManyVariables(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 1))
-	for _, c := range []struct{ vars, levels, width int }{{65, 65, 2}, {5000, 300, 5}, {200, 130, 300}, {70, 70, 20_000}} {
+	for _, c := range []struct{ vars, levels, width int }{{65, 65, 2}, {5000, 300, 5}, {200, 130, 300}} {
 		d := &Diagram{Order: rng.Perm(c.vars)[:c.levels], Nodes: Leaves()}
 		for level := c.levels - 1; level >= 0; level-- {
 			below := len(d.Nodes)
@@ -76,7 +74,7 @@ func TestEvaluatorOnManyVariables(t *testing.T) {
 			}
 		}
 		d.Root = Ref(len(d.Nodes) - 1)
-		fast, v := d.Evaluator(), packed.NewVector(c.vars)
+		v := packed.NewVector(c.vars)
 		var xs []packed.Bits
 		var want []bool
 		for i := range 400 {
@@ -85,9 +83,7 @@ func TestEvaluatorOnManyVariables(t *testing.T) {
 				v.Flip(d.Order[rng.IntN(c.levels)])
 			}
 			x := packed.Pack(v)
-			if xs, want = append(xs, x), append(want, d.Eval(x)); fast(x) != d.Eval(x) {
-				t.Fatalf("%+v: wrong on %x", c, v)
-			}
+			xs, want = append(xs, x), append(want, d.Eval(x))
 		}
 		if lanes := d.Reduce().Lanes(); lanes != nil {
 			got := make([]bool, len(xs))

@@ -26,6 +26,8 @@ const (
 	coneCalls = 1_000_000
 	coneSeeds = 3
 
+	shortRule = -1 // the Effort of a caller whose oracle is costly
+
 	missedRatio = 0.25 // stands for a target that the peer learns and we do not
 )
 
@@ -113,11 +115,11 @@ func (r coneRun) String() string {
 	return "stopped"
 }
 
-func learnCone(o ql.Oracle[ql.Bits, bool], vars int, seed uint64, timeout time.Duration) (ql.Result[ql.Function], error) {
+func learnCone(o ql.Oracle[ql.Bits, bool], vars int, seed uint64, effort int64, timeout time.Duration) (ql.Result[ql.Function], error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	l := ql.NewFunctionLearner(vars)
-	l.Seed, l.MaxQueries = seed, coneCalls
+	l.Seed, l.MaxQueries, l.Effort = seed, coneCalls, effort
 	return l.Learn(ctx, o)
 }
 
@@ -130,8 +132,8 @@ func sameFunction(b *testing.B, model, target ql.Function) bool {
 }
 
 // blindRun learns the target without a teacher.
-func blindRun(b *testing.B, target ql.Function, seed uint64) coneRun {
-	result, err := learnCone(ql.Func(target.Eval), target.Vars(), seed, *coneTimeout)
+func blindRun(b *testing.B, target ql.Function, seed uint64, effort int64) coneRun {
+	result, err := learnCone(ql.Func(target.Eval), target.Vars(), seed, effort, *coneTimeout)
 	exact := err == nil && sameFunction(b, result.Model, target)
 	return coneRun{exact: exact, wrong: err == nil && !exact, calls: result.Stats.Queries, elapsed: result.Stats.Elapsed}
 }
@@ -147,7 +149,7 @@ func callsUntilExact(b *testing.B, target ql.Function, seed uint64, enough int64
 				return false, errors.New("out of calls")
 			}
 			return target.Eval(x), nil
-		}), target.Vars(), seed, *coneTimeout)
+		}), target.Vars(), seed, shortRule, *coneTimeout)
 		if sameFunction(b, result.Model, target) {
 			enough = allowed
 		} else {
@@ -195,9 +197,9 @@ func (t *tape) Counterexample(ctx context.Context, h ql.Model[ql.Bits, bool]) (v
 // and only that is limited.
 func taughtRun(target ql.Function, seed uint64) coneRun {
 	t := &tape{target: target, rng: rand.New(rand.NewPCG(seed, 1))}
-	result, err := learnCone(t, target.Vars(), seed, time.Hour)
+	result, err := learnCone(t, target.Vars(), seed, shortRule, time.Hour)
 	if t.replaying = true; err == nil {
-		result, err = learnCone(t, target.Vars(), seed, *coneTimeout)
+		result, err = learnCone(t, target.Vars(), seed, shortRule, *coneTimeout)
 	}
 	return coneRun{exact: err == nil, calls: result.Stats.Queries, rounds: int64(result.Stats.Rounds), elapsed: result.Stats.Elapsed}
 }
@@ -208,6 +210,9 @@ func medianRun(run func(seed uint64) coneRun) coneRun {
 	var elapsed []time.Duration
 	exact, wrong := 0, 0
 	for seed := range uint64(coneSeeds) {
+		if 2*(int(seed)-exact-wrong) > coneSeeds { // most have stopped, which takes long
+			break
+		}
 		r := run(seed)
 		calls, rounds, elapsed = append(calls, r.calls), append(rounds, r.rounds), append(elapsed, r.elapsed)
 		if r.exact {
@@ -232,11 +237,18 @@ func (r *ratios) add(peer, ours float64, learned bool) float64 {
 }
 
 func (r ratios) String() string {
-	sum := 0.0
+	sum, losses, heavy := 0.0, 0, 0
 	for _, ratio := range r {
 		sum += math.Log(ratio)
+		if ratio < 1 {
+			losses++
+		}
+		if ratio < 0.8 {
+			heavy++
+		}
 	}
-	return fmt.Sprintf("%.2f× on %d (least %.2f×)", math.Exp(sum/float64(len(r))), len(r), slices.Min(r))
+	return fmt.Sprintf("median %.2f×; %d of %d below 1×, %d below 0.8×; least %.2f×, mean %.2f×",
+		median(r), losses, len(r), heavy, slices.Min(r), math.Exp(sum/float64(len(r))))
 }
 
 // An outcomes counts how the runs on a set of cones ended.
@@ -252,85 +264,102 @@ func (o *outcomes) add(r coneRun) {
 }
 
 func (o outcomes) String() string {
-	return fmt.Sprintf("%d of %d exact, %d wrong (%d of %d runs)", o.exact, o.cones, o.wrongCones, o.wrongRuns, o.cones*coneSeeds)
+	return fmt.Sprintf("%d of %d exact, %d wrong; %d wrong runs", o.exact, o.cones, o.wrongCones, o.wrongRuns)
 }
 
 // BenchmarkCones compares the function learner with LearnLib, on outputs of real
 // circuits and on synthetic targets, with a teacher and without.
 func BenchmarkCones(b *testing.B) {
-	peers := readPeers(b, "peers-cones.tsv")
+	// That cone is the same function as apex2_o0.
+	peers := slices.DeleteFunc(readPeers(b, "peers-cones.tsv"), func(r peerRow) bool { return r["cone"] == "too_large_o0" })
 	summary := newTable(b, "cones-summary", "Measure", "Result", "Peer")
-	var calls map[string]int64
-	b.Run("blind", func(b *testing.B) { calls = blindCones(b, peers, summary) })
-	b.Run("shuffled", func(b *testing.B) { shuffledCones(b, peers, calls, summary) })
+	b.Run("blind", func(b *testing.B) { blindCones(b, peers, summary) })
+	b.Run("shuffled", func(b *testing.B) { shuffledCones(b, peers, summary) })
 	b.Run("rare", func(b *testing.B) { rareCases(b, summary) })
 	b.Run("taught", func(b *testing.B) { taughtCones(b, peers, summary) })
 	b.Run("synthetic", func(b *testing.B) { syntheticTargets(b, summary) })
 }
 
-// blindCones returns the calls for each cone.
-func blindCones(b *testing.B, peers []peerRow, summary *table) map[string]int64 {
-	calls := map[string]int64{}
-	t := newTable(b, "cones-blind", "Cone", "Inputs", "Outcome", "Calls", "Time", "Calls until exact", "Peer: until exact", "Peer: calls")
-	var ends outcomes
+// withEffort repeats the first of some runs under the default Effort. That is spent after
+// the short rule has ended, so runs that stopped before then are not repeated.
+func withEffort(short coneRun, run func(effort int64) coneRun) coneRun {
+	if !short.exact && short.wrongRuns == 0 {
+		return short
+	}
+	r := run(0)
+	if r.wrong {
+		r.wrongRuns = 1
+	}
+	return r
+}
+
+func blindCones(b *testing.B, peers []peerRow, summary *table) {
+	t := newTable(b, "cones-blind", "Cone", "Inputs", "Short rule", "Calls", "Time", "Default `Effort`", "Calls", "Calls until exact", "Peer: until exact", "Peer: calls")
+	var shortEnds, defaultEnds outcomes
 	var untilExact, untilStopped ratios
 	for _, peer := range peers {
 		target, peerExact := readCone(b, "cones", peer["cone"], nil), peer["blackbox_exact"] == "yes"
 		var corrections []int64
-		run := medianRun(func(seed uint64) coneRun {
-			r := blindRun(b, target, seed)
+		short := medianRun(func(seed uint64) coneRun {
+			r := blindRun(b, target, seed, shortRule)
 			if peerExact {
 				corrections = append(corrections, callsUntilExact(b, target, seed, r.calls))
 			}
 			return r
 		})
-		ends.add(run)
-		calls[peer["cone"]] = run.calls
-		if !peerExact {
-			t.row(peer["cone"], target.Vars(), run, run.calls, run.elapsed, "", "not exact", peer.cell("blackbox_queries"))
-			continue
+		long := withEffort(short, func(effort int64) coneRun { return blindRun(b, target, 0, effort) })
+		shortEnds.add(short)
+		defaultEnds.add(long)
+		var ours, theirs any = "", "not exact"
+		if peerExact {
+			ours, theirs = median(corrections), peer.cell("blackbox_last_correction")
+			untilExact.add(peer.number("blackbox_last_correction"), float64(median(corrections)), short.exact)
+			untilStopped.add(peer.number("blackbox_queries"), float64(short.calls), short.exact)
 		}
-		untilExact.add(peer.number("blackbox_last_correction"), float64(median(corrections)), run.exact)
-		untilStopped.add(peer.number("blackbox_queries"), float64(run.calls), run.exact)
-		t.row(peer["cone"], target.Vars(), run, run.calls, run.elapsed, median(corrections), peer.cell("blackbox_last_correction"), peer.cell("blackbox_queries"))
+		t.row(peer["cone"], target.Vars(), short, short.calls, short.elapsed, long, long.calls, ours, theirs, peer.cell("blackbox_queries"))
 	}
-	summary.row("No teacher: cones", ends, fmt.Sprint(len(untilExact), " exact"))
+	summary.row("No teacher, short rule", shortEnds, fmt.Sprint(len(untilExact), " exact"))
+	summary.row("No teacher, default `Effort`", defaultEnds, "")
 	summary.row("No teacher: fewer calls until exact", untilExact, "1×")
-	summary.row("No teacher: fewer calls in all", untilStopped, "1×")
-	return calls
+	summary.row("No teacher, short rule: fewer calls in all", untilStopped, "1×")
 }
 
 // shuffledRun learns a cone whose inputs come in an order that depends on the seed.
-func shuffledRun(b *testing.B, name string, seed uint64) coneRun {
+func shuffledRun(b *testing.B, name string, seed uint64, effort int64) coneRun {
 	return blindRun(b, readCone(b, "cones", name, func(inputs []string) []string {
 		rand.New(rand.NewPCG(seed, 2)).Shuffle(len(inputs), func(i, j int) { inputs[i], inputs[j] = inputs[j], inputs[i] })
 		return inputs
-	}), seed)
+	}), seed, effort)
 }
 
-// shuffledCones repeats the runs of blindCones, whose calls it is given by cone.
-func shuffledCones(b *testing.B, peers []peerRow, inOrder map[string]int64, summary *table) {
-	t := newTable(b, "cones-shuffled", "Cone, inputs shuffled", "Outcome", "Calls", "In the file's order", "Time")
-	var ends outcomes
+func shuffledCones(b *testing.B, peers []peerRow, summary *table) {
+	t := newTable(b, "cones-shuffled", "Cone, inputs shuffled", "Short rule", "Calls", "Time", "Default `Effort`", "Calls")
+	var shortEnds, defaultEnds outcomes
 	for _, peer := range peers {
-		run := medianRun(func(seed uint64) coneRun { return shuffledRun(b, peer["cone"], seed) })
-		ends.add(run)
-		t.row(peer["cone"], run, run.calls, inOrder[peer["cone"]], run.elapsed)
+		short := medianRun(func(seed uint64) coneRun { return shuffledRun(b, peer["cone"], seed, shortRule) })
+		long := withEffort(short, func(effort int64) coneRun { return shuffledRun(b, peer["cone"], 0, effort) })
+		shortEnds.add(short)
+		defaultEnds.add(long)
+		t.row(peer["cone"], short, short.calls, short.elapsed, long, long.calls)
 	}
-	summary.row("No teacher, inputs shuffled: cones", ends, "not run")
+	summary.row("Inputs shuffled, short rule", shortEnds, "not run")
+	summary.row("Inputs shuffled, default `Effort`", defaultEnds, "not run")
 }
 
 // rareCases counts wrong models on the cheap cones whose errors hide best.
 func rareCases(b *testing.B, summary *table) {
 	const firstSeed, seeds = 5000, 150
 	for _, name := range []string{"cordic_o0", "router_o1"} {
-		wrong := 0
+		wrong, stillWrong := 0, 0
 		for seed := range uint64(seeds) {
-			if shuffledRun(b, name, firstSeed+seed).wrong {
+			if shuffledRun(b, name, firstSeed+seed, shortRule).wrong {
 				wrong++
+				if shuffledRun(b, name, firstSeed+seed, 0).wrong {
+					stillWrong++
+				}
 			}
 		}
-		summary.row("No teacher, more shuffles of "+name, fmt.Sprintf("%d of %d runs wrong", wrong, seeds), "not run")
+		summary.row("More shuffles of "+name, fmt.Sprintf("%d of %d wrong by the short rule, %d by default", wrong, seeds, stillWrong), "not run")
 	}
 }
 
@@ -400,7 +429,7 @@ func BenchmarkIrrelevantInputs(b *testing.B) {
 				return all
 			})
 			for i, target := range []ql.Function{plain, padded} {
-				run := blindRun(b, target, seed)
+				run := blindRun(b, target, seed, shortRule)
 				if !run.exact {
 					b.Errorf("%s with %d inputs, seed %d: %v", name, target.Vars(), seed, run)
 				}
