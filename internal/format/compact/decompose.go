@@ -60,6 +60,7 @@ func (l *library) build(f interval) signal {
 	case and.merit == best:
 		return l.not(l.buildOr(f.not(), and))
 	}
+	// Fixing one side leaves an operand of the XOR, and the rest then lacks the other side.
 	first := l.b.Restrict(l.complete(f), xor.right)
 	s := l.build(interval{first, l.b.Not(first)})
 	return l.xor(s, l.build(interval{l.b.Mux(s.ref, f.on, f.off), l.b.Mux(s.ref, f.off, f.on)}))
@@ -169,6 +170,8 @@ func (l *library) splitXor(f interval, vars []bdd.Ref) split {
 		func(_, _ bdd.Ref) bool { return true })
 }
 
+// buildOr gives the first operand only the true points that need the left variables, and
+// the second only those that the first turned out not to hold.
 func (l *library) buildOr(f interval, s split) signal {
 	first := l.build(l.exists(interval{l.sensitive(f, s.left), f.off}, s.right))
 	return l.or(first, l.build(l.exists(interval{l.b.Diff(f.on, first.ref), f.off}, s.left)))
@@ -204,7 +207,8 @@ func (l *library) buildCases(f interval, selectors []signal) signal {
 	return l.or(branch(selectors[0]), branch(l.not(selectors[0])))
 }
 
-// splitWeak returns variables that a good share of the true points do not need.
+// splitWeak returns variables that a good share of the true points do not need. The
+// merit is their number plus that share, so 0 if there are none.
 func (l *library) splitWeak(f interval, vars []bdd.Ref) (without bdd.Ref, merit float64) {
 	share := func(vars bdd.Ref) float64 {
 		return l.b.Density(l.b.Diff(f.on, l.b.Exists(f.off, vars))) / l.b.Density(f.on)

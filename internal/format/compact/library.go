@@ -51,6 +51,7 @@ func (l *library) note(s signal) signal {
 	return s
 }
 
+// signal returns the function of a literal of the library.
 func (l *library) signal(lit logic.Lit) signal {
 	ref, ok := l.refs[lit.Node()]
 	if !ok {

@@ -161,8 +161,8 @@ func (s *search) remainder(f *field, m int, op string, r int) atom {
 	return atom{fmt.Sprint(f.term(), "%", m), op, fmt.Sprint(r), set, f, nil}
 }
 
-// less returns the set where f < g, leaving out the low bits that neither has to
-// the function.
+// less returns the set where f < g, leaving out the low bits that the function reads
+// in neither.
 func less(b *bdd.Builder, f, g *field) bdd.Ref {
 	set, sign := bdd.False, max(f.bits(), g.bits())
 	for k := min(f.low, g.low); k <= sign; k++ {

@@ -18,14 +18,14 @@ const (
 	lineSteps   = 100 // the cost of fitting a line, in steps on a diagram for each bit
 	compactWork = 200 // for each of Limits.Nodes
 
-	maxRelationNodes = 1 << 15
+	maxRelationNodes = 1 << 15 // to try one comparison
 
 	maxRules     = 256
-	maxCubes     = 1 << 10
-	maxLevels    = 1 << 11
-	maxGates     = 1 << 12
-	maxFieldBits = 512 // the bits of a wider port are treated as pins
-	maxRelated   = 12  // the most ports that are compared in pairs
+	maxCubes     = 1 << 10 // of a cover of pins
+	maxLevels    = 1 << 11 // of a diagram that is searched
+	maxGates     = 1 << 12 // that are printed
+	maxFieldBits = 512     // the bits of a wider port are treated as pins
+	maxRelated   = 12      // the most ports that are compared in pairs
 )
 
 const (
