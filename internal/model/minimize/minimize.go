@@ -81,31 +81,6 @@ func Rule(c *logic.Cone, syntax Syntax, names []string) (text string, ok bool) {
 	return Printer{Syntax: syntax, Cone: c, Literal: literal}.Text(c.Outputs[0]), true
 }
 
-// Table returns the cone of a truth table, in whose row numbers input i is bit i.
-// Where care is false the value is chosen to make the formula short; a nil care
-// is true everywhere.
-func Table(inputs int, value, care func(row int) bool) *logic.Cone {
-	order := make([]int, inputs)
-	for i := range order {
-		order[i] = i
-	}
-	b := bdd.NewBuilder(order, 8<<inputs+maxRuleNodes)
-	var build func(level, row int, want bool) bdd.Ref
-	build = func(level, row int, want bool) bdd.Ref {
-		if level == inputs {
-			return bdd.Leaf((care == nil || care(row)) && value(row) == want)
-		}
-		return b.Node(int32(level), build(level+1, row, want), build(level+1, row|1<<level, want))
-	}
-	on, off := build(0, 0, true), build(0, 0, false)
-	d := b.Diagram(on)
-	if c := Formula(b, on, off, maxRuleCubes); c != nil {
-		return c
-	}
-	g := logic.New(context.Background(), inputs)
-	return g.Cone(d.Lower(g, g.InputLits()))
-}
-
 // CoverOf returns an irredundant cover of primes for the first output of c, or for
 // its negation. It reports false if that takes more than maxCubes cubes, or much
 // work.
