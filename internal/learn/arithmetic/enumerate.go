@@ -27,6 +27,7 @@ type bank struct {
 	entries   []entry
 	index     map[uint64]int // of an entry, by the hash of its signature
 	functions map[formula.Op]func(x, y uint64) uint64
+	offered   int
 	limit     int   // on entries, roughly
 	sizes     []int // entries from sizes[n-1] up to sizes[n] have n nodes
 }
@@ -47,7 +48,11 @@ func newBank(typ formula.Type, limit int) *bank {
 	return &bank{typ: typ, entries: make([]entry, 0, limit+limit/4), index: make(map[uint64]int, limit), limit: limit, functions: functions, sizes: []int{0}}
 }
 
+// full reports whether the bank has enough entries, or has met too many repeats.
+func (b *bank) full() bool { return len(b.entries) >= b.limit || b.offered >= 3*b.limit+1<<15 }
+
 func (b *bank) add(e entry) {
+	b.offered++
 	hash := e.values.hash()
 	if _, known := b.index[hash]; !known {
 		b.index[hash] = len(b.entries)
@@ -75,7 +80,7 @@ func (b *bank) apply(f func(x, y uint64) uint64, x, y *signature) (z signature) 
 // grow adds expressions over the leaves, by increasing size, up to the limit.
 func (b *bank) grow(ops ...formula.Op) {
 	b.sizes = append(b.sizes, len(b.entries))
-	for size := 2; size <= 12 && len(b.entries) < b.limit; size++ {
+	for size := 2; size <= 12 && !b.full(); size++ {
 		for _, op := range ops {
 			if op == formula.Neg || op == formula.Not {
 				b.combine(op, size-1, 0)
@@ -92,7 +97,7 @@ func (b *bank) grow(ops ...formula.Op) {
 // combine applies op to all entries of two sizes, or of one if the second is zero.
 func (b *bank) combine(op formula.Op, left, right int) {
 	f := b.function(op)
-	for i := b.sizes[left-1]; i < b.sizes[left] && len(b.entries) < b.limit; i++ {
+	for i := b.sizes[left-1]; i < b.sizes[left] && !b.full(); i++ {
 		from, to := i, i+1
 		if right > 0 {
 			from, to = b.sizes[right-1], b.sizes[right]
