@@ -3,10 +3,10 @@
 //
 // Usage:
 //
-//	blackbox [-o OUT.blif] [-effort N] [FILE]
+//	blackbox [-o OUT] [-effort N] [FILE]
 //
-// FILE is a netlist whose extension names its format. The default is a 12-bit
-// comparator. The exit status is 1 if some output differs from the file's.
+// FILE and OUT are netlists whose extensions name their formats. FILE defaults
+// to a 12-bit comparator. The exit status is 1 if some output differs from the file's.
 package main
 
 import (
@@ -34,11 +34,11 @@ type options struct {
 
 func main() {
 	var o options
-	flag.StringVar(&o.outPath, "o", "", "write the learned device to this BLIF `file`")
+	flag.StringVar(&o.outPath, "o", "", "write the learned device to this `file`, whose extension names its format")
 	flag.Int64Var(&o.effort, "effort", 0, "`calls` spent on testing the result; 0 is the default, and negative the fewest")
 	flag.Parse()
 	if flag.NArg() > 1 {
-		fmt.Fprintln(os.Stderr, "usage: blackbox [-o OUT.blif] [-effort N] [FILE]")
+		fmt.Fprintln(os.Stderr, "usage: blackbox [-o OUT] [-effort N] [FILE]")
 		os.Exit(2)
 	}
 	o.path = flag.Arg(0)
@@ -84,11 +84,11 @@ func run(ctx context.Context, report, progress io.Writer, o options) error {
 	}
 
 	if o.outPath != "" {
-		var blif bytes.Buffer
-		if err := ql.WriteDevice(&blif, ql.BLIF, res.Model); err != nil {
+		var text bytes.Buffer
+		if err := ql.WriteDevice(&text, ql.Format(filepath.Ext(o.outPath)), res.Model); err != nil {
 			return err
 		}
-		if err := os.WriteFile(o.outPath, blif.Bytes(), 0o666); err != nil {
+		if err := os.WriteFile(o.outPath, text.Bytes(), 0o666); err != nil {
 			return err
 		}
 	}
