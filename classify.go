@@ -71,10 +71,11 @@ func Classify(ctx context.Context, m Monoid) (Classification, error) {
 	}
 	if c.Group {
 		c.PGroup, c.Narrowing = v.Orders.Least(), v.DerivedOrders.Least()
-		if c.Nilpotent = v.Nilpotent; c.Nilpotent {
+		c.Nilpotent, c.Solvable = v.Nilpotent, v.Solvable
+		if c.Nilpotent {
 			c.NilpotencyClass = v.Class
 		}
-		if c.Solvable = v.Solvable; c.Solvable {
+		if c.Solvable {
 			c.DerivedLength = v.DerivedLength
 		}
 	}

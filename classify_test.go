@@ -30,7 +30,7 @@ func TestClassifyAgainstDefinitions(t *testing.T) {
 			continue
 		}
 		done++
-		got, d := mt.Must(ql.Classify(t.Context(), m)), mt.NewDefinitions(m, gens)
+		got, d := mt.Must(ql.Classify(t.Context(), m)), newDefinitions(m, gens)
 		for name, pair := range map[string][2]any{
 			"Commutative":        {got.Commutative, d.Commutative()},
 			"Group":              {got.Group, d.Group()},
@@ -248,7 +248,7 @@ func TestMonoidDrawingsKeepNamesAsText(t *testing.T) {
 func TestClassifyNeedsADeepGroup(t *testing.T) {
 	m, gens, _ := ql.Transformations([]int{0, 5, 0, 4, 0, 1}, []int{0, 2, 5, 1, 0, 0}, []int{0, 4, 0, 0, 1, 3})
 	got := mt.Must(ql.Classify(t.Context(), m)).Submodule
-	if want := mt.NewDefinitions(m, gens).DAStarGp(rand.New(rand.NewPCG(1, 1)), 2); got != 2 || want != 2 {
+	if want := newDefinitions(m, gens).DAStarGp(rand.New(rand.NewPCG(1, 1)), 2); got != 2 || want != 2 {
 		t.Errorf("the prime is %d, and by definition %d", got, want)
 	}
 }

@@ -43,22 +43,19 @@ type DecisionList interface {
 // 2^31-1. Coefficients may be any integers. A term without variables is a
 // constant, so a last rule of that one term sets the list's default value.
 func NewDecisionList(vars, modulus int, rules ...Rule) (DecisionList, error) {
-	if err := checkRing(vars, modulus); err != nil {
-		return nil, err
-	}
 	converted := make([]list.Rule, len(rules))
 	for i, r := range rules {
-		converted[i] = list.Rule{Terms: make(list.Polynomial, len(r.Terms)), Value: r.Value}
-		for j, t := range r.Terms {
-			for _, v := range t.Vars {
-				if v < 0 || v >= vars {
-					return nil, fault.Invalid("term %d of rule %d has variable %d, and the list has %d variables", j, i, v, vars)
-				}
-			}
-			converted[i].Terms[j] = list.Term(t)
-		}
+		converted[i] = list.Rule{Terms: polynomialOf(r.Terms), Value: r.Value}
 	}
-	return newDecisionList(list.NewList(vars, modulus, converted...)), nil
+	return loadDecisionList(savedDecisionList{vars, modulus, converted})
+}
+
+func polynomialOf(terms []Term) list.Polynomial {
+	p := make(list.Polynomial, len(terms))
+	for i, t := range terms {
+		p[i] = list.Term(t)
+	}
+	return p
 }
 
 func checkRing(vars, modulus int) error {
@@ -171,43 +168,31 @@ const decisionListKind = "decision-list"
 type savedDecisionList struct {
 	Vars    int         `json:"vars"`
 	Modulus int         `json:"modulus"`
-	Rules   []savedRule `json:"rules"`
-}
-
-type savedRule struct {
-	Terms []savedTerm `json:"terms"`
-	Value bool        `json:"value"`
-}
-
-type savedTerm struct {
-	Coeff int   `json:"coeff"`
-	Vars  []int `json:"vars,omitempty"`
+	Rules   []list.Rule `json:"rules"`
 }
 
 func (d *decisionList) MarshalJSON() ([]byte, error) {
 	if err := d.checkSize(maxSavedTerms); err != nil {
 		return nil, err
 	}
-	saved := savedDecisionList{d.Vars(), d.Modulus(), []savedRule{}}
-	for _, r := range d.source.List().Rules() {
-		terms := make([]savedTerm, len(r.Terms))
-		for i, t := range r.Terms {
-			terms[i] = savedTerm(t)
-		}
-		saved.Rules = append(saved.Rules, savedRule{terms, r.Value})
-	}
-	return marshalModel(decisionListKind, saved)
+	return marshalModel(decisionListKind, savedDecisionList{d.Vars(), d.Modulus(), d.source.List().Rules()})
 }
 
 func init() { registerKind(decisionListKind, loadDecisionList) }
 
+// loadDecisionList checks a list, whether it was saved or built by a caller.
 func loadDecisionList(saved savedDecisionList) (DecisionList, error) {
-	rules := make([]Rule, len(saved.Rules))
+	if err := checkRing(saved.Vars, saved.Modulus); err != nil {
+		return nil, err
+	}
 	for i, r := range saved.Rules {
-		rules[i] = Rule{make([]Term, len(r.Terms)), r.Value}
 		for j, t := range r.Terms {
-			rules[i].Terms[j] = Term(t)
+			for _, v := range t.Vars {
+				if v < 0 || v >= saved.Vars {
+					return nil, fault.Invalid("term %d of rule %d has variable %d, and the list has %d variables", j, i, v, saved.Vars)
+				}
+			}
 		}
 	}
-	return NewDecisionList(saved.Vars, saved.Modulus, rules...)
+	return newDecisionList(list.NewList(saved.Vars, saved.Modulus, saved.Rules...)), nil
 }

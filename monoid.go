@@ -129,7 +129,8 @@ func combineMonoids(op func(a, b *monoid.Monoid) (*monoid.Monoid, error), a, b M
 }
 
 func checkMonoids(a, b Monoid) (left, right *monoid.Monoid, err error) {
-	if left, err = checkMonoid(a); err == nil {
+	left, err = checkMonoid(a)
+	if err == nil {
 		right, err = checkMonoid(b)
 	}
 	return left, right, err

@@ -95,7 +95,8 @@ func Compose(outer Program, inner ...Program) (Program, error) {
 	}
 	cores := make([]*program.Program, len(inner))
 	for i, p := range inner {
-		if cores[i], err = coreOf(p); err != nil {
+		cores[i], err = coreOf(p)
+		if err != nil {
 			return nil, err
 		}
 		if p.Vars() != inner[0].Vars() {
@@ -194,7 +195,8 @@ func (t *Tree) check(vars int) (*program.Tree, error) {
 	nodes := 0
 	var convert func(t *Tree) (*program.Tree, error)
 	convert = func(t *Tree) (*program.Tree, error) {
-		switch nodes++; {
+		nodes++
+		switch {
 		case nodes > maxTreeNodes:
 			return nil, fault.Limit("the tree has a cycle or more than %d nodes", maxTreeNodes)
 		case t == nil:
@@ -244,21 +246,19 @@ func (p Polynomial) translate(vars int, build func(int, int, list.Polynomial, []
 	if err := checkRing(vars, p.Modulus); err != nil {
 		return nil, err
 	}
-	terms := make(list.Polynomial, len(p.Terms))
 	for i, t := range p.Terms {
 		for _, v := range t.Vars {
 			if err := checkTermVar(i, v, vars); err != nil {
 				return nil, err
 			}
 		}
-		terms[i] = list.Term(t)
 	}
 	for _, a := range p.Accepting {
 		if a < 0 || a >= p.Modulus {
 			return nil, fault.Invalid("accepting residue %d is out of range modulo %d", a, p.Modulus)
 		}
 	}
-	return publishTranslation(build(vars, p.Modulus, terms.Normalize(p.Modulus), p.Accepting))
+	return publishTranslation(build(vars, p.Modulus, polynomialOf(p.Terms).Normalize(p.Modulus), p.Accepting))
 }
 
 // DecisionListProgram returns a program for a list of MOD gates. If the modulus

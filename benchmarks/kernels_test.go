@@ -45,13 +45,21 @@ func randomMatrix(f *gf.Field, rows, columns int) gf.Matrix {
 	return m
 }
 
+func rankOf(f *gf.Field, m gf.Matrix) int {
+	basis := f.NewBasis()
+	for _, row := range m {
+		basis.Insert(row)
+	}
+	return basis.Rank()
+}
+
 func kernelTimes(b *testing.B, prime, n int) [len(kernelNames)]time.Duration {
 	f := gf.Prime(prime)
 	rows := randomMatrix(f, n+2, n)
 	m, x, y, count := rows[:n], rows[n], rows[n+1], 1+1<<18/n/n
 	return [...]time.Duration{
 		kernelTime(1, func() {
-			if rank := len(f.NewBasis().InsertAll(m)); rank < n-8 {
+			if rank := rankOf(f, m); rank < n-8 {
 				b.Fatalf("a random matrix of size %d has rank %d", n, rank)
 			}
 		}),

@@ -63,12 +63,12 @@ func plantedList(b *testing.B, vars, modulus, degree, terms int, seed uint64) ql
 }
 
 // eliminationTime returns how long it takes to bring a random n by n matrix to
-// echelon form, given all at once, modulo each prime factor.
+// echelon form modulo each prime factor.
 func eliminationTime(modulus, n int) (total time.Duration) {
 	for _, power := range gf.Factor(modulus) {
 		f := gf.Prime(power.Prime)
 		m, start := randomMatrix(f, n, n), time.Now()
-		f.NewBasis().InsertAll(m)
+		rankOf(f, m)
 		total += time.Since(start)
 	}
 	return total

@@ -44,7 +44,8 @@ func Differ(ctx context.Context, vars int, a, b Function) (x packed.Bits, found 
 	var d outcome
 	for _, try := range methods {
 		d, err = try(comparison{ctx, vars}, a, b)
-		if err = cmp.Or(err, ctx.Err()); d.Decided || err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if d.Decided || err != nil {
 			break
 		}
 	}

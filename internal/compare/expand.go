@@ -48,7 +48,8 @@ func (e *expander) single(variable int) (p product, ok bool) {
 		i = len(e.number)
 		e.number[variable] = i
 	}
-	if ok = i < 64*len(p); ok {
+	ok = i < 64*len(p)
+	if ok {
 		p[i/64] = 1 << (i % 64)
 	}
 	return p, ok
@@ -72,7 +73,8 @@ type cell struct {
 }
 
 func add[K comparable](f *gf.Field, sum map[K]int, key K, coeff int) {
-	if coeff = f.Add(sum[key], coeff); coeff != 0 {
+	coeff = f.Add(sum[key], coeff)
+	if coeff != 0 {
 		sum[key] = coeff
 	} else {
 		delete(sum, key)

@@ -107,7 +107,7 @@ func programAsAutomaton(c comparison, p *program.Program, other Function) (outco
 	case machine != nil:
 		return automatonAndFunction(c, machine, other)
 	case isProgram:
-		if machine = q.QuickAutomaton(c.ctx, nil, q.Reads()); machine != nil {
+		if machine := q.QuickAutomaton(c.ctx, nil, q.Reads()); machine != nil {
 			return programAndAutomaton(c, p, machine)
 		}
 	}

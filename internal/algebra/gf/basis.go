@@ -1,7 +1,5 @@
 package gf
 
-import "slices"
-
 // A Basis is a growing list of independent vectors, in terms of which it can
 // express others. The vectors may differ in length. Its methods share scratch
 // space, and neither keep nor change their arguments.
@@ -16,8 +14,6 @@ type Basis struct {
 	// scales lists the scales of the last rows, for which it still does.
 	history Matrix
 	scales  []int
-
-	slab []uint64 // room for more rows
 }
 
 // NewBasis returns a basis of the zero space.
@@ -35,26 +31,11 @@ func (b *Basis) Pivots() []int { return b.echelon.Pivots() }
 
 // Contains reports whether v is in the span.
 func (b *Basis) Contains(v Vector) bool {
-	b.reserve(v.n, 1)
+	b.rest = b.rest.Resize(max(b.rest.n, v.n))
+	b.factors = b.factors.Resize(historyLength(b.Rank()))
 	b.rest.Copy(v)
 	b.echelon.Reduce(b.rest, b.factors)
 	return b.rest.IsZero()
-}
-
-// Grow spares the next count insertions some allocation.
-func (b *Basis) Grow(count int) {
-	b.scales, b.history = slices.Grow(b.scales, count), slices.Grow(b.history, count)
-	b.echelon.rows, b.echelon.pivots = slices.Grow(b.echelon.rows, count), slices.Grow(b.echelon.pivots, count)
-}
-
-// reserve makes room to reduce vectors of the given length and add count of them.
-func (b *Basis) reserve(length, count int) {
-	if length > b.rest.n {
-		b.rest = b.rest.Resize(length)
-	}
-	if n := historyLength(b.Rank() + count - 1); n > b.factors.n {
-		b.factors = b.factors.Resize(n)
-	}
 }
 
 // historyLength returns the length of a row of the history. It grows in steps, so
@@ -66,80 +47,10 @@ func (b *Basis) Insert(v Vector) bool {
 	if b.Contains(v) {
 		return false
 	}
-	b.extend(b.rest.words, b.factors.words)
+	b.history = append(b.history, b.factors.Clone())
+	b.scales = append(b.scales, b.echelon.Extend(b.rest.Clone()))
 	return true
 }
-
-// extend adds what a reduction left of a vector outside the span.
-func (b *Basis) extend(rest, factors []uint64) {
-	rank := b.Rank()
-	if rank == cap(b.history) {
-		b.Grow(max(rank, batch))
-	}
-	n := historyLength(rank)
-	b.history = b.history[:rank+1]
-	past := &b.history[rank]
-	past.words, past.n, past.f = b.keep(factors[:b.f.words(n)]), n, b.f
-	b.scales = append(b.scales, b.echelon.Extend(Vector{b.keep(rest), b.rest.n, b.f}))
-}
-
-// InsertAll inserts the vectors in turn, and returns the positions of those that
-// it added. Over F2 it is up to three times as fast as [Basis.Insert].
-func (b *Basis) InsertAll(vs Matrix) (added []int) {
-	length := 0
-	for _, v := range vs {
-		length = max(length, v.n)
-	}
-	b.reserve(length, 1)
-	most := min(len(vs), b.rest.n-b.Rank())
-	b.Grow(most)
-	added = make([]int, 0, most)
-	e := &b.echelon
-	var r *rack
-	for start := 0; start < len(vs); start += rackRows {
-		part := vs[start:min(start+rackRows, len(vs))]
-		if b.f != Two || len(part) < minRackRows || b.f.Bytes(b.Rank(), b.rest.n) < minRackBytes {
-			for i, v := range part {
-				if b.Insert(v) {
-					added = append(added, start+i)
-				}
-			}
-			continue
-		}
-		b.reserve(length, min(len(vs)-start, b.rest.n+1-b.Rank()))
-		if r == nil {
-			r = newRack(len(part), b.rest.n, b.factors.n)
-		}
-		for i, v := range part {
-			r.rests[i].Copy(v)
-		}
-		done := len(e.full)
-		r.reduce(e, len(part))
-		for i, rest := range r.rests[:len(part)] {
-			if e.reduceBits(rest.words, r.factors[i].words, done); !rest.IsZero() {
-				b.extend(rest.words, r.factors[i].words)
-				added = append(added, start+i)
-			}
-		}
-	}
-	return added
-}
-
-// A rack does not repay its tables with fewer vectors, or a smaller basis.
-const minRackRows, minRackBytes = 32, 16 << 10
-
-// keep returns a lasting copy of a row. Short rows share their allocations.
-func (b *Basis) keep(row []uint64) []uint64 {
-	size := len(row)
-	if len(b.slab) < size {
-		b.slab = make([]uint64, max(size, min(2*size*cap(b.history), maxSlab)))
-	}
-	kept := b.slab[:size:size]
-	b.slab = b.slab[copy(kept, row):]
-	return kept
-}
-
-const maxSlab = 1 << 12
 
 // Express writes v as a combination of the vectors that [Basis.Insert] accepted,
 // and returns a new vector of their coefficients. It reports false if v is

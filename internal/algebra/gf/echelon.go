@@ -46,7 +46,7 @@ func (e *Echelon) Reduce(v, factors Vector) {
 		if e.reduced != nil {
 			e.reduced.reduce(v.words, factors.words)
 		}
-		e.reduceBits(v.words, factors.words, 0)
+		e.reduceBits(v.words, factors.words)
 	case f.ext != nil || len(e.rows) < batch/2:
 		for i, row := range e.rows {
 			c := f.Neg(v.At(e.pivots[i]))
@@ -58,10 +58,10 @@ func (e *Echelon) Reduce(v, factors Vector) {
 	}
 }
 
-// reduceBits reduces v by the blocks from the given one on.
-func (e *Echelon) reduceBits(v, factors []uint64, first int) {
+// reduceBits reduces v by the rows that are not compact.
+func (e *Echelon) reduceBits(v, factors []uint64) {
 	pivots := e.rowPivots()
-	for start := 64 * first; start < len(e.rows); start += 64 {
+	for start := 0; start < len(e.rows); start += 64 {
 		end := min(start+64, len(e.rows))
 		b := &e.open
 		if start>>6 < len(e.full) {
@@ -75,11 +75,13 @@ func (e *Echelon) reduceBits(v, factors []uint64, first int) {
 // it. It returns the factor by which it scaled the vector.
 func (e *Echelon) Extend(rest Vector) (scale int) {
 	pivot := rest.Next(0)
-	if scale = 1; rest.f.laneShift != 0 {
-		scale = rest.f.Inv(rest.At(pivot))
-		rest.Scale(scale)
-	} else if e.open.add(e.rows[len(e.rows)&^63:], rest, pivot); len(e.rows)&63 == 63 {
-		e.full = append(e.full, e.open)
+	scale = rest.f.Inv(rest.At(pivot))
+	rest.Scale(scale)
+	if rest.f.laneShift == 0 {
+		e.open.add(e.rows[len(e.rows)&^63:], rest, pivot)
+		if len(e.rows)&63 == 63 {
+			e.full = append(e.full, e.open)
+		}
 	}
 	e.rows, e.pivots = append(e.rows, rest), append(e.pivots, pivot)
 	return scale

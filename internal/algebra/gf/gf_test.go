@@ -269,32 +269,3 @@ func TestCompactKeepsTheSpan(t *testing.T) {
 		t.Error("the solutions differ")
 	}
 }
-
-func TestInsertAllAgreesWithInsert(t *testing.T) {
-	for _, c := range []struct{ order, n int }{{2, 70}, {2, 1500}, {3, 40}} {
-		f, rng := Prime(c.order), rand.New(rand.NewPCG(1, 2))
-		single, all := f.NewBasis(), f.NewBasis()
-		var accepted Matrix
-		for round := range 4 {
-			var vs Matrix
-			var want []int
-			for i := range c.n / 3 {
-				v := randomVector(f, c.n/2+round*c.n/3, rng)
-				if rng.IntN(4) == 0 {
-					v.SetProduct(randomVector(f, len(accepted), rng), accepted[:min(len(accepted), c.n/5)])
-				}
-				if vs = append(vs, v); single.Insert(v) {
-					want, accepted = append(want, i), append(accepted, v)
-				}
-			}
-			if got := all.InsertAll(vs); !slices.Equal(got, want) {
-				t.Fatalf("%+v: added %v, want %v", c, got, want)
-			}
-			x, w := randomVector(f, len(accepted), rng), f.NewVector(2*c.n)
-			w.AddProduct(x, accepted)
-			if got, added := all.Include(w.Resize(c.n/2 + round*c.n/3)); added || !got.Equal(x) {
-				t.Fatalf("%+v: a combination is not recovered", c)
-			}
-		}
-	}
-}

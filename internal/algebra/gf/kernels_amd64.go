@@ -38,23 +38,6 @@ func (b *block) choose(v []uint64, pivots []int) uint64 {
 	return paritiesAVX2(ones, &b.triggers, (len(pivots)+7)/8) & all
 }
 
-func (s *stripSums) complete() {
-	if !useAVX2 {
-		s.completePortable()
-		return
-	}
-	completeSumsAVX2(s)
-}
-
-func (s *stripSums) add(v []uint64, stride int, chosen []uint64) {
-	if !useAVX2 {
-		s.addPortable(v, stride, chosen)
-		return
-	}
-	_ = v[(len(chosen)-1)*stride+stripWords-1]
-	addSumsAVX2(s, &v[0], stride, chosen)
-}
-
 func (s *sum) addBatch() {
 	switch {
 	case !useAVX2:
@@ -68,32 +51,22 @@ func (s *sum) addBatch() {
 	}
 }
 
-// addScaledFast is [Field.addScaled] for the number of words that it returns.
-func (f *Field) addScaledFast(v []uint64, c int, w []uint64) (done int) {
-	if done = len(w) &^ 1; done < 4 || !useAVX2 || f.ext != nil {
+// xorFast is [xor] for the number of words that it returns.
+func xorFast(v, w []uint64) (done int) {
+	done = len(w) &^ 3
+	if done == 0 || !useAVX2 {
 		return 0
 	}
 	_ = v[done-1]
-	if f.laneShift == 0 {
-		xorAVX2(&v[0], &w[0], done/4)
-		return done &^ 3
-	}
-	constants := [3]uint32{uint32(c), uint32(uint64(c) << 32 / uint64(f.order)), uint32(f.order)}
-	switch f.laneShift {
-	case 3:
-		addScaled8AVX2(&v[0], &w[0], done*2, &constants)
-	case 4:
-		addScaled16AVX2(&v[0], &w[0], done, &constants)
-	default:
-		addScaled32AVX2(&v[0], &w[0], done/2, &constants)
-	}
+	xorAVX2(&v[0], &w[0], done/4)
 	return done
 }
 
 // dotFast is [Field.dot] for the number of words that it returns, of rows that
 // are equally long.
 func (f *Field) dotFast(v, w []uint64) (sum, done int) {
-	if done = len(w) &^ 1; done < 4 || !useAVX2 || f.ext != nil {
+	done = len(w) &^ 1
+	if done < 4 || !useAVX2 || f.ext != nil {
 		return 0, 0
 	}
 	var wrapped, high uint64
@@ -116,16 +89,6 @@ func (f *Field) dotFast(v, w []uint64) (sum, done int) {
 //
 //go:noescape
 func xorRowsAVX2(v []uint64, rows *[64]*uint64, mask uint64, from int)
-
-// completeSumsAVX2 is [stripSums.completePortable].
-//
-//go:noescape
-func completeSumsAVX2(s *stripSums)
-
-// addSumsAVX2 is [stripSums.addPortable] for at least one vector.
-//
-//go:noescape
-func addSumsAVX2(s *stripSums, v *uint64, stride int, chosen []uint64)
 
 // gatherAVX2 returns the bits at the given offsets from a byte of v.
 //
@@ -166,12 +129,3 @@ func dot16AVX2(v, w *uint64, groups int) (wrapped, high uint64)
 
 //go:noescape
 func dot32AVX2(v, w *uint64, groups int) (wrapped, high uint64)
-
-//go:noescape
-func addScaled8AVX2(v, w *uint64, groups int, constants *[3]uint32)
-
-//go:noescape
-func addScaled16AVX2(v, w *uint64, groups int, constants *[3]uint32)
-
-//go:noescape
-func addScaled32AVX2(v, w *uint64, groups int, constants *[3]uint32)

@@ -11,6 +11,5 @@ func TestPortableKernels(t *testing.T) {
 	t.Run("products", TestProducts)
 	t.Run("overflow", TestLongSumDoesNotOverflow)
 	t.Run("basis", TestBasis)
-	t.Run("batches", TestInsertAllAgreesWithInsert)
 	t.Run("compact", TestCompactKeepsTheSpan)
 }

@@ -6,13 +6,9 @@ func xorRows(v []uint64, rows *[64]*uint64, mask uint64, from int) {
 	xorRowsPortable(v, rows, mask, from)
 }
 
-func (s *stripSums) complete() { s.completePortable() }
-
-func (s *stripSums) add(v []uint64, stride int, chosen []uint64) { s.addPortable(v, stride, chosen) }
-
 func (s *sum) addBatch() { s.addBatchPortable() }
 
-func (f *Field) addScaledFast([]uint64, int, []uint64) (done int) { return 0 }
+func xorFast(_, _ []uint64) (done int) { return 0 }
 
 func (f *Field) dotFast(_, _ []uint64) (sum, done int) { return 0, 0 }
 

@@ -1,7 +1,5 @@
 package gf
 
-import "math/bits"
-
 // A Matrix is a list of rows, which may differ in length.
 type Matrix []Vector
 
@@ -48,56 +46,15 @@ func (v Vector) SetProduct(x Vector, m Matrix) {
 // SetDots sets entry i of v to the dot product of row i of m with x, which makes
 // v the product of m and the column x.
 func (v Vector) SetDots(m Matrix, x Vector) {
-	if v.f.laneShift != 0 || len(x.words) > shortWords {
-		for i := range m {
-			v.Set(i, v.f.dot(m[i].words, x.words))
-		}
-		return
-	}
-	for start := 0; start < len(m); start += 64 {
-		rows := m[start:min(start+64, len(m))]
-		v.words[start>>6] = v.words[start>>6]>>len(rows)<<len(rows) | shortDots(rows, x.words)
+	for i := range m {
+		v.Set(i, v.f.dot(m[i].words, x.words))
 	}
 }
-
-// shortDots returns the dot products of up to 64 rows over F2 with x, as bits. It
-// takes two rows at a time, since a loop over so few words costs more than they do.
-func shortDots(rows Matrix, x []uint64) (dots uint64) {
-	for i := 0; i < len(rows); i++ {
-		a := rows[i].words
-		if i+1 == len(rows) || len(a) < len(x) || len(rows[i+1].words) < len(x) {
-			dots |= uint64(parity(a[:min(len(a), len(x))], x)) << (i & 63)
-			continue
-		}
-		a, b := a[:len(x)], rows[i+1].words[:len(x)]
-		var first, second uint64
-		for k, word := range x {
-			first ^= a[k] & word
-			second ^= b[k] & word
-		}
-		dots |= uint64(bits.OnesCount64(first)&1|bits.OnesCount64(second)&1<<1) << (i & 63)
-		i++
-	}
-	return dots
-}
-
-// A row over F2 of at most shortWords is not worth a call.
-const shortWords = 8
 
 // AddOuter adds w, scaled by entry i of x, to row i of m. No row is shorter than
 // w, and x is no longer than m.
 func (m Matrix) AddOuter(x, w Vector) {
-	if w.f.laneShift != 0 {
-		for i, c := range x.Nonzero() {
-			w.f.addScaled(m[i].words, c, w.words)
-		}
-		return
-	}
-	for i := range x.Bits().Ones() {
-		if len(w.words) <= shortWords {
-			xor(m[i].words, w.words)
-		} else {
-			w.f.addScaled(m[i].words, 1, w.words)
-		}
+	for i, c := range x.Nonzero() {
+		m[i].AddScaled(c, w)
 	}
 }

@@ -1,7 +1,7 @@
 package gf
 
-// This file holds the operations on two rows of words. Each lets the machine's
-// own kernel take as many leading words as it can, and finishes the rest.
+// This file holds the operations on two rows of words. Where the machine has its own
+// kernel, that takes as many leading words as it can.
 
 import (
 	"math/bits"
@@ -11,8 +11,6 @@ import (
 
 // addScaled adds c×w to v, which is no shorter.
 func (f *Field) addScaled(v []uint64, c int, w []uint64) {
-	done := f.addScaledFast(v, c, w)
-	v, w = v[done:len(w)], w[done:]
 	switch f.laneShift {
 	case 0:
 		xor(v, w)
@@ -26,7 +24,8 @@ func (f *Field) addScaled(v []uint64, c int, w []uint64) {
 }
 
 func xor(v, w []uint64) {
-	v = v[:len(w)]
+	done := xorFast(v, w)
+	v, w = v[done:len(w)], w[done:]
 	for i, word := range w {
 		v[i] ^= word
 	}
@@ -91,7 +90,8 @@ func dotLanes[T constraints.Unsigned](f *Field, start int, v, w []T) int {
 	}
 	sum := uint64(start)
 	for i, a := range v {
-		if sum += uint64(a) * uint64(w[i]); sum >= 1<<63 {
+		sum += uint64(a) * uint64(w[i])
+		if sum >= 1<<63 {
 			sum = f.reduce(sum)
 		}
 	}

@@ -116,14 +116,16 @@ func (v Vector) Copy(w Vector) { clear(v.words[copy(v.words, w.words):]) }
 
 // CopyAt overwrites v with the entries of w from the given one on.
 func (v Vector) CopyAt(w Vector, from int) {
-	if v.Clear(); v.f.laneShift != 0 {
+	v.Clear()
+	if v.f.laneShift != 0 {
 		size := 1 << v.f.laneShift / 8
 		copy(lanes[uint8](v.words)[:v.n*size], lanes[uint8](w.words)[from*size:])
 		return
 	}
 	words := w.words[from>>6:]
 	for i := range min(len(v.words), len(words)) {
-		if v.words[i] = words[i] >> (from & 63); i+1 < len(words) {
+		v.words[i] = words[i] >> (from & 63)
+		if i+1 < len(words) {
 			v.words[i] |= words[i+1] << 1 << (63 - from&63)
 		}
 	}
@@ -140,7 +142,8 @@ func (v Vector) AddAt(from int, w Vector) {
 	}
 	words := v.words[from>>6:]
 	for i, word := range w.words {
-		if words[i] ^= word << (from & 63); i+1 < len(words) {
+		words[i] ^= word << (from & 63)
+		if i+1 < len(words) {
 			words[i+1] ^= word >> 1 >> (63 - from&63)
 		}
 	}

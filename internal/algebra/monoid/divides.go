@@ -71,7 +71,8 @@ func (d *division) search(gens []int) bool {
 	// Whatever maps to an idempotent has an idempotent power that does too.
 	idempotent := d.a.mul(g, g) == g
 	for x := 0; x < d.b.order && d.err() == nil; x++ {
-		if d.products++; d.image[x] >= 0 || idempotent && d.b.mul(x, x) != x {
+		d.products++
+		if d.image[x] >= 0 || idempotent && d.b.mul(x, x) != x {
 			continue
 		}
 		d.lifts = append(d.lifts, x)

@@ -26,13 +26,10 @@ func WriteEggBox(ctx context.Context, w io.Writer, m *Monoid) error {
 	eggs := map[[2]int32][]int{}
 	for a := range m.order {
 		at := [2]int32{g.r.of[a], g.l.of[a]}
-		if eggs[at] = append(eggs[at], a); len(eggs) > maxEggs {
+		eggs[at] = append(eggs[at], a)
+		if len(eggs) > maxEggs {
 			return fault.Limit("%v has more than the %d H-classes that can be drawn", m, maxEggs)
 		}
-	}
-	// Numbered as components, the J-classes come after those below them.
-	if g.j = components(ctx, m, g.right, g.left); ctx.Err() != nil {
-		return ctx.Err()
 	}
 	classes := g.j.members()
 	d := dot.NewWriter(w, "label="+dot.Quote(m.title)+";")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/grow"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/base/parallel"
 )
@@ -29,7 +30,7 @@ func (c cayley) from(a int) []int32 { return c.targets[a*c.degree : (a+1)*c.degr
 type green struct {
 	m           *Monoid
 	right, left cayley
-	r, l, j     partition
+	r, l, j     partition // the J-classes come after those below them
 	idempotents []int
 }
 
@@ -46,27 +47,15 @@ func newGreen(ctx context.Context, m *Monoid) (*green, error) {
 		return nil, err
 	}
 	g := &green{m: m}
-	if g.multiplyRight(ctx); ctx.Err() != nil {
+	g.multiplyRight(ctx)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	sides := []func(){
-		func() { g.r = components(ctx, m, g.right) },
-		func() {
-			g.deriveLeft(ctx)
-			g.l = components(ctx, m, g.left)
-		},
-	}
-	if m.order > productsPerTask {
-		parallel.For(len(sides), func(i int) { sides[i]() })
-	} else {
-		sides[0]()
-		sides[1]()
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	g.j = join(g.r, g.l)
-	return g, nil
+	g.deriveLeft(ctx)
+	classes := [...]*partition{&g.j, &g.r, &g.l}
+	graphs := [...][]cayley{{g.right, g.left}, {g.right}, {g.left}}
+	parallel.For(len(classes), func(i int) { *classes[i] = components(ctx, m, graphs[i]...) })
+	return g, ctx.Err()
 }
 
 // productsPerTask is about a millisecond's work for a processor.
@@ -132,7 +121,7 @@ func components(ctx context.Context, m *Monoid, graphs ...cayley) partition {
 	visit := func(a int32) {
 		visited++
 		low[a], p.of[a] = visited, open
-		path, pending = append(grow(path, 1), frame{a, visited, 0}), append(grow(pending, 1), a)
+		path, pending = grow.Append(path, frame{a, visited, 0}), grow.Append(pending, a)
 	}
 	visit(int32(m.identity)) // every element is reached from here
 	for turn := 0; len(path) > 0; turn++ {
@@ -147,7 +136,8 @@ func components(ctx context.Context, m *Monoid, graphs ...cayley) partition {
 				visit(b) // the edge is taken again on the way back
 				continue
 			}
-			if top.edge++; p.of[b] == open {
+			top.edge++
+			if p.of[b] == open {
 				low[a] = min(low[a], low[b])
 			}
 			continue

@@ -107,7 +107,8 @@ func Symmetric(n int) (*Monoid, error) {
 	title := "S" + strconv.Itoa(n)
 	order, ok := 1, true
 	for k := 2; k <= n; k++ {
-		if order, ok = times(order, k); !ok {
+		order, ok = times(order, k)
+		if !ok {
 			return nil, tooLarge(title)
 		}
 	}

@@ -42,7 +42,8 @@ func (g *green) idempotentBlocks() blocks {
 	for root := range linked {
 		cells += int64(heights[root]) * int64(widths[root])
 	}
-	if b.complete = cells == int64(len(g.idempotents)); !b.complete {
+	b.complete = cells == int64(len(g.idempotents))
+	if !b.complete {
 		return b
 	}
 

@@ -1,4 +1,3 @@
-// Package monoid builds finite monoids and decides which varieties they belong to.
 package monoid
 
 import (

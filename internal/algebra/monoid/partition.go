@@ -22,28 +22,6 @@ func (p partition) members() [][]int {
 	return lists
 }
 
-// join returns the finest partition that both others refine. In a finite monoid,
-// that of R and L is J.
-func join(p, q partition) partition {
-	linked := newForest(p.count + q.count)
-	for a, class := range p.of {
-		linked.union(class, int32(p.count)+q.of[a])
-	}
-	joined, numbers := partition{of: make([]int32, len(p.of))}, make([]int32, p.count)
-	for class := range int32(p.count) {
-		if root := linked.find(class); root < class {
-			numbers[class] = numbers[root]
-		} else {
-			numbers[class] = int32(joined.count)
-			joined.count++
-		}
-	}
-	for a, class := range p.of {
-		joined.of[a] = numbers[class]
-	}
-	return joined
-}
-
 // A forest is a union-find structure.
 type forest []int32
 

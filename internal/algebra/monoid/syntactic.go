@@ -21,7 +21,8 @@ func Syntactic(symbols []string, next [][]int, final []int) (m *Monoid, letters,
 		return nil, nil, nil, err
 	}
 	maps, accepts := minimize(next, final)
-	if m, letters, err = Transformations(maps, MaxEnumerated); err != nil {
+	m, letters, err = Transformations(maps, MaxEnumerated)
+	if err != nil {
 		return nil, nil, nil, err
 	}
 	for a := range m.order {

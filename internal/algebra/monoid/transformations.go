@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/grow"
 )
 
 const (
@@ -107,7 +108,7 @@ func (t *transformations[P]) enumerate(identity []P, limit int) int {
 	t.insert(identity, identity, 0)
 	extend := func(u int, last, suffix int32) {
 		if t.insert(t.image(u), t.given[last], len(words)) {
-			words = append(grow(words, 1), word{suffix: suffix, last: last})
+			words = grow.Append(words, word{suffix: suffix, last: last})
 		}
 	}
 	words[0].children = 1
@@ -122,15 +123,6 @@ func (t *transformations[P]) enumerate(identity []P, limit int) int {
 		}
 	}
 	return len(words)
-}
-
-// grow makes room for n more items by doubling. Append grows large slices by a
-// quarter, which copies each item several times.
-func grow[T any](s []T, n int) []T {
-	if len(s)+n <= cap(s) {
-		return s
-	}
-	return append(make([]T, 0, 2*(len(s)+n)), s...)
 }
 
 func (t *transformations[P]) image(a int) []P { return t.images[a*t.degree : (a+1)*t.degree] }
@@ -173,7 +165,7 @@ func (t *transformations[P]) insert(f, g []P, next int) bool {
 		return false
 	}
 	*slot = tag | uint64(next+1)
-	t.images = grow(t.images, len(f))
+	t.images = grow.By(t.images, len(f))
 	for _, via := range f {
 		t.images = append(t.images, g[via])
 	}

@@ -2,7 +2,6 @@ package monoid
 
 import (
 	"fmt"
-	"math/bits"
 	"strings"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
@@ -40,14 +39,9 @@ func Triangular(size int, f *gf.Field) (*Monoid, error) {
 
 func (t triangular) unpack(a int, x *matrix) {
 	base := t.field.Order()
-	shift := bits.TrailingZeros(uint(base))
 	for i := range t.size {
 		for j := i; j < t.size; j++ {
-			if shift > 0 { // a power of two, which spares a slow division
-				x[i][j], a = int32(a&(base-1)), a>>shift
-			} else {
-				x[i][j], a = int32(a%base), a/base
-			}
+			x[i][j], a = int32(a%base), a/base
 		}
 	}
 }

@@ -104,7 +104,7 @@ func classify(ctx context.Context, m *Monoid) (Varieties, error) {
 		return v, nil
 	}
 
-	if m.IsGroup() { // whose Green's relations say nothing
+	if m.IsGroup() { // whose Green's relations say nothing; this halves the time
 		if err := m.checkAnalyzable(); err != nil {
 			return v, err
 		}
@@ -128,7 +128,8 @@ func classify(ctx context.Context, m *Monoid) (Varieties, error) {
 	blocks := g.idempotentBlocks()
 	v.HasU, v.DAStarG = !blocks.complete, blocks.closed
 	// Neither U nor a group outside Gp ⋆ Ab divides a monoid in LGp ⓜ Com.
-	if v.LGpCom = None; !v.HasU && v.DerivedOrders != None {
+	v.LGpCom = None
+	if !v.HasU && v.DerivedOrders != None {
 		v.LGpCom = g.commutativeKernel(ctx, classes)
 	}
 	if v.DAStarG {
@@ -145,7 +146,8 @@ func (v *Varieties) addSubgroup(s *subgroup) {
 	derived := s.derivedSeries()
 	v.DerivedOrders = v.DerivedOrders.and(primesOf(len(derived[min(1, len(derived)-1)].elements)))
 	v.Solvable, v.DerivedLength = len(derived.last().elements) == 1, max(v.DerivedLength, len(derived)-1)
-	if v.Nilpotent = v.Nilpotent && v.Solvable; v.Nilpotent {
+	v.Nilpotent = v.Nilpotent && v.Solvable
+	if v.Nilpotent {
 		central := s.centralSeries()
 		v.Nilpotent, v.Class = len(central.last().elements) == 1, max(v.Class, len(central)-1)
 	}

@@ -106,7 +106,8 @@ func (p *part) fewEquations(n int) (gf.Matrix, bool) {
 	if len(known) == count {
 		return known, true
 	}
-	if uses := p.uses.Add(1); uses < 4*dotCost || uses%dotCost != 0 {
+	uses := p.uses.Add(1)
+	if uses < 4*dotCost || uses%dotCost != 0 {
 		return nil, false
 	}
 	// Adding one equation now and then keeps every call short.
@@ -115,7 +116,8 @@ func (p *part) fewEquations(n int) (gf.Matrix, bool) {
 		if strength == 0 {
 			continue
 		}
-		if skip--; skip < 0 {
+		skip--
+		if skip < 0 {
 			more := append(slices.Clip(known), p.equation(n, column, int(strength)))
 			p.equations.Store(&more)
 			break

@@ -107,13 +107,13 @@ func (l *learner) cover(g *list.Group, candidates []list.Polynomial, inputs []pa
 	}
 	for len(inputs) > 0 {
 		var sample []packed.Bits
-		for i := 0; i < len(inputs); i += 1 + len(inputs)/list.SamplesForCoverage {
+		for i := 0; i < len(inputs); i += 1 + len(inputs)/coverSamples {
 			sample = append(sample, inputs[i])
 		}
 		best, most := list.Polynomial{}, 0
 		for _, t := range candidates {
 			l.run.Poll()
-			if count := list.CountFiring(t, l.class.Modulus, sample); count > most {
+			if count := countFiring(t, l.class.Modulus, sample); count > most {
 				best, most = t, count
 			}
 		}
@@ -124,4 +124,15 @@ func (l *learner) cover(g *list.Group, candidates []list.Polynomial, inputs []pa
 		remove(best)
 	}
 	return true
+}
+
+// countFiring counts the inputs at which a test is not zero.
+func countFiring(test list.Polynomial, m int, inputs []packed.Bits) (count int) {
+	value := test.Evaluator(m)
+	for _, x := range inputs {
+		if value(x) != 0 {
+			count++
+		}
+	}
+	return count
 }

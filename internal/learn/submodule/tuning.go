@@ -15,6 +15,7 @@ const (
 
 	readableTests = 8       // a level with no more equations is not generalized
 	maxGuesses    = 64      // equivalence queries spent on generalizing
+	coverSamples  = 128     // inputs on which the equations of a generalized level compete
 	maxGroupTerms = 1 << 18 // the rules of a larger level are worked out only on demand
 
 	// maxFoundBytes bounds a full level of a degree that the caller did not ask for.

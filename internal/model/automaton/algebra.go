@@ -75,7 +75,6 @@ func (g *Algebra) reachable(w walk) *Dense {
 	}
 	for level := range g.order {
 		basis := g.field.NewBasis()
-		basis.Grow(len(vectors))
 		var next gf.Matrix
 		for _, src := range vectors {
 			for bit := range 2 {

@@ -29,10 +29,10 @@ type Model interface {
 
 // A space is what the chains of one degree share.
 type space struct {
-	*numbering
-	modulus int
-	zero    zmod.Span
-	images  sync.Pool
+	monomials *numbering
+	modulus   int
+	zero      zmod.Span
+	images    sync.Pool
 }
 
 // An image is an input as a vector of the space.
@@ -44,9 +44,11 @@ type image struct {
 }
 
 func newSpace(vars, modulus, degree int) *space {
-	s := &space{numbering: newNumbering(vars, degree), modulus: modulus}
-	s.zero = zmod.Zero(modulus, s.count())
-	s.images.New = func() any { return &image{values: packed.NewVector(s.count() + 64), point: s.zero.NewPoint()} }
+	s := &space{monomials: newNumbering(vars, degree), modulus: modulus}
+	s.zero = zmod.Zero(modulus, s.monomials.count())
+	s.images.New = func() any {
+		return &image{values: packed.NewVector(s.monomials.count() + 64), point: s.zero.NewPoint()}
+	}
 	return s
 }
 
@@ -57,7 +59,7 @@ func (s *space) image(x packed.Bits) *image {
 	im := s.images.Get().(*image)
 	if !im.valid || im.input != x {
 		im.input, im.valid = x, true
-		s.expand(im.values, x)
+		s.monomials.expand(im.values, x)
 		im.point.SetBits(im.values[:len(im.values)-1])
 	}
 	return im
@@ -85,13 +87,13 @@ func NewChain(vars, modulus, degree int) *Chain {
 }
 
 // Degree returns the highest degree of a monomial.
-func (h *Chain) Degree() int { return h.space.degree }
+func (h *Chain) Degree() int { return h.space.monomials.degree }
 
 // Levels returns the submodules, which the caller must not change.
 func (h *Chain) Levels() []zmod.Span { return h.levels }
 
 // Vars returns the number of variables.
-func (h *Chain) Vars() int { return h.space.vars }
+func (h *Chain) Vars() int { return h.space.monomials.vars }
 
 // Modulus returns the modulus.
 func (h *Chain) Modulus() int { return h.space.modulus }
@@ -137,7 +139,8 @@ func (h *Chain) Corrected(x packed.Bits, value bool) (next *Chain, level int) {
 	if tested > 0 && ValueAt(tested) == value {
 		tested--
 	}
-	if level = depthIn(h.levels[:tested], im.point); ValueAt(level) == value {
+	level = depthIn(h.levels[:tested], im.point)
+	if ValueAt(level) == value {
 		return nil, 0
 	}
 	span := h.space.zero

@@ -139,7 +139,7 @@ type ideal struct {
 func (d *ideal) load(p Polynomial) *zmod.Point {
 	d.point.SetEntries(func(yield func(int, int) bool) {
 		for _, t := range p {
-			if !yield(d.space.column(t.Vars), t.Coeff) {
+			if !yield(d.space.monomials.column(t.Vars), t.Coeff) {
 				return
 			}
 		}
@@ -161,11 +161,11 @@ func (d *ideal) advance(ctx context.Context) (run []Rule) {
 			break
 		}
 		run = append(run, r)
-		for column := range d.space.starts[d.space.degree-r.Terms.Degree()+1] {
+		for column := range d.space.monomials.starts[d.space.monomials.degree-r.Terms.Degree()+1] {
 			if ctx.Err() != nil || d.span.Bytes() > maxSpanBytes {
 				return nil
 			}
-			d.span, _ = d.span.With(d.load(r.Terms.Times(d.space.monomial(column), d.space.modulus)))
+			d.span, _ = d.span.With(d.load(r.Terms.Times(d.space.monomials.monomial(column), d.space.modulus)))
 		}
 	}
 	return run

@@ -1,16 +1,18 @@
 package list
 
 import (
+	"math/bits"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
-// A Rule fires when its polynomial is not zero.
+// A Rule fires when its polynomial is not zero. It is saved as it stands.
 type Rule struct {
-	Terms Polynomial
-	Value bool
+	Terms Polynomial `json:"terms"`
+	Value bool       `json:"value"`
 }
 
 // A List takes the value of its first rule that fires, or false if none does.
@@ -68,8 +70,26 @@ func (l *List) Eval(x packed.Bits) bool {
 	return value
 }
 
-// Lower adds the list to g, where inputs[i] is variable i.
+// gatesPerTerm is about the most gates that a product and its addition take.
+func gatesPerTerm(modulus, degree int) int64 {
+	width := bits.Len(uint(modulus - 1))
+	if modulus == 1<<width { // the sum needs no reduction
+		return int64(degree + 5*(width-1))
+	}
+	return int64(degree + 10*width)
+}
+
+// Lower adds the list to g, where inputs[i] is variable i. It refuses at once a list
+// that looks too large.
 func (l *List) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
+	gates := int64(0)
+	for _, r := range l.rules {
+		gates += int64(len(r.Terms)) * gatesPerTerm(l.modulus, r.Terms.Degree())
+	}
+	if gates > logic.MaxGates {
+		g.Stop(fault.Limit("the terms of this list may need %d gates, more than the %d allowed; save it as JSON instead", gates, logic.MaxGates))
+		return logic.False
+	}
 	fires := func(r Rule) logic.Lit { return g.OrAll(r.Terms.Lower(g, inputs, l.modulus)...) }
 	value := logic.False
 	for _, r := range slices.Backward(l.rules) {

@@ -1,9 +1,11 @@
 package list
 
 import (
+	"math"
 	"sort"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
+	"gonum.org/v1/gonum/stat/combin"
 )
 
 // MaxMonomials is the most monomials that a hypothesis may range over.
@@ -12,10 +14,9 @@ const MaxMonomials = 1 << 18
 // CountMonomials returns the number of monomials up to a degree, or some number
 // above [MaxMonomials].
 func CountMonomials(vars, degree int) int {
-	count, binomial := int64(1), int64(1)
-	for d := 1; d <= min(degree, vars) && count <= MaxMonomials; d++ {
-		binomial = binomial * int64(vars-d+1) / int64(d)
-		count += binomial
+	count := 0.0
+	for d := 0; d <= min(degree, vars) && count <= MaxMonomials; d++ {
+		count += math.Round(combin.GeneralizedBinomial(float64(vars), float64(d)))
 	}
 	return int(min(count, MaxMonomials+1))
 }
@@ -33,12 +34,8 @@ func newNumbering(vars, degree int) *numbering {
 	n := &numbering{vars: vars, degree: degree, starts: []int{0}}
 	for d := range degree + 1 {
 		row := make([]int, vars+1)
-		for v := range row {
-			if d == 0 {
-				row[v] = 1
-			} else if v > 0 {
-				row[v] = row[v-1] + n.binomials[d-1][v-1]
-			}
+		for v := d; v <= vars; v++ {
+			row[v] = combin.Binomial(v, d)
 		}
 		n.binomials, n.starts = append(n.binomials, row), append(n.starts, n.starts[d]+row[vars])
 	}

@@ -1,5 +1,3 @@
-// Package list holds sparse polynomials in Boolean variables modulo any number,
-// and decision lists whose rules test them.
 package list
 
 import (
@@ -18,8 +16,8 @@ const MaxModulus = 1<<31 - 1
 
 // A Term is a coefficient times a product of variables.
 type Term struct {
-	Coeff int
-	Vars  []int
+	Coeff int   `json:"coeff"`
+	Vars  []int `json:"vars,omitempty"`
 }
 
 // A Polynomial is a sum of terms. In normal form the variables of each term

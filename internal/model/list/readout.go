@@ -23,7 +23,7 @@ type Group struct {
 func (h *Chain) test(depth int, e zmod.Equation) Polynomial {
 	var p Polynomial
 	for column, c := range h.levels[depth].Coefficients(e) {
-		p = append(p, Term{Coeff: c, Vars: h.space.monomial(column)})
+		p = append(p, Term{Coeff: c, Vars: h.space.monomials.monomial(column)})
 	}
 	slices.SortFunc(p, func(a, b Term) int { return CompareMonomials(a.Vars, b.Vars) })
 	return p
@@ -48,17 +48,17 @@ func (h *Chain) generators(yield func(depth int, t Polynomial) bool) {
 	var divisor []int
 	for depth, level := range h.levels {
 		for e := range level.Equations() {
-			left, lead := roomOf(e), h.space.monomial(e.Column)
+			left, lead := roomOf(e), h.space.monomials.monomial(e.Column)
 			for i := range lead {
 				divisor = append(append(divisor[:0], lead[:i]...), lead[i+1:]...)
-				left = max(left, roomOf(zmod.Equation{Column: h.space.column(divisor), Part: e.Part, Strength: e.Strength})-1)
+				left = max(left, roomOf(zmod.Equation{Column: h.space.monomials.column(divisor), Part: e.Part, Strength: e.Strength})-1)
 			}
 			if left < 0 {
 				t := h.test(depth, e)
 				if !yield(depth, t) {
 					break
 				}
-				left = h.space.degree - t.Degree()
+				left = h.space.monomials.degree - t.Degree()
 			}
 			room[e] = left
 		}
@@ -118,7 +118,7 @@ func (h *Chain) assemble(groups []Group) *List {
 			rules = append(rules, Rule{Terms: one, Value: true})
 		}
 	}
-	return NewList(h.space.vars, m, rules...)
+	return NewList(h.space.monomials.vars, m, rules...)
 }
 
 // joinCoprime adds up tests whose values have coprime orders, such as 3P and 2Q
@@ -149,10 +149,14 @@ func orderOf(p Polynomial, m int) int {
 	return m / common
 }
 
+// maxLoweredTerms bounds the rules of a chain that is made into gates. It takes under
+// a second to tell whether they have more terms.
+const maxLoweredTerms = 1 << 20
+
 // Lower adds the chain to g, where inputs[i] is variable i.
 func (h *Chain) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
-	if h.Exceeds(1 << 24) {
-		g.Stop(fault.Limit("the rules of this list have more than %d terms; it needs more examples to become short", 1<<24))
+	if h.Exceeds(maxLoweredTerms) {
+		g.Stop(fault.Limit("the rules of this list have more than %d terms; it needs more examples to become short", maxLoweredTerms))
 		return logic.False
 	}
 	return h.List().Lower(g, inputs)

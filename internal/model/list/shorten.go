@@ -21,7 +21,32 @@ const (
 	maxMerged     = 16      // tests of a group
 	maxCandidates = 48      // equations that a merged test may combine
 	mergeRounds   = 12
+
+	shortTest, longTest = 12, 48 // terms
+	shortEnough         = 5      // rules
 )
+
+// Shortened returns a short list of the function of the groups. Merging tests halves
+// the rules of lists of conjunctions, and leaves a fifth fewer over all the classes of
+// BenchmarkSubmoduleClasses.
+func (h *Chain) Shortened(groups []Group, poll func()) *List {
+	return h.assemble(h.shorten(groups, effort{shortTest, poll}))
+}
+
+// Readable is [Chain.Shortened], but also reasons about long tests, which is slow, if
+// short ones leave many rules. Lists of dense polynomials then get up to 3 times shorter.
+func (h *Chain) Readable(groups []Group, poll func()) *List {
+	best := h.Shortened(groups, poll)
+	hasLong := func(g Group) bool {
+		return slices.ContainsFunc(g.Tests, func(t Polynomial) bool { return len(t) > shortTest && len(t) <= longTest })
+	}
+	if len(best.Rules()) > shortEnough && slices.ContainsFunc(groups, hasLong) {
+		if other := h.assemble(h.shorten(groups, effort{longTest, poll})); len(other.Rules()) < len(best.Rules()) {
+			return other
+		}
+	}
+	return best
+}
 
 // An effort says how hard to try.
 type effort struct {
@@ -32,8 +57,8 @@ type effort struct {
 func (e effort) small(test Polynomial) bool { return len(test) <= e.maxTerms }
 
 type shortener struct {
-	*bdd.Builder
-	effort
+	b      *bdd.Builder
+	effort effort
 	h      *Chain
 	rng    *rand.Rand
 	gates  *logic.Graph
@@ -55,7 +80,7 @@ func newShortener(h *Chain, groups []Group, e effort) *shortener {
 	count := 0
 	for _, g := range groups {
 		for _, t := range g.Tests {
-			if !s.small(t) {
+			if !s.effort.small(t) {
 				large = append(large, h.Vars()+len(large))
 				continue
 			}
@@ -72,7 +97,7 @@ func newShortener(h *Chain, groups []Group, e effort) *shortener {
 	}
 	s.gates = logic.New(context.Background(), h.Vars()+len(large))
 	s.inputs = s.gates.InputLits()
-	s.Builder = bdd.NewBuilder(append(large, order...), maxNodes)
+	s.b = bdd.NewBuilder(append(large, order...), maxNodes)
 	return s
 }
 
@@ -84,13 +109,13 @@ func variables(p Polynomial) (vars []int) {
 }
 
 func (s *shortener) clause(t Polynomial) clause {
-	s.poll()
-	if !s.small(t) {
+	s.effort.poll()
+	if !s.effort.small(t) {
 		s.free++
-		return clause{t, s.Node(s.free-1, bdd.False, bdd.True)}
+		return clause{t, s.b.Node(s.free-1, bdd.False, bdd.True)}
 	}
 	fires := s.gates.OrAll(t.Lower(s.gates, s.inputs, s.h.Modulus())...)
-	return clause{t, s.Import(context.Background(), s.gates.Cone(fires))}
+	return clause{t, s.b.Import(context.Background(), s.gates.Cone(fires))}
 }
 
 func (s *shortener) sample(d *bdd.Diagram) packed.Bits {
@@ -100,8 +125,8 @@ func (s *shortener) sample(d *bdd.Diagram) packed.Bits {
 // passing returns the inputs of a region on which none of the clauses fires.
 func (s *shortener) passing(region bdd.Ref, clauses ...clause) bdd.Ref {
 	for _, c := range clauses {
-		s.poll()
-		region = s.Xor(region, s.And(region, c.fires))
+		s.effort.poll()
+		region = s.b.Xor(region, s.b.And(region, c.fires))
 	}
 	return region
 }
@@ -124,17 +149,17 @@ func (h *Chain) shorten(groups []Group, e effort) []Group {
 	later := bdd.Leaf(ValueAt(len(groups)))
 	for depth := len(groups) - 1; depth >= 0; depth-- {
 		value := bdd.Leaf(ValueAt(depth))
-		wrong := s.Xor(later, value)
-		need := s.And(s.Xor(reach[depth], reach[depth+1]), wrong)
+		wrong := s.b.Xor(later, value)
+		need := s.b.And(s.b.Xor(reach[depth], reach[depth+1]), wrong)
 		kept := s.merge(depth, need, s.drop(need, clauses[depth]))
-		if s.Full() {
+		if s.b.Full() {
 			break
 		}
 		groups[depth] = Group{}
 		for _, c := range kept {
 			groups[depth].Tests = append(groups[depth].Tests, c.test)
 		}
-		later = s.Xor(value, s.passing(wrong, kept...))
+		later = s.b.Xor(value, s.passing(wrong, kept...))
 	}
 	return groups
 }
@@ -148,7 +173,7 @@ func (s *shortener) drop(need bdd.Ref, clauses []clause) []clause {
 	var kept []clause
 	uncaught := bdd.True // by those kept
 	for i, c := range slices.Backward(clauses) {
-		if s.And(left[i], uncaught) != bdd.False {
+		if s.b.And(left[i], uncaught) != bdd.False {
 			kept, uncaught = append(kept, c), s.passing(uncaught, c)
 		}
 	}
@@ -180,7 +205,7 @@ func (s *shortener) mergers(clauses []clause) (sets [][]int) {
 	m := s.h.Modulus()
 	var all []int
 	for i, c := range clauses {
-		if s.small(c.test) {
+		if s.effort.small(c.test) {
 			all = append(all, i)
 		}
 	}
@@ -214,18 +239,19 @@ func (s *shortener) replacement(depth int, need bdd.Ref, old []clause) (clause, 
 	}
 	f := newFitter(s.candidates(depth, old), s.h.Modulus())
 	missed := need
-	for round := 0; round < mergeRounds && missed != bdd.False && !s.Full(); round++ {
-		diagram := s.Diagram(missed)
+	for round := 0; round < mergeRounds && missed != bdd.False && !s.b.Full(); round++ {
+		diagram := s.b.Diagram(missed)
 		for range 8 {
 			f.require(s.sample(diagram))
 		}
-		p, ok := f.fit(min(maxTerms-1, s.maxTerms), s.poll)
+		p, ok := f.fit(min(maxTerms-1, s.effort.maxTerms), s.effort.poll)
 		if !ok {
 			break
 		}
 		c := s.clause(p)
-		if missed = s.passing(need, c); missed == bdd.False {
-			return c, !s.Full()
+		missed = s.passing(need, c)
+		if missed == bdd.False {
+			return c, !s.b.Full()
 		}
 	}
 	return clause{}, false
@@ -244,11 +270,11 @@ func (s *shortener) candidates(depth int, old []clause) []Polynomial {
 		if len(found) == maxCandidates {
 			break
 		}
-		if slices.ContainsFunc(s.h.space.monomial(e.Column), foreign) {
+		if slices.ContainsFunc(s.h.space.monomials.monomial(e.Column), foreign) {
 			continue
 		}
-		s.poll()
-		if t := s.h.test(depth, e); s.small(t) && !slices.ContainsFunc(variables(t), unknown) {
+		s.effort.poll()
+		if t := s.h.test(depth, e); s.effort.small(t) && !slices.ContainsFunc(variables(t), unknown) {
 			found = append(found, t)
 		}
 	}

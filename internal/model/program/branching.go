@@ -10,6 +10,7 @@ type branching struct {
 	start   int
 	next    func(step, state, bit int) int
 	accepts func(state int) bool
+	merged  bool // otherwise each state is a product
 }
 
 // The states of a program are merged only if its steps have this many in all.
@@ -21,13 +22,18 @@ const maxMerged = 1 << 22
 func (p *Program) branching(ctx context.Context, steps []Instruction) branching {
 	plain := branching{p.start, func(step, a, bit int) int {
 		return p.Monoid.Mul(a, [2]int{steps[step].Zero, steps[step].One}[bit])
-	}, p.Accepts}
+	}, p.Accepts, false}
 
 	layers := make([][][2]int32, len(steps))
 	products, total := []int{p.start}, 0
 	index := map[int]int32{}
 	for step := range layers {
-		if total += len(products); total > maxMerged || len(products) > maxMerged/64 || ctx.Err() != nil {
+		total += len(products)
+		least := int64(total)
+		if p.Monoid.IsGroup() { // whose products never become fewer
+			least += int64(len(products)) * int64(len(layers)-1-step)
+		}
+		if least > maxMerged || len(products) > maxMerged/64 || ctx.Err() != nil {
 			return plain
 		}
 		var reached []int
@@ -77,5 +83,6 @@ func (p *Program) branching(ctx context.Context, steps []Instruction) branching 
 		start:   int(class[0]),
 		next:    func(step, state, bit int) int { return int(layers[step][state][bit]) },
 		accepts: func(state int) bool { return state != rejected },
+		merged:  true,
 	}
 }

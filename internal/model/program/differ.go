@@ -193,7 +193,8 @@ func (p *Program) commutativeSupport(ctx context.Context) (vars []int, ok bool, 
 			zero.steps = slices.Concat(p.steps[:i], p.steps[i+1:])
 			one := zero
 			zero.start, one.start = p.Monoid.Mul(p.start, in.Zero), p.Monoid.Mul(p.start, in.One)
-			if _, found, ok, err = Differ(ctx, &zero, &one); !ok {
+			_, found, ok, err = Differ(ctx, &zero, &one)
+			if !ok {
 				return nil, false, err
 			}
 			matters[pair{in.Zero, in.One}] = found

@@ -4,13 +4,19 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/base/fault"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
 // Up to this order, a wire for each element makes the better network.
 const maxOneHot = 8
 
-// Lower adds the program to g, where inputs[i] is variable i.
+// maxWires bounds the products that a program may reach at one step. A tenth of a
+// second's work reaches so many.
+const maxWires = 1 << 17
+
+// Lower adds the program to g, where inputs[i] is variable i. It refuses as soon as
+// the program looks too large.
 func (p *Program) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	if digits := p.Monoid.Digits(); digits != nil && p.Monoid.Order() > maxOneHot {
 		return p.lowerDigits(g, inputs, digits)
@@ -27,6 +33,7 @@ func (p *Program) lowerOneHot(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 	states, wires := []int{b.start}, []logic.Lit{logic.True}
 	index := map[int]int{}
 	for step, in := range p.steps {
+		before := g.Nodes()
 		var next []int
 		var sources [][2]logic.Lit
 		clear(index)
@@ -53,6 +60,10 @@ func (p *Program) lowerOneHot(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 		states, wires = next, wires[:0]
 		for _, from := range sources {
 			wires = append(wires, g.Mux(inputs[in.Var], from[0], from[1]))
+		}
+		ahead := int64(g.Nodes()-before) * int64(len(p.steps)-1-step)
+		if len(states) > maxWires || !b.merged && int64(g.Nodes())+ahead > logic.MaxGates {
+			g.Stop(fault.Limit("the program reaches %d elements of %v, too many to give each a wire; save it as JSON instead", len(states), p.Monoid))
 		}
 	}
 	var accepted []logic.Lit

@@ -10,7 +10,7 @@ import (
 // A sumIndex evaluates a program over an Abelian group from the ones of the
 // input alone.
 type sumIndex struct {
-	*Program
+	p      *Program
 	words  []int // which words of the input hold a variable that is read
 	blocks []block
 
@@ -27,7 +27,7 @@ type block struct {
 }
 
 func newSumIndex(p *Program) *sumIndex {
-	s := &sumIndex{Program: p}
+	s := &sumIndex{p: p}
 	for i, in := range p.steps {
 		if len(s.words) == 0 || s.words[len(s.words)-1] != in.Var>>6 {
 			s.words, s.blocks = append(s.words, in.Var>>6), append(s.blocks, block{first: i})
@@ -46,10 +46,10 @@ const maxSliced = 1 << 16
 // slice finds a short basis by doubling, as binary numerals do. A dense input
 // then costs one population count for each word and element of the basis.
 func (s *sumIndex) slice() {
-	m := s.Monoid
+	m := s.p.Monoid
 	subsets := map[int]uint64{m.Identity(): 0}
 	reached := []int{m.Identity()}
-	for _, in := range s.steps {
+	for _, in := range s.p.steps {
 		for g := in.One; ; g = m.Mul(g, g) {
 			if _, known := subsets[g]; known {
 				break
@@ -60,7 +60,8 @@ func (s *sumIndex) slice() {
 					subsets[b], reached = subsets[a]|1<<len(s.basis), append(reached, b)
 				}
 			}
-			if s.basis = append(s.basis, g); len(s.basis) == 64 {
+			s.basis = append(s.basis, g)
+			if len(s.basis) == 64 {
 				s.basis = nil
 				return
 			}
@@ -70,7 +71,7 @@ func (s *sumIndex) slice() {
 		s.planes = append(s.planes, make([]uint64, len(s.blocks)))
 	}
 	k := 0
-	for _, in := range s.steps {
+	for _, in := range s.p.steps {
 		if s.words[k] != in.Var>>6 {
 			k++
 		}
@@ -82,11 +83,11 @@ func (s *sumIndex) slice() {
 
 // emitted returns the element for a variable that is read, given as its bit.
 func (s *sumIndex) emitted(b block, bit uint64) int {
-	return s.steps[b.first+bits.OnesCount64(b.read&(bit-1))].One
+	return s.p.steps[b.first+bits.OnesCount64(b.read&(bit-1))].One
 }
 
 func (s *sumIndex) sum(x packed.Bits) int {
-	m, sum := s.Monoid, s.start
+	m, sum := s.p.Monoid, s.p.start
 	if x.Sparse() {
 		for v := range x.Ones() {
 			k, found := v>>6, true

@@ -37,7 +37,8 @@ func (s *assembler) choose(l Literal, ifTrue, ifFalse int) {
 	if len(s.code) == 0 {
 		ifTrue, ifFalse = s.m.Mul(s.pending, ifTrue), s.m.Mul(s.pending, ifFalse)
 	}
-	if s.tooLong = len(s.code) == MaxTranslated; !s.tooLong {
+	s.tooLong = len(s.code) == MaxTranslated
+	if !s.tooLong {
 		s.code = append(s.code, Instruction{l.Var, ifFalse, ifTrue})
 	}
 }

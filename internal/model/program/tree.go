@@ -55,7 +55,8 @@ func (t *Tree) Rules() (rules []list.Rule, err error) {
 		}
 		rules, size = append(rules, list.Rule{Terms: product, Value: t.Value}), size+len(product)
 	}
-	if descend(t, list.Polynomial{{Coeff: 1}}); size > MaxTranslated {
+	descend(t, list.Polynomial{{Coeff: 1}})
+	if size > MaxTranslated {
 		return nil, fault.Limit("the decision list needs more than %d terms", MaxTranslated)
 	}
 	return rules, nil

@@ -12,8 +12,6 @@ const (
 	maxCompareBytes = 1 << 30
 	maxVisits       = 1 << 18 // over different fields
 	visitBytes      = 256     // beyond its weights
-	maxSifted       = 256     // visits at a time
-	siftedBytes     = 1 << 28 // of arithmetic for them, so that cancelling is quick
 )
 
 // A visit is a word with the weights that it leads to in two automata.
@@ -23,21 +21,17 @@ type visit struct {
 	symbol      rune
 }
 
-// A sieve returns the positions of the visits that may lead to a difference to
-// which no earlier one does.
-type sieve func([]visit) (kept []int)
+// A sieve reports whether a visit may lead to a difference to which no earlier one does.
+type sieve func(visit) bool
 
 // spanSieve passes over weights that are a combination of earlier ones, so it
 // keeps no more visits than there are states.
 func spanSieve(f *gf.Field, states int) sieve {
-	basis, joint := f.NewBasis(), gf.Matrix{}
-	return func(visits []visit) []int {
-		joint = append(joint, f.NewMatrix(max(len(visits)-len(joint), 0), states)...)
-		for k, v := range visits {
-			joint[k].Copy(v.left)
-			joint[k].AddAt(v.left.Len(), v.right)
-		}
-		return basis.InsertAll(joint[:len(visits)])
+	basis, joint := f.NewBasis(), f.NewVector(states)
+	return func(v visit) bool {
+		joint.Copy(v.left)
+		joint.AddAt(v.left.Len(), v.right)
+		return basis.Insert(joint)
 	}
 }
 
@@ -45,13 +39,11 @@ func spanSieve(f *gf.Field, states int) sieve {
 // combinations in common.
 func repeatSieve() sieve {
 	seen := map[string]bool{}
-	return func(visits []visit) (kept []int) {
-		for k, v := range visits {
-			if key := v.left.Key() + v.right.Key(); !seen[key] {
-				seen[key], kept = true, append(kept, k)
-			}
-		}
-		return kept
+	return func(v visit) bool {
+		key := v.left.Key() + v.right.Key()
+		fresh := !seen[key]
+		seen[key] = true
+		return fresh
 	}
 }
 
@@ -71,34 +63,30 @@ func Differ(ctx context.Context, a, b *Automaton) (word string, found bool, err 
 	bytes := a.Field.Bytes(1, a.States()) + b.Field.Bytes(1, b.States())
 	differs := func(v visit) bool { return v.left.Dot(a.Final) != v.right.Dot(b.Final) }
 
-	var visits []visit
-	waiting := []visit{{left: a.Start(), right: b.Start()}}
-	if differs(waiting[0]) {
+	visits := []visit{{left: a.Start(), right: b.Start()}}
+	if differs(visits[0]) {
 		return "", true, nil
 	}
+	sift(visits[0])
 	// The steps add each symbol in turn to each visit in turn.
-	for step := int64(0); len(waiting) > 0; {
-		for _, k := range sift(waiting) {
-			visits = append(visits, waiting[k])
-		}
+	for step := int64(0); step < int64(len(visits))*int64(len(runes)); step++ {
 		switch full := int64(len(visits))*(3*bytes+visitBytes) > maxCompareBytes; {
 		case !sameField && (full || len(visits) > maxVisits):
 			return "", false, fault.Limit("automata over different fields are compared on all the weights that words lead to, and these reach more than %d; build both over one field", len(visits)-1)
 		case full:
 			return "", false, fault.Limit("comparing automata of %d and %d states needs more than %d bytes", a.States(), b.States(), maxCompareBytes)
 		}
-		room := min(maxSifted, 1+siftedBytes/(bytes*int64(min(len(visits), a.States()+b.States()))+1))
-		for waiting = waiting[:0]; int64(len(waiting)) < room && step < int64(len(visits))*int64(len(runes)); step++ {
-			if err := ctx.Err(); err != nil {
-				return "", false, err
-			}
-			next := visit{a.Field.NewVector(a.States()), b.Field.NewVector(b.States()), int(step / int64(len(runes))), runes[step%int64(len(runes))]}
-			a.Advance(next.left, visits[next.parent].left, a.Alphabet.Index(next.symbol))
-			b.Advance(next.right, visits[next.parent].right, b.Alphabet.Index(next.symbol))
-			if differs(next) {
-				return spell(visits, next), true, nil
-			}
-			waiting = append(waiting, next)
+		if err := ctx.Err(); err != nil {
+			return "", false, err
+		}
+		next := visit{a.Field.NewVector(a.States()), b.Field.NewVector(b.States()), int(step / int64(len(runes))), runes[step%int64(len(runes))]}
+		a.Advance(next.left, visits[next.parent].left, a.Alphabet.Index(next.symbol))
+		b.Advance(next.right, visits[next.parent].right, b.Alphabet.Index(next.symbol))
+		if differs(next) {
+			return spell(visits, next), true, nil
+		}
+		if sift(next) {
+			visits = append(visits, next)
 		}
 	}
 	return "", false, nil

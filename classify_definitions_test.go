@@ -1,4 +1,4 @@
-package monoidtest
+package querylearn_test
 
 import (
 	"math/rand/v2"
@@ -7,19 +7,20 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
 )
 
-// Definitions decide the varieties of a small monoid by brute force, in ways that
+// definitions decide the varieties of a small monoid by brute force, in ways that
 // share nothing with Classify.
-type Definitions struct {
+type definitions struct {
 	ql.Monoid
 	gens, all []int
 	omega     []int // the idempotent power of each element
 }
 
-// NewDefinitions takes a monoid and its generators.
-func NewDefinitions(m ql.Monoid, gens []int) Definitions {
-	return Definitions{m, gens, Map(m.Order(), func(a int) int { return a }), Map(m.Order(), func(a int) int {
+// newDefinitions takes a monoid and its generators.
+func newDefinitions(m ql.Monoid, gens []int) definitions {
+	return definitions{m, gens, monoidtest.Map(m.Order(), func(a int) int { return a }), monoidtest.Map(m.Order(), func(a int) int {
 		power := a
 		for m.Mul(power, power) != power {
 			power = m.Mul(power, a)
@@ -40,7 +41,7 @@ func allPairs(set []int, holds func(x, y int) bool) bool {
 }
 
 // closure returns all products of the elements.
-func (d Definitions) closure(set []int) []int {
+func (d definitions) closure(set []int) []int {
 	set = slices.Compact(slices.Sorted(slices.Values(set)))
 	for i, gens := 0, slices.Clone(set); i < len(set); i++ {
 		for _, g := range gens {
@@ -53,21 +54,21 @@ func (d Definitions) closure(set []int) []int {
 }
 
 // Commutative tests xy = yx.
-func (d Definitions) Commutative() bool {
+func (d definitions) Commutative() bool {
 	return allPairs(d.all, func(x, y int) bool { return d.Mul(x, y) == d.Mul(y, x) })
 }
 
 // Group tests x^ω = 1.
-func (d Definitions) Group() bool {
+func (d definitions) Group() bool {
 	return !slices.ContainsFunc(d.omega, func(e int) bool { return e != d.Identity() })
 }
 
 // Aperiodic tests x^ω x = x^ω.
-func (d Definitions) Aperiodic() bool {
+func (d definitions) Aperiodic() bool {
 	return !slices.ContainsFunc(d.all, func(x int) bool { return d.period(x) > 1 })
 }
 
-func (d Definitions) period(x int) int {
+func (d definitions) period(x int) int {
 	period := 1
 	for a := d.Mul(d.omega[x], x); a != d.omega[x]; a = d.Mul(a, x) {
 		period++
@@ -76,9 +77,9 @@ func (d Definitions) period(x int) int {
 }
 
 // DA tests (xy)^ω x (xy)^ω = (xy)^ω.
-func (d Definitions) DA() bool { return d.inDA(d.all) }
+func (d definitions) DA() bool { return d.inDA(d.all) }
 
-func (d Definitions) inDA(submonoid []int) bool {
+func (d definitions) inDA(submonoid []int) bool {
 	return allPairs(submonoid, func(x, y int) bool {
 		e := d.omega[d.Mul(x, y)]
 		return d.Mul(d.Mul(e, x), e) == e
@@ -86,12 +87,12 @@ func (d Definitions) inDA(submonoid []int) bool {
 }
 
 // subgroup returns the maximal subgroup at an idempotent.
-func (d Definitions) subgroup(e int) []int {
+func (d definitions) subgroup(e int) []int {
 	return slices.DeleteFunc(slices.Clone(d.all), func(x int) bool { return d.omega[x] != e || d.Mul(e, x) != x })
 }
 
 // NilpotentSubgroups tests that group elements of coprime orders commute.
-func (d Definitions) NilpotentSubgroups() bool {
+func (d definitions) NilpotentSubgroups() bool {
 	return !slices.ContainsFunc(d.all, func(e int) bool {
 		return !allPairs(d.subgroup(e), func(x, y int) bool {
 			return gf.GCD(d.period(x), d.period(y)) > 1 || d.Mul(x, y) == d.Mul(y, x)
@@ -100,7 +101,7 @@ func (d Definitions) NilpotentSubgroups() bool {
 }
 
 // SolvableSubgroups takes all commutators again and again.
-func (d Definitions) SolvableSubgroups() bool {
+func (d definitions) SolvableSubgroups() bool {
 	return !slices.ContainsFunc(d.all, func(e int) bool {
 		group := d.subgroup(e)
 		for len(group) > 1 {
@@ -122,7 +123,7 @@ func (d Definitions) SolvableSubgroups() bool {
 
 // relate returns the pairs of products of gens[i] in d and images[i] in other.
 // It stops early if keep rejects a pair.
-func (d Definitions) relate(gens []int, other ql.Monoid, images []int, keep func(a, b int) bool) bool {
+func (d definitions) relate(gens []int, other ql.Monoid, images []int, keep func(a, b int) bool) bool {
 	seen := make([]bool, d.Order()*other.Order())
 	pairs := [][2]int{{d.Identity(), other.Identity()}}
 	for i := 0; i < len(pairs); i++ {
@@ -139,7 +140,7 @@ func (d Definitions) relate(gens []int, other ql.Monoid, images []int, keep func
 }
 
 // DividedBy tries every pair of elements as preimages of the generators x and y.
-func (d Definitions) DividedBy(other ql.Monoid, x, y int) bool {
+func (d definitions) DividedBy(other ql.Monoid, x, y int) bool {
 	image := make([]int, d.Order())
 	return !allPairs(d.all, func(a, b int) bool {
 		clear(image)
@@ -153,7 +154,7 @@ func (d Definitions) DividedBy(other ql.Monoid, x, y int) bool {
 
 // DAStarG tests the group kernel, which by Ash's theorem is the least submonoid
 // that holds akb and bka whenever it holds k and aba = a.
-func (d Definitions) DAStarG() bool {
+func (d definitions) DAStarG() bool {
 	kernel := []int{d.Identity()}
 	for size := 0; len(kernel) > size; {
 		size = len(kernel)
@@ -171,13 +172,13 @@ func (d Definitions) DAStarG() bool {
 // DAStarGp returns the least prime, up to 5, for which it finds p-groups whose
 // identity is related only to a submonoid in DA. That proves membership. If 2
 // is expected it goes on to a larger 2-group.
-func (d Definitions) DAStarGp(rng *rand.Rand, expected int) int {
+func (d definitions) DAStarGp(rng *rand.Rand, expected int) int {
 	if !d.DAStarG() {
 		return 0
 	}
 	for _, p := range []int{2, 3, 5} {
 		group := pGroups()[p]
-		if d.separatedBy(rng, group) || p == 2 && expected == 2 && d.separatedBy(rng, Must(ql.Wreath(group, ql.Cyclic(2)))) {
+		if d.separatedBy(rng, group) || p == 2 && expected == 2 && d.separatedBy(rng, monoidtest.Must(ql.Wreath(group, ql.Cyclic(2)))) {
 			return p
 		}
 	}
@@ -186,14 +187,14 @@ func (d Definitions) DAStarGp(rng *rand.Rand, expected int) int {
 
 var pGroups = sync.OnceValue(func() map[int]ql.Monoid {
 	z2, z3 := ql.Cyclic(2), ql.Cyclic(3)
-	return map[int]ql.Monoid{2: Must(ql.Wreath(Must(ql.Wreath(z2, z2)), z2)), 3: Must(ql.Wreath(z3, z3)), 5: ql.Cyclic(25)}
+	return map[int]ql.Monoid{2: monoidtest.Must(ql.Wreath(monoidtest.Must(ql.Wreath(z2, z2)), z2)), 3: monoidtest.Must(ql.Wreath(z3, z3)), 5: ql.Cyclic(25)}
 })
 
-func (d Definitions) separatedBy(rng *rand.Rand, group ql.Monoid) bool {
+func (d definitions) separatedBy(rng *rand.Rand, group ql.Monoid) bool {
 	kernel := slices.Clone(d.all)
 	for range 300 {
 		related := make([]bool, d.Order())
-		d.relate(d.gens, group, Map(len(d.gens), func(int) int { return rng.IntN(group.Order()) }), func(a, g int) bool {
+		d.relate(d.gens, group, monoidtest.Map(len(d.gens), func(int) int { return rng.IntN(group.Order()) }), func(a, g int) bool {
 			related[a] = related[a] || g == group.Identity()
 			return true
 		})
@@ -206,7 +207,7 @@ func (d Definitions) separatedBy(rng *rand.Rand, group ql.Monoid) bool {
 
 // LGpCom returns the least prime, up to 5, for which the commutators generate a
 // nilpotent ideal of the monoid algebra.
-func (d Definitions) LGpCom() int {
+func (d definitions) LGpCom() int {
 	for _, p := range []int{2, 3, 5} {
 		f := gf.Prime(p)
 		times := func(v gf.Vector, a int) gf.Vector {
