@@ -3,10 +3,12 @@ package querylearn_test
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/learn/polynomial"
 	ct "github.com/querylearn/querylearn/internal/testing/targets/charactertest"
 	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
@@ -133,5 +135,30 @@ func TestPolynomialRejectsBadArguments(t *testing.T) {
 		if res, err := l.Learn(t.Context(), ct.Hash(1).Oracle()); !errors.Is(err, ql.ErrInvalid) || res.Stats.Queries > 0 {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+// A random input of these targets is half a megabyte.
+func TestWideTargetsKeepToMaxMemory(t *testing.T) {
+	const vars, limit = 1 << 22, 8 << 20
+	live := func() int64 {
+		var m runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&m)
+		return int64(m.HeapAlloc)
+	}
+	before, peak, calls := live(), int64(0), 0
+	oracle := ql.Func(func(x ql.Bits) bool {
+		if calls++; calls%4 == 0 {
+			peak = max(peak, live())
+		}
+		return x.At(5) != (x.At(70_000) && x.At(vars-1))
+	})
+	characters, polynomial := ql.NewCharacterLearner(vars, 3, 8), ql.NewPolynomialLearner(vars, 2, 2)
+	characters.MaxMemory, polynomial.MaxMemory = limit, limit
+	_, first := characters.Learn(t.Context(), oracle)
+	_, second := polynomial.Learn(t.Context(), oracle)
+	if !errors.Is(first, ql.ErrLimit) || !errors.Is(second, ql.ErrLimit) || peak-before > limit*3/2 {
+		t.Errorf("held %d bytes; the errors are %v and %v", peak-before, first, second)
 	}
 }

@@ -115,7 +115,7 @@ func BenchmarkSubmoduleWithoutTeacher(b *testing.B) {
 	heldOut := labeled(20_000)
 	run := func(name string, examples int64, epsilon float64, oracle ql.Oracle[ql.Bits, bool]) {
 		l := ql.NewSubmoduleLearner(vars, 2, 2)
-		l.Epsilon = epsilon
+		l.Epsilon, l.Effort = epsilon, -1
 		var result ql.Result[ql.DecisionList]
 		u := measureUsage(b, func() (err error) {
 			result, err = l.Learn(b.Context(), oracle)

@@ -32,9 +32,8 @@ type learner struct {
 	overspent    bool
 }
 
-// Learn learns a member of the class.
-func Learn(r *Run, class Class) {
-	l := &learner{
+func newLearner(r *Run, class Class) *learner {
+	return &learner{
 		run:        r,
 		class:      class,
 		field:      gf.Prime(class.Prime),
@@ -42,6 +41,11 @@ func Learn(r *Run, class Class) {
 		isRelevant: packed.NewVector(class.Vars),
 		limit:      math.Inf(1),
 	}
+}
+
+// Learn learns a member of the class.
+func Learn(r *Run, class Class) {
+	l := newLearner(r, class)
 	if class.Certain { // its check asks far more than step 1 could save
 		l.assumeAllRelevant()
 	}
@@ -165,9 +169,9 @@ func (l *learner) spend(work float64) {
 	l.run.Spend(int64(work), "check the order of the field, or choose a learner that suits the target: its sum of characters is too large to find")
 }
 
-// pointBytes returns the memory of so many points, and of the few that are always held.
+// pointBytes returns the memory of so many points, and of what is always held.
 func (l *learner) pointBytes(count int) int64 {
-	return int64(count+4) * (8*int64(len(l.isRelevant)) + 32)
+	return int64(count+4)*(8*int64(len(l.isRelevant))+32) + bytesPerRelevant*int64(len(l.relevant))
 }
 
 // spendOnRows accounts for adding count rows of the given length over a field.

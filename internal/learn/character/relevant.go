@@ -32,6 +32,7 @@ func (l *learner) findRelevant() {
 }
 
 func (l *learner) assumeAllRelevant() {
+	l.run.Hold(bytesPerRelevant * int64(l.class.Vars))
 	for variable := range l.class.Vars {
 		l.markRelevant(variable)
 	}

@@ -43,5 +43,8 @@ const (
 	screeningTests        = 512
 )
 
-// bytesPerPower covers an exponent of a term, with its states and edges.
-const bytesPerPower = 48
+// Estimates of memory.
+const (
+	bytesPerPower    = 48 // an exponent of a term, with its states and edges
+	bytesPerRelevant = 32 // a variable, in the lists that hold it
+)

@@ -28,12 +28,10 @@ func (p *Program) branching(ctx context.Context, steps []Instruction) branching 
 	products, total := []int{p.start}, 0
 	index := map[int]int32{}
 	for step := range layers {
+		// Past the first steps, the products seldom become fewer.
 		total += len(products)
-		least := int64(total)
-		if p.Monoid.IsGroup() { // whose products never become fewer
-			least += int64(len(products)) * int64(len(layers)-1-step)
-		}
-		if least > maxMerged || len(products) > maxMerged/64 || ctx.Err() != nil {
+		expected := int64(total) + int64(len(products))*int64(len(layers)-1-step)
+		if total > maxMerged/16 && expected > maxMerged || len(products) > maxMerged/64 || ctx.Err() != nil {
 			return plain
 		}
 		var reached []int
