@@ -22,7 +22,11 @@ import (
 //   - [Promised] with Delta, after random tests that a wrong model would fail.
 //   - [Unrefuted], if that would take more than 2^21 tests or half of MaxQueries.
 //     This cannot be avoided: Z30 computes an AND of 29 literals. The run then
-//     spends about half of its queries on tests that buy no guarantee.
+//     spends [Settings.Effort] on tests that buy no guarantee.
+//
+// Before it promises, it tests inputs of both answers, with up to 1,800 queries that
+// a negative [Settings.Checks] saves. A target that is seen to be outside the class,
+// such as a checksum with an exception, gives [ErrPromise].
 //
 // For a group of order g, a variable costs about log2(g) queries if half of the
 // sums are accepted. If one sum is, it costs g/2, or about one where the weights
@@ -32,10 +36,10 @@ import (
 // g²/2 queries once, and about g in a power of Z2.
 //
 // The group may have up to 65,536 elements. The first few coefficients are found
-// by a search, which ends in [ErrLimit] if it grows too long. That can happen from
-// about 200 elements on if several sums are accepted, and for a target that is
-// nearly in the class, such as a rule whose modulus is far below the group's order.
-// Tests are drawn uniformly.
+// by a search, which ends in [ErrLimit] once [Settings.MaxWork] is spent. That can
+// happen from about 200 elements on if several sums are accepted, and for a target
+// that is nearly in the class, such as a rule whose modulus is far below the group's
+// order. Tests are drawn uniformly.
 func NewAbelianLearner(vars int, group Monoid) *Learner[Bits, bool, Program] {
 	return &Learner[Bits, bool, Program]{choose: func(context.Context, abilities) (s strategy[Bits, bool, Program], err error) {
 		if err := checkVars(vars); err != nil {

@@ -31,7 +31,8 @@ import (
 // characters that are not ±1 differ in only a few variables, it takes up to r×t².
 // The closing check takes about 2t×ln(1/Delta) tests over order 3, with t^1.7 for t
 // over order 4 and a higher power over larger fields; here t is the bound, and
-// [Plan.Strategy] gives the number. Sampling is uniform.
+// [Plan.Strategy] gives the number. Up to 1,800 more make sure that both answers are
+// tested. Sampling is uniform.
 func NewCharacterLearner(vars, order, terms int) *Learner[Bits, bool, Automaton[Bits, bool]] {
 	return characterLearner(func() (character.Class, error) { return characterClass(vars, order, terms) })
 }

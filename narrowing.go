@@ -17,11 +17,11 @@ import (
 // promises that the target is a candidate and that those assignments tell
 // different candidates apart. The guarantee is [Promised], with Delta zero.
 //
-// It asks each of those assignments once, about vars^weight/weight! queries. Its
-// time grows with the number of candidates before the right one, most of which
-// a few evaluations dismiss. If no candidate fits, or a closing check or a teacher
-// refutes the one that does, the run ends in [ErrPromise]. Tests are drawn
-// uniformly.
+// It asks each of those assignments once, about vars^weight/weight! queries, and up
+// to 1,800 more to test the result on both its answers. Its time grows with the number
+// of candidates before the right one, most of which a few evaluations dismiss. If no
+// candidate fits, or a test or a teacher refutes the one that does, the run ends in
+// [ErrPromise]. Tests are drawn uniformly.
 //
 // The sequence must not be empty, and every run and Plan starts it again. It may
 // be endless; the run then stops at a fit or when its context ends. A candidate

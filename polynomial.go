@@ -26,7 +26,8 @@ import (
 // Each term of the model costs about log2(vars) queries for each of its variables,
 // and less if they recur. Where terms turn out dense, it asks every assignment of
 // weight at most D to their variables instead. The closing check takes about
-// 2^D×ln(1/Delta) tests. Sampling is uniform.
+// 2^D×ln(1/Delta) tests, and up to 1,800 more make sure that both answers are tested.
+// Sampling is uniform.
 func NewPolynomialLearner(vars, prime, degree int) *Learner[Bits, bool, DecisionList] {
 	return polynomialLearner(func() (polynomial.Class, error) { return polynomialClass(vars, prime, degree) })
 }

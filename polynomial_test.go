@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/learn/polynomial"
 	ct "github.com/querylearn/querylearn/internal/testing/targets/charactertest"
 	"github.com/querylearn/querylearn/internal/testing/testenv"
 )

@@ -33,11 +33,13 @@ func (l *learner) newModel(a *automaton.Automaton, eval func(packed.Bits) bool, 
 
 func (l *learner) sumModel(s *sum) *Model {
 	a := l.sumAutomaton(s)
-	if len(s.roots.root) == 2 {
+	switch {
+	case len(s.columns) <= fewColumns:
+		return l.newModel(a, a.Eval, s.work())
+	case len(s.roots.root) == 2:
 		return l.newModel(a, func(x packed.Bits) bool { return s.signedValue(x) != 0 }, s.work())
 	}
-	states, _ := a.Size()
-	return l.newModel(a, a.Eval, float64(states))
+	return l.newModel(a, func(x packed.Bits) bool { return s.value(x) != 0 }, float64((len(s.columns)+16)*len(s.terms))/2)
 }
 
 // A cut groups the terms into the nodes of an automaton.

@@ -22,9 +22,10 @@ type sum struct {
 	columns []column // for the variables that occur, in increasing order
 	total   int      // of the coefficients
 
-	// These serve [sum.signedValue].
+	// These serve evaluation.
 	planes         []packed.Vector // the binary digits of the coefficients
 	point, negated packed.Vector   // an input, and the terms that it negates
+	ones           []int           // its true variables, by their index
 }
 
 // A column says in which terms a variable occurs.
@@ -103,6 +104,26 @@ func (u *rootField) conjugate(t term) term {
 		powers[i] = uint16(int64(e) * int64(u.Char()) % int64(len(u.root)))
 	}
 	return term{u.Pow(t.coeff, u.Char()), powers}
+}
+
+// value returns an element of the prime field.
+func (s *sum) value(x packed.Bits) int {
+	x.Unpack(s.point)
+	s.ones = s.ones[:0]
+	for _, c := range s.columns {
+		if s.point.At(c.variable) {
+			s.ones = append(s.ones, c.index)
+		}
+	}
+	f, total := s.roots, 0
+	for _, t := range s.terms {
+		var exponent uint64
+		for _, i := range s.ones {
+			exponent += uint64(t.powers[i])
+		}
+		total = f.Add(total, f.Mul(t.coeff, f.root[exponent%uint64(len(f.root))]))
+	}
+	return f.trace(total)
 }
 
 // signedValue returns the value of a sum whose roots are ±1. It adds 64 terms at a time.

@@ -10,7 +10,7 @@ package character
 //	the table of lookup.go                  12% on average, up to twice
 //	transforming a whole small cube         5% on average, up to 2.5 times
 //	trying ±1 first among more roots        50% if it is right; if not it costs more
-//	evaluating signs 64 at a time           up to 10 times the time
+//	evaluating the sum, not its automaton   up to 10 times the time
 const (
 	// Step 1 ends when so many random points in a row show no new variable. It takes
 	// all variables for relevant once it has found this many, and this part of them.
@@ -36,6 +36,8 @@ const (
 
 	maxInterpolation = 4e6     // queries before step 4, when interpolation may fail
 	maxTerms         = 1 << 17 // of a sum
+
+	fewColumns = 16 // variables, up to which a sum is evaluated by its automaton
 
 	// A layer of step 4 tries suffixes until so many in a row add nothing. Its
 	// automaton must pass screeningTests before it is built again with care.
