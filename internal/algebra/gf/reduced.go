@@ -15,7 +15,7 @@ type reduced struct {
 }
 
 // Compaction pays for rows that outgrow the caches, and must not take long. It saves
-// a third of the time for a quadratic list on 100 variables.
+// two fifths of the time for a quadratic list on 140 variables.
 const (
 	compactEvery    = 256
 	minCompactWords = 16

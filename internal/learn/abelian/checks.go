@@ -3,7 +3,6 @@ package abelian
 import (
 	"iter"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
@@ -65,10 +64,10 @@ func (c *checks) refute(h *program.Program, model []factor, draw search.Draw) (p
 		if exact {
 			c.exact++
 		}
-		if exact && !found {
-			return c.judge.BothAnswers(h, passed, draw)
+		if found {
+			return q, true
 		}
-		return q, found
+		return c.judge.BothAnswers(h, passed, draw)
 	}
 	q, _, found := c.run.Refute(h, tests)
 	if tests.Promises && !found {
@@ -80,24 +79,4 @@ func (c *checks) refute(h *program.Program, model []factor, draw search.Draw) (p
 // guidedCount returns how many tests look for errors that no promise covers.
 func (c *checks) guidedCount() int {
 	return min(max(minGuided, guidedPerSum*c.group.order), max(minGuided, int(maxCheckBits/16/int64(c.vars+64))))
-}
-
-// scatter fills x with the i-th test of a series. Half are uniform, and the rest
-// have few ones or few zeros.
-func (c *checks) scatter(x packed.Vector, i int) {
-	rng := c.run.Rand()
-	if i%2 == 0 || c.vars == 0 {
-		x.Randomize(c.vars, rng)
-		return
-	}
-	clear(x)
-	for range 1 << rng.IntN(bits.Len(uint(c.vars))) {
-		x.Set(rng.IntN(c.vars), true)
-	}
-	if i%8 == 7 {
-		for j := range x {
-			x[j] = ^x[j]
-		}
-		x.Trim(c.vars)
-	}
 }

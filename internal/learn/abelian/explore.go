@@ -69,9 +69,10 @@ func (l *learner) testGroup(size int) (found bool) {
 	return found
 }
 
-func (l *learner) rareSum() element { return l.pick(l.fit.rareSums) }
-
-func (l *learner) pick(s *set) element { return s.list[l.run.Rand().IntN(len(s.list))] }
+func (l *learner) rareSum() element {
+	sums := l.fit.rareSums.list
+	return sums[l.run.Rand().IntN(len(sums))]
+}
 
 // checkDensity tries a small group now and then, so that a target in which most
 // variables matter is soon swept.

@@ -1,6 +1,7 @@
 package abelian
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
@@ -81,4 +82,25 @@ func (c *checks) sparsify(h *program.Program, x packed.Bits) packed.Bits {
 		halved = try(min(32*c.group.order, 1024), half)
 	}
 	return x
+}
+
+// scatter fills x with the i-th test of a series. Half are uniform, and the rest
+// have few ones or few zeros. An origin with few ones saves a fifth of the calls on
+// sums of bytes.
+func (c *checks) scatter(x packed.Vector, i int) {
+	rng := c.run.Rand()
+	if i%2 == 0 || c.vars == 0 {
+		x.Randomize(c.vars, rng)
+		return
+	}
+	clear(x)
+	for range 1 << rng.IntN(bits.Len(uint(c.vars))) {
+		x.Set(rng.IntN(c.vars), true)
+	}
+	if i%8 == 7 {
+		for j := range x {
+			x[j] = ^x[j]
+		}
+		x.Trim(c.vars)
+	}
 }

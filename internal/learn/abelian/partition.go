@@ -30,9 +30,11 @@ type rowPartition struct {
 
 func newRowPartition(c *core) *rowPartition {
 	p := &rowPartition{run: c.run, group: c.group, core: c, head: min(len(c.variables), c.group.bits()), patience: firstPatience}
-	// A checksum with an exception is hard to search, but it has a class too many.
-	if rarity := len(c.samples) / c.counts[c.rarer()]; rarity >= minLopsided {
+	// If one sum seems to be accepted and the search is hard all the same, the target may
+	// be a checksum with an exception. That has a class too many.
+	if rarity := len(c.samples) / c.counts[c.rarer()]; 2*rarity > c.group.order {
 		p.count(len(c.variables), firstPatience*rarity/2)
+		p.asked = 0
 	}
 	// By the birthday paradox, this many rows hold a few more equal pairs than
 	// there are coefficients.

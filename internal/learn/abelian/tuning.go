@@ -83,8 +83,7 @@ const (
 	// and on their total length.
 	maxCheckQueries, maxCheckBits = 1 << 21, 1 << 33
 
-	minGuided, guidedPerSum = 256, 16 // tests with few ones or few zeros
-	maxSteered              = 4096    // of those, once there is a model
+	minGuided, guidedPerSum = 256, 16 // tests for errors that no promise covers
 	wrapCharacters          = 2
 	drawsPerSolver          = 64
 )

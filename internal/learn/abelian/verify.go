@@ -1,7 +1,6 @@
 package abelian
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
@@ -19,9 +18,6 @@ func (l *learner) verify() (q packed.Bits, found bool) {
 		q, found = l.certify()
 		if l.certain {
 			return l.refuteUnseen(h)
-		}
-		if !found {
-			q, found = l.checks.judge.FirstError(l, l.guidedTests())
 		}
 		if !found {
 			q, found = l.checks.judge.FirstError(l, l.wrappingTests())
@@ -126,34 +122,6 @@ func (l *learner) zeroContexts() (contexts []element) {
 		contexts, others = append(contexts, best), fewest
 	}
 	return contexts
-}
-
-// guidedTests look for errors that uniform tests would seldom meet. They have
-// few ones or few zeros, and steer to rare sums.
-func (l *learner) guidedTests() iter.Seq[packed.Bits] {
-	return func(yield func(packed.Bits) bool) {
-		x := packed.NewVector(l.vars)
-		var rest []int
-		for i := range min(l.checks.guidedCount(), maxSteered) {
-			l.checks.scatter(x, i)
-			for _, v := range l.core.variables {
-				x.Set(v, false)
-			}
-			rest = slices.AppendSeq(rest[:0], x.Ones())
-			var q packed.Bits
-			switch i % 3 {
-			case 0:
-				q = l.steer(l.rareSum(), rest)
-			case 1:
-				q = l.steer(l.pick(l.fit.reach), rest)
-			default:
-				q = l.core.query(randomSubset(l.run.Rand(), len(l.core.variables), 1), rest...)
-			}
-			if !yield(q) {
-				return
-			}
-		}
-	}
 }
 
 // spare returns the variables outside the core that matter.

@@ -79,11 +79,16 @@ func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work 
 	}
 	slices.Reverse(c.ahead)
 	steps := p.reordered(position)
-	b := p.branching(ctx, steps)
-	if b.start == rejected {
+	start, accepts := p.start, p.Accepts
+	next := func(step, a, bit int) int { return p.Monoid.Mul(a, [2]int{steps[step].Zero, steps[step].One}[bit]) }
+	if b, ok := p.branching(ctx, steps); ok {
+		start, accepts = int(b.start), func(int) bool { return true }
+		next = func(step, state, bit int) int { return int(b.layers[step][state][bit]) }
+	}
+	if start == rejected {
 		return zeroAutomaton(f), nil
 	}
-	c.elements = []int{b.start}
+	c.elements = []int{start}
 	for step, in := range steps {
 		passed := position[in.Var] < len(c.behind)
 		if c.backward {
@@ -97,12 +102,12 @@ func (p *Program) Automaton(ctx context.Context, f *gf.Field, order []int, work 
 				return nil, err
 			}
 		}
-		if err := c.cross(func(a, bit int) int { return b.next(step, a, bit) }); err != nil {
+		if err := c.cross(func(a, bit int) int { return next(step, a, bit) }); err != nil {
 			return nil, err
 		}
 	}
 
-	c.accept(b.accepts)
+	c.accept(accepts)
 	// A pass to one end and one back make every cut minimal.
 	for pass := 0; pass < 2 || !c.backward; pass++ {
 		for len(c.ahead) > 0 {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/algebra/monoid"
@@ -10,10 +11,6 @@ import (
 
 // Up to this order, a wire for each element makes the better network.
 const maxOneHot = 8
-
-// maxWires bounds the products that a program may reach at one step. A tenth of a
-// second's work reaches so many.
-const maxWires = 1 << 17
 
 // Lower adds the program to g, where inputs[i] is variable i. It refuses as soon as
 // the program looks too large.
@@ -26,53 +23,32 @@ func (p *Program) Lower(g *logic.Graph, inputs []logic.Lit) logic.Lit {
 
 // lowerOneHot has a wire for each state, true for the current one.
 func (p *Program) lowerOneHot(g *logic.Graph, inputs []logic.Lit) logic.Lit {
-	b := p.branching(g.Context(), p.steps)
-	if b.start == rejected {
+	b, ok := p.branching(g.Context(), p.steps)
+	if !ok {
+		g.Stop(cmp.Or(g.Context().Err(), fault.Limit("the program reaches too many elements of %v to give each a wire; save it as JSON instead", p.Monoid)))
+	}
+	if !ok || b.start == rejected {
 		return logic.False
 	}
-	states, wires := []int{b.start}, []logic.Lit{logic.True}
-	index := map[int]int{}
-	for step, in := range p.steps {
-		before := g.Nodes()
-		var next []int
-		var sources [][2]logic.Lit
-		clear(index)
-		for i, a := range states {
-			if g.Err() != nil {
-				return logic.False
-			}
-			if wires[i] == logic.False {
-				continue
-			}
-			for bit := range 2 {
-				to := b.next(step, a, bit)
-				if to == rejected {
-					continue
+	wires := []logic.Lit{logic.True}
+	for step, layer := range b.layers {
+		var sources [][2]logic.Lit // of each next state, by bit
+		for state, next := range layer {
+			for bit, to := range next {
+				for int(to) >= len(sources) {
+					sources = append(sources, [2]logic.Lit{})
 				}
-				k, known := index[to]
-				if !known {
-					k, index[to] = len(next), len(next)
-					next, sources = append(next, to), append(sources, [2]logic.Lit{})
+				if to != rejected {
+					sources[to][bit] = g.Or(sources[to][bit], wires[state])
 				}
-				sources[k][bit] = g.Or(sources[k][bit], wires[i])
 			}
 		}
-		states, wires = next, wires[:0]
+		wires = wires[:0]
 		for _, from := range sources {
-			wires = append(wires, g.Mux(inputs[in.Var], from[0], from[1]))
-		}
-		ahead := int64(g.Nodes()-before) * int64(len(p.steps)-1-step)
-		if len(states) > maxWires || !b.merged && int64(g.Nodes())+ahead > logic.MaxGates {
-			g.Stop(fault.Limit("the program reaches %d elements of %v, too many to give each a wire; save it as JSON instead", len(states), p.Monoid))
+			wires = append(wires, g.Mux(inputs[p.steps[step].Var], from[0], from[1]))
 		}
 	}
-	var accepted []logic.Lit
-	for i, a := range states {
-		if b.accepts(a) {
-			accepted = append(accepted, wires[i])
-		}
-	}
-	return g.OrAll(accepted...)
+	return wires[0]
 }
 
 // lowerDigits computes each digit of the product in binary.
