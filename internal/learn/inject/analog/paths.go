@@ -32,13 +32,16 @@ func (l *learner) newPath(w *wire, free func(id int) bool, value func(id int) fl
 	return p
 }
 
-// under returns p with its sides as in row.
+// under returns p with every wire that a row fixes as a side. Its anchors then differ
+// from the row only in the wire itself, even if a gate on the path lacks an input.
 func under(p *path, row []float64) *path {
-	values := make([]float64, len(p.Sides))
-	for i, id := range p.Sides {
-		values[i] = row[id]
+	wider := &path{Wires: p.Wires}
+	for id, v := range row {
+		if v != packed.Free {
+			wider.Sides, wider.Values = append(wider.Sides, id), append(wider.Values, v)
+		}
 	}
-	return &path{Wires: p.Wires, Sides: p.Sides, Values: values}
+	return wider
 }
 
 // alone makes row the experiment that fixes only the sides of p.

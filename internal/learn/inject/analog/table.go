@@ -97,16 +97,18 @@ func (b *builder) clues(cells []*cell) (clues []clue) {
 	return clues
 }
 
-// repairReaders tests the readers of w at the values that some cells give it. A narrow
-// feature that their tables and the anchors both missed falsifies every reading that falls
-// on it. If there is one, it has that repaired and this table started again, and reports true.
+// repairReaders tests the readers of w at random values and those that some cells give it.
+// A narrow feature that their tables and the anchors both missed falsifies every reading
+// that falls on it. If there is one, it has that repaired and this table started again,
+// and reports true.
 func (b *builder) repairReaders(cells []*cell) bool {
 	var rows [][]float64
-	for range readerTests {
+	for i := range readerTests {
 		c := cells[b.Rand().IntN(len(cells))]
 		s := c.samples[b.Rand().IntN(len(c.samples))]
-		rows = append(rows, alone(s.seen[0].curve.path, b.NewRow()))
-		rows[len(rows)-1][b.w.id] = c.at(s.x)
+		row := alone(s.seen[b.Rand().IntN(len(s.seen))].curve.path, b.NewRow())
+		row[b.w.id] = []float64{c.at(s.x), b.Rand().Float64()}[i%2]
+		rows = append(rows, row)
 	}
 	worst := slices.MinFunc(b.try(rows), worstFirst)
 	if worst.error <= firstLimit*b.Tolerance+b.noise || b.w.restarts == maxRestarts {
@@ -166,9 +168,7 @@ func (b *builder) advance(c *cell) [][]float64 {
 		return nil
 	}
 	if c == b.w.root && f.bestError > enough {
-		if hill, misfit := f.hill(b.w.inputs); misfit < f.bestError {
-			c.hill, f.bestError = hill, misfit
-		}
+		c.hill = f.hill(b.w.inputs, enough)
 	}
 	// A patch that barely fits its own samples is unlikely to fit fresh ones.
 	if f.bestError <= limit-b.w.tolerance/5 && c.fits <= maxFits {

@@ -36,7 +36,10 @@ func (l *learner) thoroughness() float64 { return max(1, min(8, math.Sqrt(0.05/l
 // misses, and shrinks if repairs cannot keep it.
 func (l *learner) search(round int) (experiment, bool) {
 	limit := l.Tolerance*min(lastLimit, firstLimit+limitPerRound*float64(round)) + l.noise
-	size := len(l.net.Cone()) + 4
+	size := 4
+	for _, id := range l.net.Cone() {
+		size += max(len(l.wires[id].samples)/samplesPerWire, 1)
+	}
 	effort := l.thoroughness() * (1 + 2*l.noise/(maxNoise*l.Tolerance))
 	var worst []trial
 	for left := int(testsPerWire * effort * float64(size)); left > 0; left -= 256 {

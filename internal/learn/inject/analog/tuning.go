@@ -1,6 +1,16 @@
 package analog
 
-// BenchmarkAnalog set these numbers, with other seeds than it shows.
+// BenchmarkAnalog set these numbers, with other seeds than it shows. Turning each
+// heuristic off, on fresh seeds, has these effects.
+//
+//	Hill functions                        three times the experiments on steep Hill networks
+//	loosening costly tables               twice the experiments on one that is not fitted so
+//	asking paths that tell branches apart  circuits with a narrow bump go over the tolerance
+//	reading spoilers of a fit again       four times the experiments at worst, on those
+//	testing the readers of a rough table  a narrow spike in a reader doubles the experiments
+//	varying paths, smoothing the jumps    together, one circuit in thirty with shortcuts
+//	of curves, halving where cells bend   goes over the tolerance
+//	anchoring exactly before a shortcut   false edges
 
 // The error allowed to one gate, as a share of the tolerance.
 const (
@@ -22,9 +32,10 @@ const (
 	lastLimit     = 0.75
 	maxRounds     = 40
 
-	testsPerWire  = 40
-	climbers      = 16
-	climbsPerWire = 1.5
+	testsPerWire   = 48
+	climbers       = 16
+	climbsPerWire  = 1.5
+	samplesPerWire = 250 // a larger table is tested as if it were several wires
 )
 
 // Paths.
@@ -56,7 +67,7 @@ const (
 // Fits.
 const (
 	firstSamples        = 10
-	firstSamplesPerPair = 25 // of inputs
+	firstSamplesPerPair = 32 // of inputs
 	trialsPerInput      = 4  // fresh points for a new patch
 
 	maxFits     = 3 // before a cell is halved
@@ -66,8 +77,8 @@ const (
 	minWidth    = 1.0 / (1 << 20) // of a cell's longest side
 	maxSamples  = 1 << 20         // in one table
 
-	hillHalf, hillExponent = 0.4, 2 // where the fit of a Hill function starts
-	maxHillSteps           = 40
+	hillStarts   = 8
+	maxHillSteps = 40
 )
 
 const (
