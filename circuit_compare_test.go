@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
@@ -73,7 +74,7 @@ func TestCompareCircuitsAgreesWithBruteForce(t *testing.T) {
 		if rng.IntN(2) == 0 {
 			h, target = target, h
 		}
-		_, want := circuittest.Differ(h, target)
+		_, want := differByBruteForce(h, target)
 		if circuitsDiffer(t, h, target) != want {
 			t.Fatalf("brute force says that a difference is %v for\n%v\nand\n%v", want, h, target)
 		}
@@ -126,4 +127,42 @@ func TestCompareCircuitsOfOtherShapes(t *testing.T) {
 	if _, err := ql.Compare(context.Background(), circuitOf(t, 2, 0, zero), circuitOf(t, 3, 0, zero)); !errors.Is(err, ql.ErrInvalid) {
 		t.Errorf("different alphabets: %v", err)
 	}
+}
+
+var experimentLists sync.Map // by levels
+
+// allExperiments returns every experiment on c. Do not change them.
+func allExperiments(c ql.Circuit[int]) []ql.Experiment[int] {
+	choices := circuit.Uniform(c.Values()+1, c.Vars())
+	for wire, level := range c.Levels().Counts() {
+		choices[wire] = level + 1
+	}
+	key := ql.NewLevels(choices...)
+	if all, ok := experimentLists.Load(key); ok {
+		return all.([]ql.Experiment[int])
+	}
+	var all []ql.Experiment[int]
+	for digits, more := make([]int, c.Vars()), true; more; more = choices.Next(digits) {
+		fixed := map[int]int{}
+		for wire, digit := range digits {
+			if digit > 0 {
+				fixed[wire] = digit - 1
+			}
+		}
+		all = append(all, ql.NewExperiment(fixed))
+	}
+	experimentLists.Store(key, all)
+	return all
+}
+
+// differByBruteForce tries every experiment and returns one on which a and b differ. If
+// they have the same output wire, it skips those that fix it.
+func differByBruteForce(a, b ql.Circuit[int]) (e ql.Experiment[int], found bool) {
+	same := a.Output() == b.Output()
+	for _, e := range allExperiments(a) {
+		if _, fixed := e.At(a.Output()); !(fixed && same) && a.Eval(e) != b.Eval(e) {
+			return e, true
+		}
+	}
+	return e, false
 }

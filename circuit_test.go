@@ -44,7 +44,7 @@ func TestCircuitEvalAndJSON(t *testing.T) {
 		if err := errors.Join(err, ql.Unmarshal(data, &back)); err != nil {
 			t.Fatal(err)
 		}
-		for _, e := range circuittest.Experiments(c.Vars(), c.Values()) {
+		for _, e := range allExperiments(c) {
 			if want := circuitValue(c, e, c.Output()); c.Eval(e) != want || back.Eval(e) != want {
 				t.Fatalf("%v gives %d, and %d once saved, not %d\n%v", e, c.Eval(e), back.Eval(e), want, c)
 			}
@@ -52,7 +52,6 @@ func TestCircuitEvalAndJSON(t *testing.T) {
 	}
 }
 
-// Circuits this large are evaluated by another method when few wires are fixed.
 func TestLargeCircuitEval(t *testing.T) {
 	const wires = 600
 	rng := rand.New(rand.NewPCG(4, 4))

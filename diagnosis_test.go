@@ -53,7 +53,7 @@ type diagnosisTeacher struct {
 }
 
 func (d diagnosisTeacher) Counterexample(_ context.Context, h ql.Model[ql.Experiment[int], int]) (diagnosisVerdict, error) {
-	all := circuittest.Experiments(d.target.Vars(), d.target.Values())
+	all := allExperiments(d.target)
 	start := d.rng.IntN(len(all))
 	for i := range all {
 		e := all[(start+i)%len(all)]
@@ -154,7 +154,7 @@ func TestDiagnosisOfTinyCircuits(t *testing.T) {
 				if err != nil || res.Guarantee != want {
 					t.Fatalf("seed %d: %s, %v", seed, res.Guarantee, err)
 				}
-				if e, found := circuittest.Differ(res.Model, target); found {
+				if e, found := differByBruteForce(res.Model, target); found {
 					t.Errorf("seed %d: wrong on %v", seed, e)
 				}
 				if res.Model.Depth() > target.Depth() || mode.bounded && circuittest.FanIn(res.Model) > top.FanIn {

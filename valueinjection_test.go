@@ -57,7 +57,7 @@ func TestInjectionIsExactOnTinyCircuits(t *testing.T) {
 				if err != nil || res.Guarantee != ql.Promised {
 					t.Fatalf("seed %d, %+v: %s, %v\n%v", seed, top, res.Guarantee, err, target)
 				}
-				if e, wrong := circuittest.Differ(res.Model, target); wrong {
+				if e, wrong := differByBruteForce(res.Model, target); wrong {
 					t.Fatalf("seed %d, %+v: wrong on %v\n%v\n%v", seed, top, e, target, res.Model)
 				}
 			}
@@ -113,7 +113,7 @@ func TestInjectionCatchesFalsePromises(t *testing.T) {
 					caught++
 				} else if err != nil {
 					t.Fatalf("seed %d: %v", seed, err)
-				} else if slices.ContainsFunc(circuittest.Experiments(top.Wires, target.Values()), func(e ql.Experiment[int]) bool {
+				} else if slices.ContainsFunc(allExperiments(target), func(e ql.Experiment[int]) bool {
 					// No test can see an error that only an experiment over the cap shows.
 					return (top.MaxFixed == 0 || e.Len() <= top.MaxFixed) && res.Model.Eval(e) != target.Eval(e)
 				}) {

@@ -3,6 +3,7 @@ package benchmarks
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -20,6 +21,8 @@ type analogRow struct {
 	circuits  int     // 20 if zero
 	shortcuts bool    // of width 1, 2 and 3 in turn
 	bump      bool    // and Lipschitz is given
+	hill      bool    // a gene network of Hill gates instead
+	basal     bool    // whose genes are never quite off
 	noise     float64 // as a fraction of the tolerance
 	votes     int
 	maxFixed  int
@@ -38,6 +41,8 @@ func BenchmarkAnalog(b *testing.B) {
 		{name: "7 wires, hidden bump, Lipschitz given", levels: analogtest.Levels7, fanIn: 2, tolerance: 0.1, bump: true},
 		{name: "30 wires, noise ±25%, 101 votes", levels: analogtest.Levels30, fanIn: 2, tolerance: 0.05, noise: 0.25, votes: 101, circuits: 3},
 		{name: "15 wires, at most 7 fixed", levels: analogtest.Levels15, fanIn: 2, tolerance: 0.05, maxFixed: 7, circuits: 5},
+		{name: "18 genes, steep Hill gates", hill: true, fanIn: 3, tolerance: 0.05, circuits: 10},
+		{name: "the same with basal levels", hill: true, basal: true, fanIn: 3, tolerance: 0.05, circuits: 5},
 		{name: "500 wires, depth 10", levels: []int{1, 2, 4, 8, 16, 32, 64, 93, 93, 93, 94}, fanIn: 2, tolerance: 0.05, circuits: 1},
 	} {
 		b.Run(row.name, func(b *testing.B) { t.row(row.measure(b)...) })
@@ -59,7 +64,12 @@ func (row analogRow) measure(b *testing.B) []any {
 			family.Shortcuts = 1 + i%3
 		}
 		seed := uint64(40_000 + i)
-		target := family.Target(seed)
+		var target analogtest.Target
+		if row.hill {
+			target = hillNetwork(seed, 18, row.basal)
+		} else {
+			target = family.Target(seed)
+		}
 		analog := ql.Analog{Tolerance: row.tolerance, Noise: row.noise * row.tolerance}
 		if row.bump {
 			analog.Lipschitz = target.Lipschitz
@@ -93,4 +103,34 @@ func (row analogRow) measure(b *testing.B) []any {
 	b.ReportMetric(slices.Max(errors), "error/tolerance")
 	return []any{row.name, row.tolerance, median(queries), slices.Max(queries), fmt.Sprintf("%.0e", median(grids)),
 		fmt.Sprintf("%.2f", slices.Max(errors)), fmt.Sprintf("%d of %d", over, row.circuits), falseEdges, median(times), peak}
+}
+
+// hillNetwork returns a network in which three genes are constant, and each other has one
+// to three regulators among the six before it. A third of them repress.
+func hillNetwork(seed uint64, genes int, basal bool) (t analogtest.Target) {
+	rng := rand.New(rand.NewPCG(seed, 18))
+	var gates []ql.Gate[float64]
+	for range 3 {
+		gates = append(gates, ql.NewConstantGate(0.2+0.6*rng.Float64()))
+	}
+	for gene := len(gates); gene < genes; gene++ {
+		var regulators []ql.Regulator
+		slope := 0.0
+		for _, back := range rng.Perm(min(gene, 6))[:1+rng.IntN(3)] {
+			r := ql.Regulator{Wire: gene - 1 - back, Half: 0.15 + 0.35*rng.Float64(), Exponent: float64(2 + rng.IntN(3))}
+			slope += r.Exponent / (3 * r.Half)
+			if rng.IntN(3) == 0 {
+				r.Exponent = -r.Exponent
+			}
+			regulators = append(regulators, r)
+		}
+		hill, floor := ql.NewHillGate(regulators...), 0.0
+		if basal {
+			floor = 0.02 + 0.08*rng.Float64()
+		}
+		gates = append(gates, ql.NewGate(func(x []float64) float64 { return floor + (1-floor)*hill.Eval(x) }, hill.Inputs()...))
+		t.Lipschitz = max(t.Lipschitz, slope)
+	}
+	t.Circuit = mustBuild(ql.NewAnalogCircuit(genes-1, gates...))
+	return t
 }

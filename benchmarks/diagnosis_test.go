@@ -19,7 +19,7 @@ func BenchmarkUnknownFanInISCAS(b *testing.B) {
 		s, shuffled, usual := injectionTotal{effort: -1}, injectionTotal{effort: -1}, injectionTotal{}
 		usual.learn(b, target, querylearn.Topology{}, 0)
 		s.learn(b, target, querylearn.Topology{}, 0)
-		shuffled.learn(b, circuittest.Shuffled(rand.New(rand.NewPCG(1, 1)), target), querylearn.Topology{}, 0)
+		shuffled.learn(b, renumbered(rand.New(rand.NewPCG(1, 1)), target), querylearn.Topology{}, 0)
 		t.row(name, s.wires, s.fanIn, s.queries, s.perWire(), shuffled.perWire(), usual.perWire(), s.bits/float64(s.wires), s.exact+shuffled.exact+usual.exact == 3, s.time, s.peak)
 	}
 }
@@ -27,7 +27,7 @@ func BenchmarkUnknownFanInISCAS(b *testing.B) {
 func BenchmarkUnknownFanInGenes(b *testing.B) {
 	const seed = 1000 // not used in tuning
 	t := newTable(b, "unknown-fanin-genes", "network", "steps", "mean wires", "fan-in", "most fixed at once", "exact cones", "experiments a wire", "floor a wire", "time", "peak")
-	for _, network := range circuittest.GeneNetworks(b) {
+	for _, network := range geneNetworks(b) {
 		s := injectionTotal{effort: -1}
 		for _, cone := range network.Cones {
 			s.learn(b, cone, querylearn.Topology{}, seed)
@@ -78,7 +78,7 @@ func BenchmarkDiagnosis(b *testing.B) {
 		}
 		var res querylearn.Result[querylearn.Circuit[int]]
 		u := measureUsage(b, func() (err error) { res, err = l.Learn(b.Context(), querylearn.Simulate(target)); return err })
-		t.row(c.name, target.Vars(), kind, res.Stats.Queries, circuittest.WiringBits(target), res.Stats.Rounds-1,
+		t.row(c.name, target.Vars(), kind, res.Stats.Queries, wiringBits(target), res.Stats.Rounds-1,
 			res.Model.Depth(), target.Depth(), res.Guarantee, u.time, u.peak)
 	}
 }

@@ -82,7 +82,7 @@ func (s *injectionTotal) learn(b *testing.B, target ql.Circuit[int], top ql.Topo
 	}
 	s.runs, s.wires, s.fanIn = s.runs+1, s.wires+target.Vars(), max(s.fanIn, circuittest.FanIn(target))
 	s.queries, s.tests = s.queries+res.Stats.Queries, s.tests+res.Stats.Tests
-	s.rows, s.bits = s.rows+circuittest.Floor(target), s.bits+circuittest.WiringBits(target)
+	s.rows, s.bits = s.rows+circuittest.Floor(target), s.bits+wiringBits(target)
 	s.time, s.allocated, s.peak = s.time+u.time, s.allocated+u.allocated, max(s.peak, u.peak)
 }
 

@@ -73,10 +73,8 @@ func run(out io.Writer, path string) error {
 	}
 	summary := fmt.Sprintf("%d experiments, tolerance %v, %s", result.Stats.Queries, result.Tolerance, result.Guarantee)
 	fmt.Fprintln(out, summary)
-	for wire, name := range names {
-		for _, input := range result.Model.Gate(wire).Inputs() {
-			fmt.Fprintf(out, "%s → %s\n", names[input], name)
-		}
+	if err := result.Model.WriteRules(out, names...); err != nil {
+		return err
 	}
 	if err := os.WriteFile(path, picture(result.Model, target, summary), 0o666); err != nil {
 		return err

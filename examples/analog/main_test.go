@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 )
@@ -14,15 +15,16 @@ func TestFindsTheNetworkAndDrawsIt(t *testing.T) {
 	if err := run(&out, path); err != nil {
 		t.Fatal(err)
 	}
-	const edges = `unrefuted
-signal → activator
-activator → repressor
-cofactor → repressor
-inducer → cofactor
-activator → reporter
-repressor → reporter
-wrote`
-	if !strings.Contains(out.String(), edges) {
+	rules := regexp.MustCompile(`unrefuted
+reporter = hill\(\(activator/.*, \(repressor/.*\^-.*
+repressor = hill\(\(activator/.*, \(cofactor/.*
+cofactor = hill\(\(inducer/.*
+inducer = 0.*
+activator = hill\(\(signal/.*
+signal = 0.*
+bystander = \?
+wrote`)
+	if !rules.MatchString(out.String()) {
 		t.Errorf("printed:\n%s", &out)
 	}
 	data, err := os.ReadFile(path)

@@ -29,6 +29,9 @@ import (
 //go:embed stress.bnet
 var builtIn string
 
+// maxPrinted is the most rules that are worth printing.
+const maxPrinted = 40
+
 type options struct {
 	file, output, drawing  string
 	steps, fanIn, maxFixed int
@@ -80,6 +83,11 @@ func run(ctx context.Context, o options, out, progress io.Writer) error {
 	fmt.Fprintf(out, "experiments: %d (%.1f a wire)\n", res.Stats.Queries, float64(res.Stats.Queries)/float64(target.Vars()))
 	fmt.Fprintf(out, "guarantee: %s\n", res.Guarantee)
 	reportEdges(out, target, res.Model, names)
+	if len(names) <= maxPrinted {
+		if err := res.Model.WriteRules(out, names...); err != nil {
+			return err
+		}
+	}
 	if o.drawing != "" {
 		if err := draw(o.drawing, res.Model, names); err != nil {
 			return errors.Join(stopped, err)

@@ -13,15 +13,13 @@ type evaluation[V packed.Value] struct {
 	round uint32
 	stack []frame
 	in    []V
-	nodes []byte // of the tape
 }
 
 // A frame is a wire on a depth-first stack and the place of its next input.
 type frame struct{ wire, next int }
 
 // Eval returns the output under e, or [Undefined]. It visits only the wires that
-// the output reads through free ones, so it is fast when most are fixed. Once
-// those prove to be many, it plays the tape instead if there is one.
+// the output reads through free ones, so it is fast when most are fixed.
 func (n *Network[V]) Eval(e packed.Experiment[V]) V {
 	if !e.Within(n.Wires()) {
 		return Undefined
@@ -30,22 +28,13 @@ func (n *Network[V]) Eval(e packed.Experiment[V]) V {
 	if s == nil {
 		s = &evaluation[V]{value: make([]V, n.Wires()), known: make([]uint32, n.Wires())}
 	}
-	// A visit costs as much as about this many gates of the tape.
-	const visitCost, fewVisits = 16, 256
-	v, done := n.descend(e, s, fewVisits+n.connected/visitCost)
-	if !done {
-		v, done = n.play(e, s)
-	}
-	if !done {
-		v, _ = n.descend(e, s, n.Wires())
-	}
+	v := n.descend(e, s)
 	n.scratch.Put(s)
 	return v
 }
 
-// descend evaluates the output depth first. If the network has a tape, it
-// gives up after visiting the given number of free wires.
-func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits int) (v V, done bool) {
+// descend evaluates the output depth first.
+func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V]) V {
 	s.round++
 	if s.round == 0 {
 		clear(s.known)
@@ -56,7 +45,7 @@ func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits in
 	if !fixed {
 		s.stack = append(s.stack, frame{n.output, n.starts[n.output]})
 	} else if !n.carries(n.output, v) {
-		return Undefined, true
+		return Undefined
 	}
 	for len(s.stack) > 0 {
 		top := &s.stack[len(s.stack)-1]
@@ -69,10 +58,6 @@ func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits in
 			}
 			v, fixed = e.At(wire)
 			if !fixed {
-				visits--
-				if visits == 0 && n.tape() != nil {
-					return 0, false
-				}
 				s.stack = append(s.stack, frame{wire, n.starts[wire]})
 				continue
 			}
@@ -84,27 +69,11 @@ func (n *Network[V]) descend(e packed.Experiment[V], s *evaluation[V], visits in
 			v = n.gates[wire].Eval(s.in)
 		}
 		if !n.carries(wire, v) {
-			return Undefined, true
+			return Undefined
 		}
 		s.value[wire], s.known[wire] = v, s.round
 	}
-	return v, true
-}
-
-// play evaluates the whole cone on the tape, unless e has a value that is no bit.
-func (n *Network[V]) play(e packed.Experiment[V], s *evaluation[V]) (v V, done bool) {
-	t := n.tape()
-	s.nodes = append(s.nodes[:0], t.tables...)
-	for wire, v := range e.All() {
-		if !n.carries(wire, v) {
-			return 0, false
-		}
-		if node := t.nodeOf[wire]; node != 0 {
-			s.nodes[node] = always * byte(v)
-		}
-	}
-	t.play(s.nodes)
-	return V(s.nodes[t.nodeOf[n.output]]), true
+	return v
 }
 
 // carries reports whether a wire may have the value. Analog gates may stray a

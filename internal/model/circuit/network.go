@@ -30,7 +30,6 @@ type Network[V packed.Value] struct {
 	order          []int // all wires, each after its inputs
 	connected      int   // the output's cone is this prefix of order
 
-	tape    func() *tape // records it when first needed; nil if the gates do not suit one
 	scratch sync.Pool
 }
 
@@ -86,7 +85,6 @@ func New[V packed.Value](values, output int, gates []Gate[V]) (*Network[V], erro
 		}
 	}
 	n := &Network[V]{values: values, output: output, gates: slices.Clone(gates)}
-	n.tape = sync.OnceValue(func() *tape { return record(n) })
 	n.starts, n.inputs = make([]int, 1, len(gates)+1), make([]int, 0, 2*len(gates))
 	for wire, gate := range gates {
 		if gate == nil {

@@ -81,7 +81,7 @@ func (s savedGate) load(levels Levels, wire, values int) (Gate[int], error) {
 		return nil, fmt.Errorf("unknown kind of gate %.40q", s.Kind)
 	case s.Table != nil && s.Kind != "table", s.Negated != nil && !wide, s.Cubes != nil && s.Kind != "cover",
 		s.Invert && !wide && s.Kind != "cover", (s.Nodes != nil || s.Result != 0) && s.Kind != "formula",
-		s.Inputs != nil && s.Kind == "unknown":
+		len(s.Inputs) > 0 && s.Kind == "unknown":
 		return nil, fmt.Errorf("a gate of kind %q has a field of another kind", s.Kind)
 	case slices.ContainsFunc(s.Inputs, func(input int) bool { return input < 0 || input >= len(levels) }):
 		return nil, fmt.Errorf("an input is not among the wires 0 to %d", len(levels)-1)

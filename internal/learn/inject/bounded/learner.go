@@ -58,8 +58,7 @@ type learner struct {
 	groups        grouping
 }
 
-// Learn runs the algorithm to its end. FanIn must be set, unless there is one wire.
-func Learn(t *inject.Target[int]) {
+func newLearner(t *inject.Target[int]) *learner {
 	t.Reserve(t.Wires, 400)
 	l := &learner{
 		Target: t, wires: make([]wire, t.Wires), descendants: inject.NewDescendants(t),
@@ -70,6 +69,12 @@ func Learn(t *inject.Target[int]) {
 	for w := range l.wires {
 		l.wires[w].gate = zero
 	}
+	return l
+}
+
+// Learn runs the algorithm to its end. FanIn must be set, unless there is one wire.
+func Learn(t *inject.Target[int]) {
+	l := newLearner(t)
 	l.assemble()
 	for wave := l.wave(); len(wave) > 0; wave = l.wave() {
 		l.solve(wave)

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/base/packed"
+	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
 // Oracle answers for c, with errors drawn uniformly up to noise. It is not safe
@@ -25,46 +27,21 @@ func (n noisy) Query(_ context.Context, e ql.Experiment[float64]) (float64, erro
 	return n.circuit.Eval(e) + n.noise*(2*n.rng.Float64()-1), nil
 }
 
-const free = -1
+const free = packed.Free
 
-// An evaluator computes a circuit from its gates, on experiments given as rows.
-type evaluator struct {
-	gates  []ql.Gate[float64]
-	inputs [][]int
-	values []float64
-	in     []float64
-}
-
-func newEvaluator(c ql.Circuit[float64]) *evaluator {
-	e := &evaluator{values: make([]float64, c.Vars())}
-	for wire := range c.Vars() {
-		e.gates, e.inputs = append(e.gates, c.Gate(wire)), append(e.inputs, c.Gate(wire).Inputs())
+// network returns c in a form that evaluates rows.
+func network(c ql.Circuit[float64]) *circuit.Network[float64] {
+	gates := make([]circuit.Gate[float64], c.Vars())
+	for wire := range gates {
+		gates[wire] = c.Gate(wire)
 	}
-	return e
-}
-
-func (e *evaluator) eval(row []float64, wire int) float64 {
-	copy(e.values, row)
-	return e.value(wire)
-}
-
-func (e *evaluator) value(wire int) float64 {
-	if e.values[wire] == free {
-		for _, input := range e.inputs[wire] {
-			e.value(input)
-		}
-		e.in = e.in[:0]
-		for _, input := range e.inputs[wire] {
-			e.in = append(e.in, e.values[input])
-		}
-		e.values[wire] = e.gates[wire].Eval(e.in)
-	}
-	return e.values[wire]
+	net, _ := circuit.New(0, c.Output(), gates)
+	return net
 }
 
 type adversary struct {
 	*rand.Rand
-	target, model *evaluator
+	target, model *circuit.Network[float64]
 	output        int
 }
 
@@ -72,8 +49,9 @@ type adversary struct {
 // finds, and the experiment. Each of the climbs starts from the worst of 300 random
 // experiments and takes 1,000 steps, guided by the target's wiring.
 func WorstError(model, target ql.Circuit[float64], climbs int) (worst float64, at ql.Experiment[float64]) {
-	a := adversary{rand.New(rand.NewPCG(8, 8)), newEvaluator(target), newEvaluator(model), target.Output()}
+	a := adversary{rand.New(rand.NewPCG(8, 8)), network(target), network(model), target.Output()}
 	row, best := make([]float64, target.Vars()), make([]float64, target.Vars())
+	var arena packed.Arena
 	for climb := range climbs {
 		highest := -1.0
 		for step := range 1300 {
@@ -85,7 +63,8 @@ func WorstError(model, target ql.Circuit[float64], climbs int) (worst float64, a
 					a.mutate(row)
 				}
 			}
-			if e := math.Abs(a.model.eval(row, a.output) - a.target.eval(row, a.output)); !(e < highest) {
+			query := packed.PackRow(&arena, row)
+			if e := math.Abs(a.model.Eval(query) - a.target.Eval(query)); !(e < highest) {
 				highest = e
 				copy(best, row)
 			}
@@ -110,7 +89,8 @@ func (a adversary) value() float64 { return clamp((5*a.Float64() - 1) / 3) }
 func (a adversary) draw(row []float64, style int) {
 	chance := []float64{0.1, 0.25, 0.5, 1, 1, 1}[style]
 	for wire := range row {
-		if row[wire] = free; a.Float64() < chance {
+		row[wire] = free
+		if a.Float64() < chance {
 			row[wire] = a.value()
 		}
 	}
@@ -127,8 +107,9 @@ func (a adversary) draw(row []float64, style int) {
 // steps or until visit says to stop, and returns the last wire.
 func (a adversary) descend(steps int, visit func(wire int) bool) int {
 	wire := a.output
-	for inputs := a.target.inputs[wire]; len(inputs) > 0; inputs = a.target.inputs[wire] {
-		if wire = inputs[a.IntN(len(inputs))]; !visit(wire) || a.IntN(steps) == 0 {
+	for inputs := a.target.Inputs(wire); len(inputs) > 0; inputs = a.target.Inputs(wire) {
+		wire = inputs[a.IntN(len(inputs))]
+		if !visit(wire) || a.IntN(steps) == 0 {
 			break
 		}
 	}
@@ -143,7 +124,9 @@ func (a adversary) mutate(row []float64) {
 	switch kind := a.IntN(6); {
 	case wire == a.output:
 	case row[wire] == free:
-		row[wire] = a.target.eval(row, wire)
+		values := slices.Clone(row)
+		a.target.Fill(values)
+		row[wire] = values[wire]
 	case kind < 2:
 		row[wire] = []float64{free, a.value()}[kind]
 	default:

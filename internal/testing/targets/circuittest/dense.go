@@ -26,30 +26,3 @@ func Dense(rng *rand.Rand, wires int) querylearn.Circuit[int] {
 	}
 	return must(querylearn.NewCircuit(2, renamed[0], gates...))
 }
-
-// Shuffled returns c with its wires renumbered at random.
-func Shuffled(rng *rand.Rand, c querylearn.Circuit[int]) querylearn.Circuit[int] {
-	renamed := rng.Perm(c.Vars())
-	gates := make([]querylearn.Gate[int], c.Vars())
-	for wire := range gates {
-		inputs := c.Gate(wire).Inputs()
-		for i, input := range inputs {
-			inputs[i] = renamed[input]
-		}
-		gates[renamed[wire]] = rewired(c.Gate(wire), inputs)
-	}
-	return must(querylearn.NewCircuit(c.Values(), renamed[c.Output()], gates...))
-}
-
-// rewired keeps the kind of a gate, so that a wide one can still be compared exactly.
-func rewired(gate querylearn.Gate[int], inputs []int) querylearn.Gate[int] {
-	switch g := gate.(type) {
-	case *circuit.Wide:
-		return &circuit.Wide{Op: g.Op, In: inputs, Negated: g.Negated, Invert: g.Invert}
-	case *circuit.Cover:
-		return &circuit.Cover{In: inputs, Cubes: g.Cubes, Invert: g.Invert}
-	case *circuit.Formula:
-		return &circuit.Formula{In: inputs, Cone: g.Cone}
-	}
-	return querylearn.NewGate(gate.Eval, inputs...)
-}

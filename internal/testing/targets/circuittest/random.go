@@ -1,5 +1,4 @@
-// Package circuittest makes seeded random circuits for tests and benchmarks, and
-// compares small ones by brute force.
+// Package circuittest makes seeded random circuits for tests and benchmarks.
 package circuittest
 
 import (
