@@ -56,8 +56,8 @@ const (
 // are tolerated, and the share of wrong ones is estimated from the table. A gene that was
 // never read while free is unmeasured, and gets no regulators.
 //
-// The result depends only on the arguments. More than 1,000 genes, or 2^22 genes times
-// observations, give [ErrLimit].
+// The result depends only on the arguments. More than 1,000 genes, 100,000 observations
+// or 2^22 of the two multiplied give [ErrLimit].
 func (l Lab) Fit(ctx context.Context, done []Observation) (Network, error) {
 	var fitted *genenet.Network
 	err := l.study(ctx, done, func(lab *network.Lab, rows []network.Row, spend network.Spend) (err error) {

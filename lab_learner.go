@@ -19,8 +19,8 @@ import (
 //
 // The model is [Unrefuted] once it predicts every answer, those of two fresh plates
 // among them. If more plates stop helping before that, as with missing readings, the run
-// ends with [ErrPromise] and the best fit. To stop after a number of plates, set MaxRounds
-// to it, and expect [ErrLimit]. A noisy oracle needs Votes, or negative Checks.
+// ends with [ErrPromise] and the best fit. To stop after a number of plates, set MaxQueries
+// to their wells, and expect [ErrLimit]. A noisy oracle needs Votes, or negative Checks.
 func NewNetworkLearner(l Lab) *Learner[Experiment[int], Readout, Network] {
 	lab, err := l.internal()
 	wells := cmp.Or(l.Wells, defaultWells)

@@ -112,6 +112,9 @@ func openTable(r io.Reader) (*tableReader, error) {
 	if len(text) > maxTableBytes {
 		return nil, fault.Limit("a table may have at most %d bytes", maxTableBytes)
 	}
+	if !bytes.ContainsRune(text, '\n') { // Excel's "CSV (Macintosh)"
+		text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	}
 	separator, most := ',', 0
 	for _, candidate := range ",;\t" {
 		t := newTableReader(text, candidate)

@@ -455,6 +455,7 @@ func TestTablesReadAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 	for _, text := range []string{
 		written.String(),
+		strings.ReplaceAll(written.String(), "\n", "\r"),
 		"\ufeffScreen 4, March;;\r\n;;\r\np 53;EGF;=ERK;Notes\r\n1,0;1,0;ko;fine, really\r\n#N/A;0,0;1,0;\r\n;;;\r\n",
 		"\tEGF\t=ERK\tp 53\n0\tTRUE\tKO\ton\n\tEGF\t=ERK\tp 53\n1\tFALSE\t 1 \n",
 	} {

@@ -45,6 +45,7 @@ func newFit(lab *Lab, rows []Row, spend Spend) *fit {
 	f.survey()
 	start := slices.Clone(f.rules)
 	f.refine()
+	// Taking lost readings for oscillation breeds false edges, so then start again.
 	if !f.missing && !f.oscillationExplainsBlanks() {
 		f.rules, f.missing = start, true
 		f.refine()
@@ -108,6 +109,8 @@ func (f *fit) weights() weights {
 	return w
 }
 
+// searcher prepares the search for a gene's rule. The more blanks its rule leaves
+// unexplained, the likelier they are lost readings, and the less each weighs.
 func (f *fit) searcher(gene int, w weights, selfLoop bool) *searcher {
 	literals := 2 * len(f.Genes)
 	unexplained := f.unexplainedBlanks(gene)
@@ -169,7 +172,7 @@ func (f *fit) addSelfLoops() {
 		found := s.search(best.formula, loopRestarts)
 		s.words = f.cases(gene, w, true) // replay judges the rows in which the gene holds
 		for _, r := range found {
-			if r.reads(gene) {
+			if r.reads(gene) && len(r.regulators()) > 1 { // alone, it would fit any table
 				f.rivals[gene] = append(f.rivals[gene], rival{r.formula, s.cost(r.formula)})
 			}
 		}

@@ -45,15 +45,6 @@ type evidence struct {
 	frail  map[int]bool                // the regulators that the rule has on account of one reading
 }
 
-// state encodes a lane of a block in two bits a gene.
-func state(b block, lane int) []byte {
-	key := make([]byte, (len(b)+7)/8)
-	for l, lanes := range b {
-		key[l/8] |= byte(lanes>>lane&1) << (l % 8)
-	}
-	return key
-}
-
 // witnessesNeeded returns how many disjoint witnesses wrong readings are unlikely to fake.
 func (f *fit) witnessesNeeded() int {
 	if f.noise == 0 {
@@ -92,6 +83,7 @@ func (f *fit) frailRegulators(gene int) map[int]bool {
 	return frail
 }
 
+// evidence indexes the usable rows by the levels of a gene and its candidate regulators.
 func (f *fit) evidence(gene int) *evidence {
 	e := &evidence{gene: gene, needed: f.witnessesNeeded(), rows: map[string][]genenet.Levels{}}
 	if !f.trusted(gene) {
@@ -133,11 +125,15 @@ func (f *fit) evidence(gene int) *evidence {
 	return e
 }
 
-// state returns the readings in a lane, in two bits a gene.
+// state returns the readings in a lane, with a bit for each literal.
 func (s *sheet) state(lane int) []byte {
 	if s.states == nil {
-		for lane := range s.rows {
-			s.states = append(s.states, state(s.read, lane))
+		s.states = make([][]byte, len(s.rows))
+		for i := range s.rows {
+			s.states[i] = make([]byte, (len(s.read)+7)/8)
+			for l, lanes := range s.read {
+				s.states[i][l/8] |= byte(lanes>>i&1) << (l % 8)
+			}
 		}
 	}
 	return s.states[lane]

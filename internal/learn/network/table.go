@@ -138,6 +138,7 @@ func eachLane(lanes uint64) iter.Seq[int] {
 // Limits on a table. Time grows with its cells and, for each, with the genes.
 const (
 	MaxGenes = 1000
+	MaxRows  = 100_000 // keeps the weight of a table within 32 bits
 	MaxCells = 1 << 22 // genes times rows
 )
 
@@ -146,7 +147,7 @@ func CheckSize(genes, rows int) error {
 	if genes > MaxGenes {
 		return fault.Limit("%d genes are more than the %d allowed; study a part of the network", genes, MaxGenes)
 	}
-	if most := MaxCells / max(genes, 1); rows > most {
+	if most := min(MaxRows, MaxCells/max(genes, 1)); rows > most {
 		return fault.Limit("a table of %d genes may have at most %d experiments; leave some out", genes, most)
 	}
 	return nil

@@ -112,8 +112,8 @@ const (
 
 // When a campaign ends.
 const (
-	cleanPlates   = 2 // predicted without error
-	stalledPlates = 8 // without a better fit
+	cleanPlates   = 2  // predicted without error
+	stalledPlates = 12 // without a better fit
 )
 
 // Work, in nanoseconds.

@@ -36,19 +36,17 @@ func (p *planner) seekWitnesses(wells int) {
 			p.designPair(a)
 		}
 	}
-	var plate []well
-	for _, e := range p.plate {
-		plate = append(plate, nil)
-		for gene, level := range e.All() {
-			plate[len(plate)-1] = append(plate[len(plate)-1], genenet.Is(gene, level))
+	for group := range slices.Chunk(p.plate, genenet.Lanes) { // they test rivals too
+		clear(p.fixed)
+		for lane, e := range group {
+			p.fixed.Put(lane, e)
 		}
-	}
-	for group := range slices.Chunk(plate, genenet.Lanes) {
-		p.simulate(group)
+		p.simulator.Run(p.fixed, p.steady, searchPeriod)
 		p.coverage.record(p.fixed, p.steady, firstLanes(len(group)))
 	}
 }
 
+// aims returns the edges that a witness could force.
 func (p *planner) aims() (aims []aim) {
 	for _, gene := range p.regulated {
 		if !p.trusted(gene) {
