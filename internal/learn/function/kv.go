@@ -63,6 +63,9 @@ func newKVLearner(t *tester, field *gf.Field, start *bdd.Diagram) *kvLearner {
 	if len(d.Order) == 0 {
 		l.ordering.pattern = pattern{t.vars, 1}
 	}
+	for e := range l.edgesDown {
+		l.guess(e).trusted = true
+	}
 	l.scratch = packed.NewVector(t.vars)
 	return l
 }
@@ -138,14 +141,13 @@ func (l *kvLearner) step() (done bool) {
 		}
 	case d.point != nil:
 		l.deferred.until-- // errors that cost no queries must not put it off for ever
-		errors := l.tester.peek(l.graph)
-		if len(errors) == 0 {
-			errors = l.tester.search(l.deferralTrial(), d.until-l.run.Asked(), false)
-		}
+		errors := l.tester.peekOrSearch(l.graph, l.deferralTrial(), d.until-l.run.Asked())
 		if len(errors) == 0 {
 			l.deferred.until = 0
 		}
 		l.learn(errors)
+	case !l.run.HasTeacher() && len(l.guesses()) > 0:
+		l.confirmGuesses()
 	default:
 		t := l.wholeTrial()
 		errors := l.tester.refute(l.hypothesis(), t, l.tester.patience(t, l.size(), l.ignoresSome()))
@@ -156,6 +158,28 @@ func (l *kvLearner) step() (done bool) {
 		l.reorder()
 	}
 	return false
+}
+
+func (l *kvLearner) guesses() (edges []edge) {
+	for e := range l.edgesDown {
+		if g := l.guess(e); !g.sorted && !g.trusted && !l.isEntry(e) {
+			edges = append(edges, e)
+		}
+	}
+	return edges
+}
+
+// confirmGuesses sorts every guess, unless tests find an error sooner. Most guesses are
+// right, but a wrong one in a wide cut can hide from many thousands of tests.
+func (l *kvLearner) confirmGuesses() {
+	guesses := l.guesses()
+	l.run.Propose(l.hypothesis())
+	errors := l.tester.peekOrSearch(l.graph, l.wholeTrial(), len(guesses)/guessesPerTest)
+	if len(errors) == 0 {
+		l.sort(guesses...)
+	}
+	l.learn(errors)
+	l.reorder()
 }
 
 // learn corrects the counterexamples that survive a move into the subcube. Of

@@ -12,24 +12,27 @@ import (
 // Odds are the recent outcomes of one kind of question about the target.
 type odds struct{ yes, total float64 }
 
-// chance returns the probability that the next outcome is yes.
-func (o *odds) chance() float64 { return (o.yes + firstChance) / (o.total + 1) }
-
 func (o *odds) observe(yes bool) {
 	o.yes, o.total = oddsDecay*o.yes+float64(bdd.Leaf(yes)), oddsDecay*o.total+1
 }
 
 // foresee returns the likelier outcome, and whether it is so likely that a query would
-// cost more than being wrong does.
+// cost more than being wrong does. Odds that are relied on fade, so that the question is
+// asked again now and then.
 func (o *odds) foresee() (yes, sure bool) {
-	chance := o.chance()
-	return chance > 0.5, min(chance, 1-chance) < maxDoubt
+	chance := (o.yes + firstChance*firstWeight) / (o.total + firstWeight)
+	sure = min(chance, 1-chance) < maxDoubt
+	if sure {
+		o.yes, o.total = oddsDecay*o.yes, oddsDecay*o.total
+	}
+	return chance > 0.5, sure
 }
 
 // A guess says why an edge leads where it does. The zero value is for an edge that was
 // taken from another diagram or from a neighbour.
 type guess struct {
 	sorted  bool  // it has been through its whole tree, and is no guess
+	trusted bool  // it is from the first hypothesis, and is sorted only if it is blamed
 	odds    *odds // if not nil, it rests on the outcome of a question that was not asked
 	assumed bool
 }

@@ -191,7 +191,7 @@ func (l *kvLearner) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
 	off, copied := on^1, l.target(on^1)
 	l.sort(on)
 	odds := &l.priors.differs[situation(l.idle(old), l.target(on) == l.nodes[old].Child[on.bit()])]
-	if differs, sure := odds.foresee(); sure && !differs {
+	if differs, sure := odds.foresee(); sure && !differs && l.mayGuess() {
 		*l.guess(off) = guess{odds: odds}
 	} else {
 		l.sort(off)
@@ -199,6 +199,10 @@ func (l *kvLearner) split(e edge, suffix packed.Vector, answer bool) bdd.Ref {
 	}
 	return fresh
 }
+
+// mayGuess reports whether a split may leave edges as guesses. On a subcube they would
+// mislead the search for an order, unless a teacher finds the wrong ones.
+func (l *kvLearner) mayGuess() bool { return l.direct || l.run.HasTeacher() }
 
 // shareParents gives a new state those parents of the old one that have its answer with
 // the suffix. It guesses the ones whose outcome it can foresee.
@@ -220,7 +224,7 @@ func (l *kvLearner) shareParents(old, fresh bdd.Ref, suffix packed.Vector, answe
 		switch {
 		case known:
 			moves[p] = got == answer
-		case !sure:
+		case !sure || !l.mayGuess():
 			l.oracle.request(l.scratch)
 			asked = append(asked, question{p, odds})
 		default:

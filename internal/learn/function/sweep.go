@@ -14,19 +14,10 @@ import (
 // sweep yields tests of g, which must not change meanwhile. Each overwrites the last.
 func (t *tester) sweep(g *graph) iter.Seq[packed.Vector] {
 	return func(yield func(packed.Vector) bool) {
-		x := packed.NewVector(t.vars)
-		confirm := func(height int) bool {
-			for e := range g.edgesDown {
-				if g.confirmation(x, e, height) && !yield(x) {
-					return false
-				}
-			}
-			return true
-		}
-		if g.size() == 0 || !confirm(0) {
+		if g.size() == 0 {
 			return
 		}
-
+		x := packed.NewVector(t.vars)
 		var backgrounds []background
 		for _, point := range []packed.Vector{packed.NewVector(t.vars), t.rising} {
 			t.fill(x, fillOnes, 0)
@@ -44,25 +35,7 @@ func (t *tester) sweep(g *graph) iter.Seq[packed.Vector] {
 				return
 			}
 		}
-		for height := 1; height < maxConfirmations && confirm(height); height++ {
-		}
 	}
-}
-
-// confirmation sets x to a guessed edge followed by the discriminator at some height above
-// its target, if there is one. These are the queries that sorting the edge would ask.
-func (g *graph) confirmation(x packed.Vector, e edge, height int) bool {
-	if g.guess(e).sorted || g.isEntry(e) {
-		return false
-	}
-	at := g.states[g.target(e)].fork
-	for ; at >= 0 && height > 0; height-- {
-		at = g.forks[at].parent
-	}
-	if at >= 0 {
-		g.through(x, e, g.forks[at].suffix)
-	}
-	return at >= 0
 }
 
 // A background is a point, and for each state the last edge of the prefix nearest to it.

@@ -146,13 +146,15 @@ func (t *tester) replay(tr trial, x packed.Vector, count int) []packed.Bits {
 	return nil
 }
 
-// peek returns the guide's free counterexamples to g.
-func (t *tester) peek(g *graph) (errors []packed.Bits) {
+// peekOrSearch searches only if the guide has no free counterexample to g.
+func (t *tester) peekOrSearch(g *graph, tr trial, patience int) []packed.Bits {
 	if t.guide.Peek != nil {
-		errors = t.guide.Peek(g.snapshot())
-		t.mistakes = append(t.mistakes, errors...)
+		if errors := t.guide.Peek(g.snapshot()); len(errors) > 0 {
+			t.mistakes = append(t.mistakes, errors...)
+			return errors
+		}
 	}
-	return errors
+	return t.search(tr, patience, false)
 }
 
 // patience returns how many random tests a hypothesis with the given number of states

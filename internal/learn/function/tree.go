@@ -23,7 +23,6 @@ func tip(r bdd.Ref) branch      { return branch(^r) }
 type fork struct {
 	suffix packed.Vector // a point of the subcube, of which only the end counts
 	side   [2]branch     // by answer
-	parent branch
 }
 
 func (g *graph) addFork(suffix packed.Vector, side [2]branch) branch {
@@ -31,11 +30,9 @@ func (g *graph) addFork(suffix packed.Vector, side [2]branch) branch {
 	for _, b := range side {
 		if b.isState() {
 			g.states[b.state()].fork = added
-		} else {
-			g.forks[b].parent = added
 		}
 	}
-	g.forks = append(g.forks, fork{suffix, side, noFork})
+	g.forks = append(g.forks, fork{suffix, side})
 	return added
 }
 
@@ -46,7 +43,6 @@ func (g *graph) graft(old, fresh bdd.Ref, suffix packed.Vector, answer bool) {
 	side := [2]branch{tip(old), tip(old)}
 	side[bdd.Leaf(answer)] = tip(fresh)
 	b := g.addFork(suffix, side)
-	g.forks[b].parent = parent
 	if parent == noFork {
 		g.cuts[g.level(old)].tree = b
 	} else {

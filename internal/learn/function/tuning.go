@@ -21,10 +21,13 @@ const (
 // about four queries to find.
 const (
 	maxDoubt    = 0.25
-	firstChance = 0.35 // of an outcome that has never been seen
+	firstChance = 0.35 // of an outcome that has never been seen,
+	firstWeight = 2    // which counts as so many outcomes
 	oddsDecay   = 0.95
 	stepDecay   = 0.85
 	evenWeight  = 2 // of all levels alike, as a number of recent errors
+
+	guessesPerTest = 2 // with no teacher they are all sorted once a test for so many has passed
 )
 
 // Stages. One ends when so many tests pass for each recent error, up to some limits.
@@ -111,9 +114,8 @@ const (
 	maxGroup         = 256
 	replaysPerTest   = 4
 
-	rivalsPerEdge    = 3
-	maxConfirmations = 12 // discriminators for each guess
-	sweepWidth       = 12 // a wider graph, where the sweep finds less, gives it a fifth of the tests and not half
+	rivalsPerEdge = 3
+	sweepWidth    = 12 // a wider graph, where the sweep finds less, gives it a fifth of the tests and not half
 )
 
 // Limits and costs. Work is in about nanoseconds.
