@@ -39,7 +39,6 @@ type kvLearner struct {
 
 	scratch packed.Vector
 	edges   []edge
-	weights []float64
 }
 
 type stage struct {

@@ -3,11 +3,7 @@ package function
 // This file keeps count of how a run's guesses have turned out, so that the learner
 // asks only the queries whose answers it cannot foresee.
 
-import (
-	"math/bits"
-
-	"github.com/querylearn/querylearn/internal/model/bdd"
-)
+import "github.com/querylearn/querylearn/internal/model/bdd"
 
 // Odds are the recent outcomes of one kind of question about the target.
 type odds struct{ yes, total float64 }
@@ -42,11 +38,6 @@ type priors struct {
 	moves   [6]odds  // does a parent of a state that splits go to the new one?
 	differs [4]odds  // does the other edge of a new state part from that of the old?
 	shifts  [16]odds // does an error recur at the next level?
-
-	// steps counts the distances between the levels of successive errors, by sign and
-	// binary length. Errors tend to march along the order.
-	steps     [2][32]float64
-	lastLevel int
 }
 
 // situation numbers a combination of conditions.
@@ -55,28 +46,4 @@ func situation(conditions ...bool) (number int) {
 		number = 2*number + int(bdd.Leaf(c))
 	}
 	return number
-}
-
-// step returns the count for an error at a level, and the number of levels that share it.
-func (p *priors) step(level int) (count *float64, levels float64) {
-	distance := level - p.lastLevel
-	length := bits.Len(uint(max(distance, -distance)))
-	return &p.steps[bdd.Leaf(distance < 0)][length], float64(int(1)<<length+1) / 2
-}
-
-// nearness returns the weight of a level as the place of the next error.
-func (p *priors) nearness(level, depth int) float64 {
-	count, levels := p.step(level)
-	return *count/levels + evenWeight/float64(depth)
-}
-
-func (p *priors) observeError(level int) {
-	for sign := range p.steps {
-		for i := range p.steps[sign] {
-			p.steps[sign][i] *= stepDecay
-		}
-	}
-	count, _ := p.step(level)
-	*count++
-	p.lastLevel = level
 }

@@ -111,37 +111,20 @@ func (l *kvLearner) satisfy(first claim, shifted bool) (made []correction) {
 // access get different answers with the claim's suffix (Rivest and Schapire).
 //
 // The target gives the claimed answer after the access of the first state on the path,
-// and the leaf gives the other. Bisection finds where that changes. For a counterexample
-// each cut halves the probability of being to blame, and not the number of edges.
+// and the leaf gives the other. Bisection finds where that changes.
 func (l *kvLearner) blame(c claim) edge {
-	suspects, weights := l.edges[:0], append(l.weights[:0], 0) // the sum before each
+	suspects := l.edges[:0]
 	for r := c.from; !r.IsLeaf(); {
 		e := l.taken(r, c.suffix)
 		if !l.isEntry(e) {
-			weight := 1.0
-			if c.from == l.root {
-				weight = l.priors.nearness(l.level(r), len(l.order))
-			}
-			suspects, weights = append(suspects, e), append(weights, weights[len(suspects)]+weight)
+			suspects = append(suspects, e)
 		}
 		r = l.target(e)
 	}
-	l.edges, l.weights = suspects, weights
-
-	halve := func(b search.Bisection) int {
-		at, half := b.Low+1, (weights[b.Low]+weights[b.High])/2
-		for at < b.High-1 && weights[at]+weights[at+1] < 2*half {
-			at++
-		}
-		return at
-	}
-	e := suspects[search.Bisection{High: len(suspects)}.Run(halve, func(at int) bool {
+	l.edges = suspects
+	return suspects[search.Bisect(0, len(suspects), func(at int) bool {
 		return l.oracle.ask(l.after(l.scratch, l.target(suspects[at-1]), c.suffix)) == c.answer
 	})]
-	if c.from == l.root {
-		l.priors.observeError(l.level(e.source()))
-	}
-	return e
 }
 
 // sort sends edges through the trees of their targets' cuts, in step, and redirects

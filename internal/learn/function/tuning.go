@@ -24,8 +24,6 @@ const (
 	firstChance = 0.35 // of an outcome that has never been seen,
 	firstWeight = 2    // which counts as so many outcomes
 	oddsDecay   = 0.95
-	stepDecay   = 0.85
-	evenWeight  = 2 // of all levels alike, as a number of recent errors
 
 	guessesPerTest = 2 // with no teacher they are all sorted once a test for so many has passed
 )
