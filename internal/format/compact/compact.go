@@ -86,7 +86,6 @@ func (s *synthesis) add(o *output, earlier []*output) {
 			o.lit, gates, cost = l, nodes, ands
 		}
 	}
-	before := s.workLeft
 	attempt(s.workLeft, func(b *bdd.Builder, f interval) logic.Lit {
 		if c := minimize.Formula(b, f.on, f.off, maxCubes); c != nil {
 			return s.g.Import(c, s.inputs)[0]
@@ -97,8 +96,7 @@ func (s *synthesis) add(o *output, earlier []*output) {
 		attempt(s.workLeft, func(b *bdd.Builder, f interval) logic.Lit { return s.newLibrary(b, 2*cost).build(f).lit })
 	}
 	if len(o.Order) <= maxVars && cost > gatesPerVar*len(o.Order) {
-		// Cases that help are easier than the whole was.
-		attempt(min(s.workLeft, before-s.workLeft), func(b *bdd.Builder, f interval) logic.Lit {
+		attempt(min(s.workLeft, casesWork), func(b *bdd.Builder, f interval) logic.Lit {
 			l := s.newLibrary(b, cost/2)
 			var selectors []signal
 			for _, e := range earlier {

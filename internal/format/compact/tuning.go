@@ -14,8 +14,8 @@ const (
 	maxNodes   = 1 << 15 // of a diagram that is decomposed
 	maxVars    = 256     // of the same
 	maxCubes   = 512
-	maxScratch = 1 << 20 // nodes made for one output
-	maxGates   = 1 << 15 // of a network that is resubstituted
+	maxScratch = 1<<22 - 2 // nodes made in one attempt: about 250 MB
+	maxGates   = 1 << 15   // of a network that is resubstituted
 )
 
 const (
@@ -28,6 +28,9 @@ const (
 	// An output that costs more than gatesPerVar is also built by cases of this many
 	// earlier outputs, since flags often steer other outputs. It halves c432.
 	maxSelectors, gatesPerVar = 3, 4
+
+	// Cases that help are easy, so they get little work.
+	casesWork = 2e8
 )
 
 const (
