@@ -39,11 +39,13 @@ func (o *output) learnAutomaton() {
 		e.wide++
 		o.support = e.vars // little could share its queries, and the learner finds inputs itself
 	}
-	o.attempts++
+	o.attempts, o.refutations = o.attempts+1, 0
 	a := &attempt{output: o, support: o.support}
 	guide := function.Guide{Refute: a.refute, Peek: a.peek}
 	if o.base == nil {
-		o.base = o.chooseBase().Vector(len(e.vars))
+		o.followTwins()
+		o.base = packed.NewVector(len(e.vars)) // its twins can tell from now on that it is no table
+		o.chooseBase().Unpack(o.base)
 	} else if o.h.Source() != nil && o.h.Diagram().Size() > 0 {
 		guide.Start = a.localize(o.h.Diagram())
 	}
@@ -137,20 +139,30 @@ func (a *attempt) account() {
 }
 
 // refute is the equivalence query of the attempt. It tries the evidence, which is free,
-// then a few of the learner's own tests, and then lets the output settle. The learner's
-// closing tests wait for the shared ones to pass, since those may yet widen the support.
+// then a few of the learner's own tests, and then lets the output settle.
+//
+// The learner's closing tests are dear, so they wait until the shared ones have passed.
+// But they find the errors of a large automaton far sooner than those, so they come first
+// once the output has settled in vain.
 func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thorough bool) []packed.Bits) []packed.Bits {
 	if mistakes := a.scan(h); mistakes != nil {
 		return mistakes
 	}
 	o, states := a.output, statesOf(h)
-	mistakes := test(lightTests+states/statesPerLightTest, false)
+	closed := o.refutations >= maxRefutations
+	patience := lightTests + states/statesPerLightTest
+	if closed {
+		patience = a.closingTests(states)
+	}
+	mistakes := test(patience, closed)
 	for len(mistakes) == 0 {
 		a.account()
 		if entry := o.settle(); entry >= 0 {
 			return a.counterexample(entry)
 		}
-		mistakes = test(a.closingTests(states), true)
+		if !closed {
+			mistakes, closed = test(a.closingTests(states), true), true
+		}
 		o.finished = len(mistakes) == 0
 	}
 	return mistakes

@@ -10,6 +10,7 @@
 //  3. Each output then learns on its support: a truth table if that is small, and
 //     otherwise an automaton, by package function. A request fixes only the support, so
 //     requests that agree where they overlap are packed into one query, by first fit.
+//     An output that has always equalled or opposed another waits for that one.
 //  4. Every answer is evidence for every output. A mistake is either a counterexample for
 //     the output's learner, or shows two points that agree on the support and differ in
 //     value. Bisection between them finds a further input (Blum, Hellerstein and
@@ -26,6 +27,6 @@
 // which answers arrive.
 //
 // The files are learn.go for the rounds, formulas.go for step 1, survey.go for step 2,
-// output.go, table.go, automaton.go and pack.go for step 3, evidence.go and support.go for
-// step 4, and tests.go and paths.go for step 5. run.go adapts the session.
+// output.go, table.go, automaton.go, twin.go and pack.go for step 3, evidence.go and
+// support.go for step 4, and tests.go and paths.go for step 5. run.go adapts the session.
 package device

@@ -103,7 +103,7 @@ func (b *block) accepted(d *bdd.Diagram, from bdd.Ref, some uint64, steps *int) 
 		node := &d.Nodes[from]
 		ones := some & b.inputs[d.Order[node.Level]]
 		switch {
-		case ones == 0 || node.Child[0] == node.Child[1]:
+		case ones == 0:
 			from = node.Child[0]
 		case ones == some:
 			from = node.Child[1]

@@ -44,7 +44,7 @@ func newEngine(r run, blank *device.Device) *engine {
 	r.Hold(bytesPerInput*int64(vars) + bytesPerOutput*int64(outputs))
 	e := &engine{run: r, vars: search.Range(vars), field: gf.Prime(2), formulas: new(*blank), evidence: newEvidence(vars, outputs)}
 	e.packer.words, e.tester.engine, e.seed = packed.Words(vars), e, r.Rand().Uint64()
-	e.interimAt = int64(firstInterim)
+	e.interimAt = firstInterim
 	for bit := range outputs {
 		o := &output{engine: e, bit: bit}
 		o.suppose(bdd.Constant(false))
@@ -134,13 +134,13 @@ func (e *engine) serve() {
 		least := slices.MinFunc(e.waiting, func(a, b *output) int { return cmp.Compare(a.spent, b.spent) }).spent
 		if least > e.interimAt {
 			// The outputs that are ready must not wait for those that may never be.
-			e.interimAt = int64(interimGrowth) * least
+			e.interimAt = interimGrowth * least
 			if slices.ContainsFunc(e.outputs, (*output).awaitsTests) {
 				e.tester.pass(minSharedTests)
 			}
 			continue
 		}
-		e.round(2*least + int64(fairnessSlack))
+		e.round(2*least + fairnessSlack)
 		if e.evidence.count > wokenAt+wokenAt/wakeGrowth {
 			e.wake()
 			wokenAt = e.evidence.count
@@ -178,10 +178,10 @@ func (e *engine) round(allowance int64) {
 	}
 }
 
-// wake shows the new evidence to the outputs that have settled.
+// wake shows the new evidence to the outputs that wait for it.
 func (e *engine) wake() {
 	for _, o := range e.outputs {
-		if o.stage == settled {
+		if o.stage == settled || o.stage == following {
 			o.resume()
 		}
 	}
@@ -223,8 +223,10 @@ func (e *engine) model() *device.Device {
 	d.Drivers = slices.Clone(d.Drivers)
 	hasFormula := e.formulas.ByOutput()
 	for bit, o := range e.outputs {
-		if source := o.h.Source(); source == nil || source.Root != bdd.False || hasFormula[bit] == nil {
-			d.Drivers = append(d.Drivers, device.Driver{Part: device.Automaton{Machine: o.h}, Outputs: []int{bit}})
+		for _, h := range o.automata() {
+			if source := h.Source(); source == nil || source.Root != bdd.False || hasFormula[bit] == nil {
+				d.Drivers = append(d.Drivers, device.Driver{Part: device.Automaton{Machine: h}, Outputs: []int{bit}})
+			}
 		}
 	}
 	return d
@@ -234,7 +236,7 @@ func (e *engine) model() *device.Device {
 func (e *engine) partialModel() *device.Device {
 	d := e.model()
 	for bit, o := range e.outputs {
-		if !o.finished || o.recheck() >= 0 {
+		if !o.stands() {
 			d.Unfinished = append(d.Unfinished, bit)
 		}
 	}

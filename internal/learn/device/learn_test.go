@@ -108,11 +108,36 @@ func TestOneOutputsCornerTestsAnother(t *testing.T) {
 	}
 }
 
+func TestEqualAndOppositeOutputsAreLearnedOnce(t *testing.T) {
+	less := func(x uint64) bool { return x&0x3ff < x>>10&0x3ff }
+	var calls []int64
+	for _, f := range []func(x uint64) uint64{
+		func(x uint64) uint64 { return flag(less(x), 0) },
+		func(x uint64) uint64 { return flag(less(x), 0) | flag(!less(x), 1) | flag(less(x), 2) },
+		func(x uint64) uint64 { return flag(less(x), 0) | flag(less(x) || x&0x3ff == x>>10&0x3ff, 1) }, // twins for a while
+	} {
+		l, oracle := words(24, 3, short, f)
+		res, err := l.Learn(t.Context(), oracle)
+		for i := uint64(0); i < 2000 && err == nil; i++ {
+			if x := []uint64{hash(i) >> 40, i / 2 * 0x401}[i%2]; res.Model.Eval(ql.BitsFromUint64(24, x)).Uint64(0) != f(x) {
+				t.Fatalf("wrong on %#x:\n%v", x, res.Model)
+			}
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		calls = append(calls, res.Stats.Queries)
+	}
+	if 2*calls[1] > 3*calls[0] {
+		t.Errorf("one output took %d calls, and three of a kind %d", calls[0], calls[1])
+	}
+}
+
 func hash(x uint64) uint64 { return rand.NewPCG(x, x).Uint64() }
 
 func TestAHardOutputLeavesTheOthersFinished(t *testing.T) {
 	easy := func(x uint64) uint64 { return flag(x&0xfff < x>>12&0xfff, 0) | flag(x>>30&7 == 5, 2) }
-	for name, s := range map[string]ql.Settings{"MaxQueries": {MaxQueries: 60_000}} {
+	for name, s := range map[string]ql.Settings{"MaxQueries": {MaxQueries: 60_000}, "MaxWork": {MaxWork: 0.02}} {
 		l, oracle := words(40, 4, s, func(x uint64) uint64 { return easy(x) | hash(x)&2 })
 		res, err := l.Learn(t.Context(), oracle)
 		if !errors.Is(err, ql.ErrLimit) || !strings.Contains(err.Error(), name) || !strings.HasSuffix(err.Error(), `: "y[1]"`) {

@@ -18,16 +18,18 @@ type output struct {
 	engine *engine
 	bit    int
 
-	support  []int                // the inputs known to matter, in increasing order
-	base     packed.Vector        // a point with the rarer value; nil while a table serves
-	h        *automaton.Automaton // the hypothesis, on the inputs of the device
-	attempts int                  // of the function learner
-	cursor   int                  // the block of the evidence to scan next
-	checked  int                  // the entries that h is known to agree with
+	support     []int                // the inputs known to matter, in increasing order
+	base        packed.Vector        // a point with the rarer value; nil while a table serves
+	h           *automaton.Automaton // the hypothesis, on the inputs of the device
+	attempts    int                  // of the function learner
+	refutations int                  // of the hypotheses on which this attempt has settled
+	cursor      int                  // the block of the evidence to scan next
+	checked     int                  // the entries that h is known to agree with
 
 	stage    stage
-	finished bool  // h has passed all its tests
-	failure  error // why the output was abandoned
+	twin     *output // whose hypothesis serves instead of h, while it is following
+	finished bool    // h has passed all its tests
+	failure  error   // why the output was abandoned
 
 	spent    int64 // requests, and work counted in requests
 	requests []request
@@ -46,7 +48,8 @@ const (
 	unstarted stage = iota
 	solved          // it has a formula that has not been wrong, and no coroutine
 	learning
-	settled // it waits for evidence against its hypothesis
+	settled   // it waits for evidence against its hypothesis
+	following // it waits for evidence that it differs from its twin
 	abandoned
 )
 
@@ -136,7 +139,8 @@ func (o *output) suppose(d *bdd.Diagram) { o.h = automaton.FromDiagram(o.engine.
 func (o *output) mistake(index int) int {
 	b, steps := &o.engine.evidence.blocks[index], 1
 	var accepted uint64
-	if d := o.h.Source(); d != nil {
+	if o.h.Source() != nil {
+		d := o.h.Diagram()
 		accepted = b.accepted(d, d.Root, b.used, &steps)
 	} else {
 		for lane := range bits.Len64(b.used) {
@@ -195,6 +199,7 @@ func (o *output) settle() (entry int) {
 		entry = o.recheck()
 	}
 	if o.stage == settled {
+		o.refutations++
 		o.engine.tester.refuted()
 	}
 	o.stage, o.finished = learning, false

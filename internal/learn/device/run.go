@@ -32,7 +32,7 @@ func (m Model[A]) EvalAll(xs []packed.Bits, answers []A) {
 		}
 		for _, driver := range m.Device.Drivers {
 			if part, ok := driver.Part.(device.Automaton); ok && part.Machine.Source() != nil {
-				d := part.Machine.Source()
+				d := part.Machine.Diagram()
 				b.outputs[driver.Outputs[0]] ^= b.accepted(d, d.Root, b.used, new(0))
 			} else {
 				others.Drivers = append(others.Drivers, driver)

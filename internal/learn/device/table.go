@@ -95,7 +95,7 @@ func (e *engine) enumerate() {
 			d = diagramOf(table, len(e.vars), func(work int64) { e.run.Spend(work, advice) })
 		}
 		o.suppose(d)
-		o.finished, o.checked = true, e.evidence.count
+		o.twin, o.finished, o.checked = nil, true, e.evidence.count
 		e.held += bytesPerNode * int64(d.Size())
 		e.charge()
 	}

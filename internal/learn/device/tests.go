@@ -39,7 +39,7 @@ func (t *tester) pass(floor int) (passed bool) {
 	due := slices.DeleteFunc(slices.Clone(e.outputs), func(o *output) bool { return !o.awaitsTests() })
 	guides := t.guides()
 	t.passed, t.failed = 0, false
-	for !t.failed && t.passed < t.patience.Tests(floor) {
+	for !t.failed && t.passed < max(floor, min(t.patience.Tests(0), maxSharedTests)) {
 		group := make([]packed.Bits, min(max(t.passed/8, minTestGroup), maxTestGroup))
 		for i := range group {
 			group[i] = t.test(guides)
@@ -68,7 +68,7 @@ func (t *tester) pass(floor int) (passed bool) {
 func (t *tester) finalPass() {
 	v := t.engine.evidence
 	floor := min(max((v.count-t.accounted)/2, minSharedTests), maxSharedTests)
-	if t.engine.run.Effort() > int64(maxSharedTests) {
+	if t.engine.run.Effort() > maxSharedTests {
 		floor = minSharedTests
 	} else if v.varied.Weight() == 0 {
 		floor = constantTests
