@@ -14,7 +14,10 @@ func (t *target) fitLinear() {
 	if !t.isAffine() {
 		t.fitHalves()
 	}
-	// A sum of whole ports takes a call for each port, not for each bit.
+	// A sum or an exclusive or of whole ports takes calls for each port, not for each bit.
+	if t.isAffine() && len(t.outputs) > 1 && len(t.ports) > 1 && len(t.ports) <= maxEnumerated {
+		t.enumerate(t.live(), shortBank)
+	}
 	if m := t.modulus(1); t.best == nil && m != nil && isPower(m) && len(t.ports) < min(t.vars/4, maxMonomials) {
 		t.fitBasis(bases(t.ports, 1)[0], m.BitLen()-1)
 	}

@@ -22,7 +22,7 @@ func (t *target) fitPins() {
 			t.best, t.near = nil, nil
 		}
 	}
-	for degree := 1; degree <= 2 && t.best == nil && len(t.outputs) >= 4; degree++ {
+	for degree := 1; degree <= 2 && t.best == nil && t.near == nil && len(t.outputs) >= 4; degree++ {
 		// Most circuits fail on the cubes that have been asked already.
 		if t.order(degree, probeCubes) == nil {
 			continue
