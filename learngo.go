@@ -14,8 +14,13 @@ import (
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
-// maxGoBytes is the largest size of a parameter or a result of [LearnGo].
-const maxGoBytes = 1 << 16
+// The limits of [LearnGo].
+const (
+	maxGoBytes = 1 << 16 // in one parameter or result
+
+	// maxGoCalls is below the default, so that a hash is given up in seconds.
+	maxGoCalls = 1 << 20
+)
 
 // LearnGo learns f, a Go function that is cheap to call and depends only on its
 // arguments. Its parameters and results must be booleans, integers, or arrays or
@@ -25,14 +30,17 @@ const maxGoBytes = 1 << 16
 // one are a, b, c and so on, and results are out, or out0, out1 and so on. Each
 // integer or boolean within them is a port, named as in Go: a[3] or b.X.
 //
-// It runs [NewDeviceLearner] with default settings, and has that learner's guarantee.
-// If f panics, the error is [ErrInvalid] and gives the arguments.
+// It runs [NewDeviceLearner], and has that learner's guarantee. After 2^20 calls it
+// gives up with [ErrLimit]. If f panics, the error is [ErrInvalid] and gives the
+// arguments.
 func LearnGo(ctx context.Context, f any, names ...string) (Result[Device], error) {
 	g, err := newGoFunc(f, names)
 	if err != nil {
 		return refused[Device](), err
 	}
-	res, err := NewDeviceLearner(portsOf(g.inputs), portsOf(g.outputs)).Learn(ctx, FuncContext(g.call))
+	l := NewDeviceLearner(portsOf(g.inputs), portsOf(g.outputs))
+	l.MaxQueries = maxGoCalls
+	res, err := l.Learn(ctx, FuncContext(g.call))
 	if errors.Is(err, ErrLimit) && res.Model != nil {
 		// The learner's own advice is about settings, which the caller has not got.
 		err = fault.Limit("found no formula or small diagram for %d of the %d result bits in %d calls; "+
