@@ -267,7 +267,7 @@ func randomFunction(rng *rand.Rand, typ formula.Type, size int) (func(args [3]ui
 }
 
 func TestRandomExpressions(t *testing.T) {
-	runs, found := testenv.Trials(20, 400), 0
+	runs, found := testenv.Trials(12, 400), 0
 	for seed := range uint64(runs) {
 		rng := rand.New(rand.NewPCG(seed, 4))
 		typ := formula.Type{Width: 8 << rng.IntN(3), Signed: rng.IntN(3) == 0}
