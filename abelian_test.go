@@ -20,15 +20,15 @@ func abelianTarget(rng *rand.Rand, g at.Group, vars int) at.Target {
 	accepted := []int{1, 1 + rng.IntN(g.Order()-1), g.Order() / 2}[rng.IntN(3)]
 	switch rng.IntN(7) {
 	case 0:
-		return at.And(rng, g, vars, 1+rng.IntN(10))
+		return abelianAnd(rng, g, vars, 1+rng.IntN(10))
 	case 1:
-		return at.Periodic(rng, g, vars)
+		return abelianPeriodic(rng, g, vars)
 	case 2:
-		return at.Outliers(rng, g, vars, accepted)
+		return abelianOutliers(rng, g, vars, accepted)
 	case 3:
 		return at.Sparse(rng, g, vars, 1+rng.IntN(10), accepted)
 	case 4:
-		return at.Counter(rng, g, vars, accepted)
+		return abelianCounter(rng, g, vars, accepted)
 	}
 	return at.Random(rng, g, vars, accepted)
 }
@@ -124,7 +124,7 @@ func TestAbelianGuaranteesAndCosts(t *testing.T) {
 		{"sum of bytes", at.Digits(256, 255, 8, 32, func(int) int { return 1 }), ql.Promised, 0, 6000},
 		{"CRC-8", at.CRC(8, 7, 0x55, 32), ql.Promised, 0, 3000},
 		{"a quotient leaves room to hide an AND", parity, ql.Promised, 1e-9, 2000},
-		{"so much room that no check finds it", at.And(rng, at.Group{30}, 100, 4), ql.Unrefuted, 0, 2000 + 1<<17},
+		{"so much room that no check finds it", abelianAnd(rng, at.Group{30}, 100, 4), ql.Unrefuted, 0, 2000 + 1<<17},
 	} {
 		l := ql.NewAbelianLearner(len(test.target.Weights), test.target.Group.Monoid())
 		l.Checks, l.Effort = -1, -1
@@ -138,7 +138,7 @@ func TestAbelianGuaranteesAndCosts(t *testing.T) {
 }
 
 func TestAbelianSkipsACheckBeyondItsBudget(t *testing.T) {
-	target := at.And(rand.New(rand.NewPCG(1, 4)), at.Power(2, 5), 100, 5)
+	target := abelianAnd(rand.New(rand.NewPCG(1, 4)), at.Power(2, 5), 100, 5)
 	target.Group, target.Accepts = at.Power(2, 6), append(target.Accepts, make([]bool, 32)...)
 	for budget, want := range map[int64]ql.Guarantee{0: ql.Promised, 5000: ql.Unrefuted} {
 		l := ql.NewAbelianLearner(100, target.Group.Monoid())
@@ -150,7 +150,7 @@ func TestAbelianSkipsACheckBeyondItsBudget(t *testing.T) {
 }
 
 func TestAbelianFindsALongAnd(t *testing.T) {
-	target := at.And(rand.New(rand.NewPCG(1, 5)), at.Group{30}, 60, 29)
+	target := abelianAnd(rand.New(rand.NewPCG(1, 5)), at.Group{30}, 60, 29)
 	l := ql.NewAbelianLearner(60, ql.Cyclic(30))
 	if _, err := l.Learn(t.Context(), ql.Func(target.Eval)); !errors.Is(err, ql.ErrConstant) {
 		t.Errorf("unaided: %v", err)
@@ -343,4 +343,57 @@ func TestAbelianAbsorbsALateCounterexample(t *testing.T) {
 			t.Fatalf("wrong on %#x", x)
 		}
 	}
+}
+
+// abelianAnd returns a conjunction of as many random literals as g can compute, but at
+// most limit.
+func abelianAnd(rng *rand.Rand, g at.Group, vars, limit int) at.Target {
+	t := at.Random(rng, g, vars, 0)
+	clear(t.Weights)
+	variables, unit, goal := rng.Perm(vars)[:min(limit, vars)], 1, 0
+	for _, m := range slices.Backward(g) {
+		for left := m - 1; left > 0 && len(variables) > 0; left, variables = left-1, variables[1:] {
+			if t.Weights[variables[0]] = g.Negate(unit); rng.IntN(2) == 0 {
+				t.Weights[variables[0]], goal = unit, g.Add(goal, unit)
+			}
+		}
+		unit *= m
+	}
+	t.Accepts[goal] = true
+	return t
+}
+
+// abelianOutliers is like [at.Random], but all except one to three weights are in a subgroup.
+func abelianOutliers(rng *rand.Rand, g at.Group, vars, accepted int) at.Target {
+	t := at.Random(rng, g, vars, accepted)
+	last, prime := g[len(g)-1], 2
+	for last%prime != 0 {
+		prime++
+	}
+	outliers := 1 + rng.IntN(3)
+	for i, v := range rng.Perm(vars) {
+		if t.Weights[v] -= t.Weights[v] % prime; i < outliers {
+			t.Weights[v]++
+		}
+	}
+	return t
+}
+
+// abelianPeriodic is like [at.Random], but adding some element never changes the answer.
+func abelianPeriodic(rng *rand.Rand, g at.Group, vars int) at.Target {
+	t := at.Random(rng, g, vars, g.Order()/2)
+	period := 1 + rng.IntN(g.Order()-1)
+	for sum := range t.Accepts {
+		for a := g.Add(sum, period); a != sum; a = g.Add(a, period) {
+			t.Accepts[a] = t.Accepts[sum]
+		}
+	}
+	return t
+}
+
+// abelianCounter is like [at.Random] with every weight one.
+func abelianCounter(rng *rand.Rand, g at.Group, vars, accepted int) at.Target {
+	t := at.Random(rng, g, vars, accepted)
+	t.Weights = slices.Repeat([]int{1}, vars)
+	return t
 }

@@ -253,3 +253,33 @@ func (d definitions) LGpCom() int {
 	}
 	return 0
 }
+
+// randomMaps returns a few maps on a few points. Most are of special kinds, so
+// that every variety is often met.
+func randomMaps(rng *rand.Rand) [][]int {
+	n, family := 2+rng.IntN(5), rng.IntN(5)
+	maps := make([][]int, 1+rng.IntN(3))
+	for k := range maps {
+		kind := family
+		if family == 4 {
+			kind = rng.IntN(4)
+		}
+		switch kind {
+		case 0:
+			maps[k] = monoidtest.Map(n, func(int) int { return rng.IntN(n) })
+		case 1:
+			maps[k] = rng.Perm(n)
+		case 2:
+			maps[k] = monoidtest.Map(n, func(i int) int { return rng.IntN(min(i+2, n)) })
+		case 3: // a partial injection, undefined where it gives 0
+			images := rng.Perm(n - 1)
+			maps[k] = monoidtest.Map(n, func(i int) int {
+				if i == 0 || rng.IntN(3) == 0 {
+					return 0
+				}
+				return images[i-1] + 1
+			})
+		}
+	}
+	return maps
+}

@@ -24,7 +24,7 @@ func TestClassifyAgainstDefinitions(t *testing.T) {
 	seen := map[string]int{}
 	trials := testenv.Trials(80, 4000)
 	for done := 0; done < trials; {
-		maps := mt.RandomMaps(rng)
+		maps := randomMaps(rng)
 		m, gens, _ := ql.Transformations(maps...)
 		if m.Order() > 60 || m.Order() < 5 && rng.IntN(8) > 0 {
 			continue

@@ -97,7 +97,7 @@ func TestElementNames(t *testing.T) {
 func TestTransformationsAgainstPlainSearch(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 4))
 	for range testenv.Trials(100, 2000) {
-		maps := mt.RandomMaps(rng)
+		maps := randomMaps(rng)
 		n := len(maps[0])
 		compose := func(f, g []int) []int { return mt.Map(n, func(i int) int { return g[f[i]] }) }
 		all := [][]int{mt.Move(n, 0, 0)}

@@ -19,24 +19,6 @@ func xorRows(v []uint64, rows *[64]*uint64, mask uint64, from int) {
 	xorRowsAVX2(v, rows, mask, from&^3) // starting earlier keeps the loads aligned
 }
 
-// choose may read entries of the tables that belong to later rows, and ignores them.
-func (b *block) choose(v []uint64, pivots []int) uint64 {
-	if !useAVX2 {
-		return b.choosePortable(v, pivots)
-	}
-	var ones uint64
-	all := ^uint64(0) >> (64 - len(pivots))
-	if b.spread {
-		ones = onesAt(v, pivots)
-	} else {
-		_ = v[(b.window+windowBytes-1)/8]
-		ones = gatherAVX2(&v[0], b.window, &b.offsets) & all
-	}
-	if ones == 0 {
-		return 0
-	}
-	return paritiesAVX2(ones, &b.triggers, (len(pivots)+7)/8) & all
-}
 
 func (s *sum) addBatch() {
 	switch {
@@ -90,15 +72,7 @@ func (f *Field) dotFast(v, w []uint64) (sum, done int) {
 //go:noescape
 func xorRowsAVX2(v []uint64, rows *[64]*uint64, mask uint64, from int)
 
-// gatherAVX2 returns the bits at the given offsets from a byte of v.
-//
-//go:noescape
-func gatherAVX2(v *uint64, window int, offsets *[64]uint8) uint64
 
-// paritiesAVX2 returns the parity of ones within each trigger, eight to a group.
-//
-//go:noescape
-func paritiesAVX2(ones uint64, triggers *[64]uint64, groups int) uint64
 
 // The addBatch kernels add multiples of the words from to to of each row, of
 // which there is at least one, to the matching entries of wide.

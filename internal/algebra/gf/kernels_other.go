@@ -12,4 +12,3 @@ func xorFast(_, _ []uint64) (done int) { return 0 }
 
 func (f *Field) dotFast(_, _ []uint64) (sum, done int) { return 0, 0 }
 
-func (b *block) choose(v []uint64, pivots []int) uint64 { return b.choosePortable(v, pivots) }

@@ -84,7 +84,7 @@ func Tabulate(title string, order int, mul func(a, b int) int, name func(a int) 
 		for b := range order {
 			c := mul(a, b)
 			if c < 0 || c >= order {
-				return nil, fault.Invalid("the product of %d and %d is %d, which is out of range: the elements are 0 to %d", a, b, c, order-1)
+				return nil, fault.Invalid("the product of %d and %d is %d, which is out of range: the elements are 0 to %d, so subtract 1 from a table that counts from 1", a, b, c, order-1)
 			}
 			t.cells[a*order+b] = uint16(c)
 		}
@@ -94,7 +94,7 @@ func Tabulate(title string, order int, mul func(a, b int) int, name func(a int) 
 	}
 	identity, ok := t.findIdentity()
 	if !ok {
-		return nil, fault.Invalid("the table has no identity: no e has e×a = a×e = a for every a")
+		return nil, fault.Invalid("the table has no identity: no e has e×a = a×e = a for every a; give a semigroup a new element that is one")
 	}
 	t.gens = t.findGenerators(identity)
 	if err := t.checkAssociative(); err != nil {

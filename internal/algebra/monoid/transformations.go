@@ -55,7 +55,7 @@ func Transformations(generators [][]int, limit int) (*Monoid, []int, error) {
 		}
 		for from, to := range g {
 			if to < 0 || to >= degree {
-				return nil, nil, fault.Invalid("generator %d maps %d to %d, which is out of range: the points are 0 to %d", i, from, to, degree-1)
+				return nil, nil, fault.Invalid("generator %d maps %d to %d, which is out of range: the points are 0 to %d, so subtract 1 from maps that count from 1", i, from, to, degree-1)
 			}
 		}
 	}

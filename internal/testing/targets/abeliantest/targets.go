@@ -156,59 +156,6 @@ func Sparse(rng *rand.Rand, g Group, vars, relevant, accepted int) Target {
 	return t
 }
 
-// And returns a conjunction of as many random literals as g can compute, but at
-// most limit.
-func And(rng *rand.Rand, g Group, vars, limit int) Target {
-	t := Random(rng, g, vars, 0)
-	clear(t.Weights)
-	variables, unit, goal := rng.Perm(vars)[:min(limit, vars)], 1, 0
-	for _, m := range slices.Backward(g) {
-		for left := m - 1; left > 0 && len(variables) > 0; left, variables = left-1, variables[1:] {
-			if t.Weights[variables[0]] = g.Negate(unit); rng.IntN(2) == 0 {
-				t.Weights[variables[0]], goal = unit, g.Add(goal, unit)
-			}
-		}
-		unit *= m
-	}
-	t.Accepts[goal] = true
-	return t
-}
-
-// Outliers is like [Random], but all except one to three weights are in a subgroup.
-func Outliers(rng *rand.Rand, g Group, vars, accepted int) Target {
-	t := Random(rng, g, vars, accepted)
-	last, prime := g[len(g)-1], 2
-	for last%prime != 0 {
-		prime++
-	}
-	outliers := 1 + rng.IntN(3)
-	for i, v := range rng.Perm(vars) {
-		if t.Weights[v] -= t.Weights[v] % prime; i < outliers {
-			t.Weights[v]++
-		}
-	}
-	return t
-}
-
-// Periodic is like [Random], but adding some element never changes the answer.
-func Periodic(rng *rand.Rand, g Group, vars int) Target {
-	t := Random(rng, g, vars, g.Order()/2)
-	period := 1 + rng.IntN(g.Order()-1)
-	for sum := range t.Accepts {
-		for a := g.Add(sum, period); a != sum; a = g.Add(a, period) {
-			t.Accepts[a] = t.Accepts[sum]
-		}
-	}
-	return t
-}
-
-// Counter is like [Random] with every weight one.
-func Counter(rng *rand.Rand, g Group, vars, accepted int) Target {
-	t := Random(rng, g, vars, accepted)
-	t.Weights = slices.Repeat([]int{1}, vars)
-	return t
-}
-
 // Digits returns a rule on digits of the given number of bits, lowest bit first:
 // the sum of each digit times its weight must be residue modulo modulus.
 func Digits(modulus, residue, bits, digits int, weight func(position int) int) Target {

@@ -74,36 +74,6 @@ func Monotone(n int) [][]int {
 	return maps
 }
 
-// RandomMaps returns a few maps on a few points. Most are of special kinds, so
-// that every variety is often met.
-func RandomMaps(rng *rand.Rand) [][]int {
-	n, family := 2+rng.IntN(5), rng.IntN(5)
-	maps := make([][]int, 1+rng.IntN(3))
-	for k := range maps {
-		kind := family
-		if family == 4 {
-			kind = rng.IntN(4)
-		}
-		switch kind {
-		case 0:
-			maps[k] = Map(n, func(int) int { return rng.IntN(n) })
-		case 1:
-			maps[k] = rng.Perm(n)
-		case 2:
-			maps[k] = Map(n, func(i int) int { return rng.IntN(min(i+2, n)) })
-		case 3: // a partial injection, undefined where it gives 0
-			images := rng.Perm(n - 1)
-			maps[k] = Map(n, func(i int) int {
-				if i == 0 || rng.IntN(3) == 0 {
-					return 0
-				}
-				return images[i-1] + 1
-			})
-		}
-	}
-	return maps
-}
-
 // RandomProgram draws instructions uniformly and accepts about half the elements.
 func RandomProgram(rng *rand.Rand, vars int, m ql.Monoid, length int) ql.Program {
 	code := make([]ql.Instruction, length)
