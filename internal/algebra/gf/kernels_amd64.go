@@ -19,7 +19,6 @@ func xorRows(v []uint64, rows *[64]*uint64, mask uint64, from int) {
 	xorRowsAVX2(v, rows, mask, from&^3) // starting earlier keeps the loads aligned
 }
 
-
 func (s *sum) addBatch() {
 	switch {
 	case !useAVX2:
@@ -71,8 +70,6 @@ func (f *Field) dotFast(v, w []uint64) (sum, done int) {
 //
 //go:noescape
 func xorRowsAVX2(v []uint64, rows *[64]*uint64, mask uint64, from int)
-
-
 
 // The addBatch kernels add multiples of the words from to to of each row, of
 // which there is at least one, to the matching entries of wide.

@@ -11,4 +11,3 @@ func (s *sum) addBatch() { s.addBatchPortable() }
 func xorFast(_, _ []uint64) (done int) { return 0 }
 
 func (f *Field) dotFast(_, _ []uint64) (sum, done int) { return 0, 0 }
-

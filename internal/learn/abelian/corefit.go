@@ -101,13 +101,24 @@ func (fit *coreFit) sum(u subset) element { return fit.group.sum(fit.coefficient
 
 // consistent returns the shifts that explain the answers which a variable got
 // in some contexts.
-func (fit *coreFit) consistent(records []sample) []element {
-	shifts := slices.Clone(fit.shifts)
-	for _, r := range slices.Backward(records) { // a scan's last answer rules out most
+func (fit *coreFit) consistent(records []sample) (shifts []element) {
+	// A rare answer leaves few shifts, which spares a long CRC a pass over the whole
+	// group for each variable.
+	if i := slices.IndexFunc(records, func(s sample) bool { return s.label == fit.rare }); i >= 0 {
+		context := fit.sum(records[i].set)
+		for _, sum := range fit.rareSums.list {
+			if shift := fit.group.subtract(sum, context); fit.shiftOf[shift] == shift {
+				shifts = append(shifts, shift)
+			}
+		}
+	} else {
+		shifts = slices.Clone(fit.shifts)
+	}
+	for _, r := range records {
 		context := fit.sum(r.set)
 		shifts = slices.DeleteFunc(shifts, func(a element) bool { return fit.labels[fit.group.add(context, a)] != r.label })
 	}
-	return slices.Clone(shifts) // the few that are left need not hold on to the rest
+	return shifts
 }
 
 // divide sorts shifts by the answer that they give in a context.

@@ -22,8 +22,8 @@ type explorer struct {
 	batch       int // how many to sweep next
 }
 
-func newExplorer(vars int, other packed.Bits) explorer {
-	return explorer{counterexamples: []packed.Bits{other}, size: float64(vars) / 8, batch: minBatch}
+func newExplorer(vars int, first packed.Bits) explorer {
+	return explorer{counterexamples: []packed.Bits{first}, size: float64(vars) / 8, batch: minBatch}
 }
 
 // explore corrects the model until errors are no longer easy to find.

@@ -54,6 +54,7 @@ func Learn(r *Run, g *Group, vars int) {
 	if !found {
 		return
 	}
+	r.Hold(bytesPerVariable * int64(vars))
 	c := newCore(r, g, vars, origin.Vector(vars))
 	l := &learner{
 		run: r, group: g, vars: vars, core: c, checks: checks,
@@ -79,9 +80,11 @@ const (
 	workAdvice = "if no program over this group fits, " + advice
 )
 
+const bytesPerVariable = 128
+
 // bytes estimates the memory in use beside the cache.
 func (l *learner) bytes() int64 {
-	return 128*int64(l.vars) + 80*int64(len(l.core.samples)) + int64(l.group.order)*int64(128+8*len(l.core.variables))
+	return bytesPerVariable*int64(l.vars) + 80*int64(len(l.core.samples)) + int64(l.group.order)*int64(128+8*len(l.core.variables))
 }
 
 // sumOf returns the sum that the model gives some variables.

@@ -25,65 +25,65 @@ type recurrence struct {
 }
 
 func newPredictor(l *learner) *predictor {
-	g := &predictor{l: l}
+	p := &predictor{l: l}
 	for _, stride := range strides {
-		g.rules = append(g.rules, &recurrence{stride: stride, next: newHomomorphism(l.group)})
+		p.rules = append(p.rules, &recurrence{stride: stride, next: newHomomorphism(l.group)})
 	}
 	for v := range min(l.vars, 256) {
 		l.run.Poll()
-		g.learn(v)
+		p.learn(v)
 	}
-	return g
+	return p
 }
 
 // width returns how many variables to scan for at once. A guess needs the last
 // variable's result, so that is one until guesses prove useless.
-func (g *predictor) width() int { return 1 + max(0, g.doubt-maxDoubt/2) }
+func (p *predictor) width() int { return 1 + max(0, p.doubt-maxDoubt/2) }
 
 // weight returns a coefficient as seen from the input of all zeros, or none.
-func (g *predictor) weight(v int) element {
+func (p *predictor) weight(v int) element {
 	if v < 0 {
 		return none
 	}
-	return g.l.core.signed(v, g.l.coefficients[v])
+	return p.l.core.signed(v, p.l.coefficients[v])
 }
 
-func (g *predictor) predict(r *recurrence, v int) element {
-	if a := g.weight(v - r.stride); a != none && r.next.domain.has[a] {
+func (p *predictor) predict(r *recurrence, v int) element {
+	if a := p.weight(v - r.stride); a != none && r.next.domain.has[a] {
 		return r.next.image[a]
 	}
 	return none
 }
 
 // guesses returns likely coefficients of v, the likeliest first.
-func (g *predictor) guesses(v int) (list []element) {
-	for _, r := range g.rules {
-		if a := g.predict(r, v); a != none {
-			list = append(list, g.l.core.signed(v, a))
+func (p *predictor) guesses(v int) (list []element) {
+	for _, r := range p.rules {
+		if a := p.predict(r, v); a != none {
+			list = append(list, p.l.core.signed(v, a))
 		}
 	}
 	return append(list, 0)
 }
 
 // observe learns from a variable that took the given number of queries.
-func (g *predictor) observe(v, queries int) {
-	if 16*(queries-1) < len(g.l.fit.shifts)/2 {
-		g.doubt = max(g.doubt-2, 0)
+func (p *predictor) observe(v, queries int) {
+	if 16*(queries-1) < len(p.l.fit.shifts)/2 {
+		p.doubt = max(p.doubt-2, 0)
 	} else {
-		g.doubt = min(g.doubt+1, maxDoubt)
+		p.doubt = min(p.doubt+1, maxDoubt)
 	}
-	g.learn(v)
+	p.learn(v)
 }
 
-func (g *predictor) learn(v int) {
-	actual := g.weight(v)
+func (p *predictor) learn(v int) {
+	actual := p.weight(v)
 	if actual == none {
 		return
 	}
-	for _, r := range g.rules {
-		predicted := g.predict(r, v)
+	for _, r := range p.rules {
+		predicted := p.predict(r, v)
 		r.score -= r.score / 8 // a moving average
-		switch from := g.weight(v - r.stride); {
+		switch from := p.weight(v - r.stride); {
 		case predicted == actual:
 			r.score += 64
 			r.balance = min(r.balance+1, 8)
@@ -91,12 +91,12 @@ func (g *predictor) learn(v int) {
 		case predicted != none && r.balance > 0:
 			r.balance--
 		default:
-			extended := r.next.extend(g.l.group, from, actual)
+			extended := r.next.extend(p.l.group, from, actual)
 			if !extended && r.balance == 0 {
 				r.next.restart()
-				r.next.extend(g.l.group, from, actual)
+				r.next.extend(p.l.group, from, actual)
 			}
 		}
 	}
-	slices.SortStableFunc(g.rules, func(a, b *recurrence) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(p.rules, func(a, b *recurrence) int { return cmp.Compare(b.score, a.score) })
 }

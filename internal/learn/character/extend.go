@@ -128,8 +128,9 @@ func (w *walsh) chooseIsolators(coefficients []coefficient) (isolators []isolato
 	return isolators, true
 }
 
-// tryIsolator returns the isolator of a hash, with lone coefficients that are independent of
-// those isolated already. It returns none if they cannot outnumber a rival's.
+// tryIsolator returns the isolator of a hash, with lone coefficients that are
+// independent of those isolated already. It returns none if they cannot outnumber a
+// rival's.
 func (w *walsh) tryIsolator(h hash, coefficients, isolated []coefficient, rival int) isolator {
 	w.l.spend(float64(4 * len(coefficients) * (len(h) + 1)))
 	buckets, load := make([]int, len(coefficients)), make([]int32, 1<<len(h))

@@ -19,7 +19,8 @@ func TestLearnFindsTheCoefficients(t *testing.T) {
 		rng, field := rand.New(rand.NewPCG(seed, 1)), gf.Prime(2+int(seed%2))
 		var products [5]uint64
 		for i := range products {
-			products[i] = 1<<rng.IntN(vars) | 1<<rng.IntN(vars)
+			a, b := rng.IntN(vars), rng.IntN(vars)
+			products[i] = 1<<a | 1<<b
 		}
 		target := func(x uint64) bool {
 			sum := 0

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 )
 
-// MaxMonomials is the most monomials that a hypothesis may range over.
+// MaxMonomials is the most monomials that a chain may range over.
 const MaxMonomials = 1 << 18
 
 // CountMonomials returns the number of monomials up to a degree, or some number
