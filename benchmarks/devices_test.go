@@ -2,6 +2,7 @@ package benchmarks
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"hash/maphash"
 	"math"
@@ -30,7 +31,7 @@ type deviceRun struct {
 	ql.Result[ql.Device]
 	usage        // the time leaves out the oracle's
 	distinct int // calls
-	inexact  int // outputs
+	inexact  int // outputs, the unfinished among them
 }
 
 func learnDevice(b *testing.B, target ql.Device, settings ql.Settings) (r deviceRun) {
@@ -43,10 +44,18 @@ func learnDevice(b *testing.B, target ql.Device, settings ql.Settings) (r device
 	})
 	r.usage = measureUsage(b, func() (err error) {
 		r.Result, err = devicetest.Learner(target, settings).Learn(b.Context(), oracle)
+		if errors.Is(err, ql.ErrLimit) {
+			b.Log(err)
+			return nil
+		}
 		return err
 	})
 	r.time, r.distinct = r.time-inOracle, len(seen)
 	for bit := range outputBits(target) {
+		if slices.Contains(r.Model.Unfinished(), bit) {
+			r.inexact++
+			continue
+		}
 		v, err := ql.Compare(b.Context(), r.Model.Function(bit), target.Function(bit))
 		if err != nil {
 			b.Fatal(err)

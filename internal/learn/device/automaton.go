@@ -27,14 +27,17 @@ type attempt struct {
 	background packed.Bits
 	run        *function.Run
 
-	work, bytes int64 // of the run, that the engine has been told of
-	doubt       float64
-	scannedAt   int // a number of queries asked
+	work, bytes int64   // of the run, that the engine has been told of
+	doubt       float64 // a request is repeated each time this reaches one
+	scannedAt   int     // a number of queries asked
 }
 
 // learnAutomaton returns when the support has grown or the output is abandoned.
 func (o *output) learnAutomaton() {
 	e := o.engine
+	if o.base == nil {
+		o.followTwins()
+	}
 	if 100*len(o.support) > wideSupportPercent*len(e.vars) || o.attempts >= maxNarrowAttempts {
 		e.wide++
 		o.support = e.vars // little could share its queries, and the learner finds inputs itself
@@ -43,8 +46,7 @@ func (o *output) learnAutomaton() {
 	a := &attempt{output: o, support: o.support}
 	guide := function.Guide{Refute: a.refute, Peek: a.peek}
 	if o.base == nil {
-		o.followTwins()
-		o.base = packed.NewVector(len(e.vars)) // its twins can tell from now on that it is no table
+		o.base = packed.NewVector(len(e.vars)) // at once, so that its twins follow it
 		o.chooseBase().Unpack(o.base)
 	} else if o.h.Source() != nil && o.h.Diagram().Size() > 0 {
 		guide.Start = a.localize(o.h.Diagram())
@@ -63,7 +65,7 @@ func (o *output) learnAutomaton() {
 		// The limits are the engine's, but for those on the size of a hypothesis.
 		MaxQueries: math.MaxInt64, MaxMemory: math.MaxInt64, MaxRounds: math.MaxInt, MaxWork: e.run.MaxWork(),
 		Workers: 1, BatchSize: math.MaxInt, Votes: 1,
-		Seed: e.seed, // outputs that are equal or opposite then ask the same queries
+		Seed: e.seed,
 	}
 	_, _, err := session.Learn(e.run.Context(), cfg, nil, o.h, func(r *function.Run) {
 		a.run = r

@@ -85,6 +85,9 @@ func (e *engine) enumerate() {
 		e.formulas.Drivers = slices.DeleteFunc(e.formulas.Drivers, isPoor)
 		columns = e.residueColumns()
 	}
+	for _, o := range e.outputs {
+		o.twin, o.finished = nil, false
+	}
 	table := make([]bool, size)
 	for bit, o := range e.outputs {
 		d := bdd.Constant(false)
@@ -95,7 +98,7 @@ func (e *engine) enumerate() {
 			d = diagramOf(table, len(e.vars), func(work int64) { e.run.Spend(work, advice) })
 		}
 		o.suppose(d)
-		o.twin, o.finished, o.checked = nil, true, e.evidence.count
+		o.finished, o.checked = true, e.evidence.count
 		e.held += bytesPerNode * int64(d.Size())
 		e.charge()
 	}

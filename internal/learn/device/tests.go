@@ -92,7 +92,9 @@ func (t *tester) guides() (guides []paths) {
 // harder returns the tests on which the session spends part of the Effort.
 func (t *tester) harder(int) iter.Seq[packed.Bits] {
 	return func(yield func(packed.Bits) bool) {
-		for guides := t.guides(); len(guides) > 0 && yield(t.test(guides)); {
+		guides := t.guides()
+		for more := len(guides) > 0; more; {
+			more = yield(t.test(guides))
 		}
 	}
 }
