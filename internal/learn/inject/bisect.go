@@ -47,16 +47,8 @@ func Bisect[V packed.Value](row, goal []V, wires []int, halve func(wires []int) 
 // Evenly halves wires by their number.
 func Evenly(wires []int) int { return len(wires) / 2 }
 
-// A Stage says how far an engine has come with a wire.
-type Stage uint8
-
-// The stages.
-const (
-	Unseen  Stage = iota
-	Spotted       // some wire reads it
-	Reached       // its own gate has been sought
-	stages
-)
+// MaxGroups bounds the groups into which an engine sorts wires for a [Prior].
+const MaxGroups = 9
 
 // distances is the number of classes for the difference between two wire numbers:
 // one for each sign and bit length.
@@ -65,13 +57,13 @@ const distances = 2 * 18
 // A Prior learns where a target's gates tend to find their inputs, so that a bisection
 // can halve its suspects by likelihood. Neighbouring gates tend to share inputs, and
 // files list wires near their readers. So a suspect's weight is the product of two
-// rates, one for its stage and one for its distance from the reader.
+// rates, one for its group and one for its distance from the reader.
 type Prior struct {
-	Stages []Stage // by wire; the engine keeps them up to date
+	Groups []uint8 // by wire; the engine sets them, by how near it is to what is known
 
-	byStage    [stages]rate
+	byGroup    [MaxGroups]rate
 	byDistance [distances]rate
-	weights    [stages * distances]float64 // by class
+	weights    [MaxGroups * distances]float64 // by class
 }
 
 // A rate compares the inputs found in a class with those that the other rate alone
@@ -82,14 +74,14 @@ func (r rate) value() float64 { return (r.found + 1) / (r.expected + 1) }
 
 // NewPrior returns the prior in which all wires are alike.
 func NewPrior(wires int) *Prior {
-	p := &Prior{Stages: make([]Stage, wires)}
+	p := &Prior{Groups: make([]uint8, wires)}
 	p.reweigh()
 	return p
 }
 
 func (p *Prior) reweigh() {
 	for class := range p.weights {
-		p.weights[class] = p.byStage[class/distances].value() * p.byDistance[class%distances].value()
+		p.weights[class] = p.byGroup[class/distances].value() * p.byDistance[class%distances].value()
 	}
 }
 
@@ -98,7 +90,7 @@ func (p *Prior) class(reader, wire int) int {
 	if wire > reader {
 		distance++
 	}
-	return int(p.Stages[wire])*distances + distance
+	return int(p.Groups[wire])*distances + distance
 }
 
 // Sort puts the likeliest inputs of a reader first. There are few classes, so it
@@ -150,15 +142,14 @@ func (p *Prior) Record(reader, input int, suspects []int) {
 		counts[class]++
 		total += p.weights[class]
 	}
-	oldStage, oldDistance := p.byStage, p.byDistance
+	oldGroup, oldDistance := p.byGroup, p.byDistance
 	for class, count := range counts {
-		stage, distance := class/distances, class%distances
-		p.byStage[stage].expected += count * oldDistance[distance].value() / total
-		p.byDistance[distance].expected += count * oldStage[stage].value() / total
+		group, distance := class/distances, class%distances
+		p.byGroup[group].expected += count * oldDistance[distance].value() / total
+		p.byDistance[distance].expected += count * oldGroup[group].value() / total
 	}
 	class := p.class(reader, input)
-	p.byStage[class/distances].found++
+	p.byGroup[class/distances].found++
 	p.byDistance[class%distances].found++
-	p.Stages[input] = max(p.Stages[input], Spotted)
 	p.reweigh()
 }

@@ -1,7 +1,8 @@
 package inject
 
 // The prior of bisect.go saves 17% of the experiments on ISCAS-85 cones whose wires
-// are in the order of their file, and 6% on shuffled circuits of fan-in 3.
+// are in the order of their file, 14% on a shuffled multiplier, and 6% on shuffled circuits
+// of fan-in 3.
 
 const (
 	// workPerExperiment is the computing that each answered experiment pays for, in

@@ -58,7 +58,8 @@ func Load(saved Saved) (*circuit.Network[float64], error) {
 	gates := make([]circuit.Gate[float64], len(saved.Gates))
 	for wire, s := range saved.Gates {
 		var err error
-		if gates[wire], err = s.load(); err != nil {
+		gates[wire], err = s.load()
+		if err != nil {
 			return nil, fault.Invalid("saved analog circuit: wire %d: %w", wire, err)
 		}
 	}

@@ -28,6 +28,7 @@
 // # Files
 //
 //	learn.go      the main loop, and the order of the wires
+//	answers.go    how experiments are asked, and the noise
 //	paths.go      step 1
 //	inputs.go     step 2, with shortcuts.go for side wires
 //	read.go       step 3, with curve.go for the curves

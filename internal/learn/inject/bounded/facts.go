@@ -162,7 +162,8 @@ func (s *solver) suspects(suspects []int, c conflict, wires []int) []int {
 func (s *solver) closest(conflicts []conflict, wires []int, room int) (best conflict, suspects []int) {
 	var own []int
 	for _, c := range conflicts {
-		if own = s.suspects(own[:0], c, wires); best == nil || len(own) < len(suspects) {
+		own = s.suspects(own[:0], c, wires)
+		if best == nil || len(own) < len(suspects) {
 			best, suspects = c, slices.Clone(own)
 		}
 		if room == 1 { // one wire must resolve them all

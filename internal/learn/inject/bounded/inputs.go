@@ -28,6 +28,7 @@ func (s *solver) prove() bool {
 		case len(suspects) == 1:
 			if !s.Capped() {
 				s.prior.Record(s.id, suspects[0], others)
+				s.prior.Groups[suspects[0]] = max(s.prior.Groups[suspects[0]], spotted)
 			}
 			s.inputs = append(s.inputs, suspects[0])
 		case len(s.facts) == before:

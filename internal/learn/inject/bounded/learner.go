@@ -38,6 +38,12 @@ type wire struct {
 	conditional bool
 }
 
+// The groups of the prior. The wires that are in neither are in group 0.
+const (
+	spotted = 1 // some wire reads it
+	reached = 2 // its own gate has been sought
+)
+
 type learner struct {
 	*inject.Target[int]
 	wires       []wire
@@ -163,7 +169,7 @@ func (l *learner) downstream(from int) packed.Vector {
 func (l *learner) solve(wave []int) {
 	l.search.reset()
 	for _, w := range wave {
-		l.prior.Stages[w] = inject.Reached
+		l.prior.Groups[w] = reached
 	}
 	gates := make([]*table, len(wave))
 	l.together(len(wave), func(i int, ask asker) { gates[i] = l.newSolver(wave[i], ask).settle() })

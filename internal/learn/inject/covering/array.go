@@ -68,9 +68,10 @@ func pairs(f *gf.Field, columns int) Array {
 		places = append(places, reach)
 	}
 	return Array{1 + len(places)*(q*q-1), func(row, column int) int {
-		if row--; row < 0 {
+		if row == 0 {
 			return 0
 		}
+		row--
 		return polynomial(f, 1+row%(q*q-1), 2, column/places[row/(q*q-1)]%(q+1))
 	}}
 }
@@ -126,7 +127,8 @@ func multiply(f *gf.Field, columns, copies int) Array {
 		if row < three.Rows {
 			return three.At(row, original)
 		}
-		if row -= three.Rows; row < sloped {
+		row -= three.Rows
+		if row < sloped {
 			return f.Add(two.At(row/(q-1), original), f.Mul(1+row%(q-1), point))
 		}
 		row -= sloped

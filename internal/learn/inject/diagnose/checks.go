@@ -48,7 +48,7 @@ func (t *tester) goals(w int, patterns [][]int, try func(g goal) bool) bool {
 // not been. That shows any missing input of an AND or OR that is not a side wire.
 func (t *tester) everyBackground(g goal) bool {
 	for background := range t.Values {
-		if !g.backgrounds.At(background) && t.prepare(g, background) && !t.send(g) {
+		if g.carried[background] == nil && t.prepare(g, background) && !t.send(g) {
 			return false
 		}
 	}
@@ -64,16 +64,6 @@ func (t *tester) checkQuickly(w int) bool {
 		return t.goals(w, s.critical, once) && t.goals(w, s.others, once)
 	}
 	return t.goals(w, s.critical, t.everyBackground) && t.goals(w, s.others[:min(len(s.others), 1)], once)
-}
-
-// checkBoundary tries all the critical patterns of a gate on every background.
-func (t *tester) checkBoundary(w int) bool {
-	s := t.patternsOf(w)
-	t.finishWalk(s)
-	return t.goals(w, s.critical, func(g goal) bool {
-		t.search.seed = t.Rand().Uint64()
-		return t.everyBackground(g)
-	})
 }
 
 // checkOtherPaths tries the critical patterns along further paths. Several missing

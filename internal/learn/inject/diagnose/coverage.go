@@ -13,6 +13,7 @@ type coverage struct {
 	*inject.Target[int]
 	h      *hypothesis
 	claims []map[string]*claim // by wire and pattern
+	bytes  int64
 
 	// Scratch space of credit.
 	key      []byte
@@ -21,6 +22,7 @@ type coverage struct {
 	lastRead []int // by place: the last place that reads it
 	outputs  []int // by place and value: the output if that wire had that value
 	altered  []int
+	carrying packed.Vector // the background
 }
 
 // A claim is that a gate has a value on a pattern, whatever the other wires carry.
@@ -31,10 +33,12 @@ type claim struct {
 
 // Evidence sums up the tests that would have failed if the gate had a rival value.
 type evidence struct {
-	tests       int
-	random      int           // the tests whose filling was random
-	direct      int           // those of them that aimed at the gate
-	backgrounds packed.Vector // of the other tests
+	tests  int
+	random int // the tests whose filling was random
+	direct int // those of them that aimed at the gate
+
+	// carried has, for each background that has been tried, the wires that did carry it.
+	carried map[int]packed.Vector
 }
 
 // random stands for the background of a test whose filling is random.
@@ -50,11 +54,8 @@ func (d *coverage) claim(w int, pattern []int, value int) *claim {
 	if d.claims[w] == nil {
 		d.claims[w] = map[string]*claim{}
 	}
-	d.Reserve(d.Levels[w]+2, 56+d.Values/8)
+	d.grow(96 + 32*d.Levels[w])
 	c = &claim{value, make([]evidence, d.Levels[w])}
-	for i := range c.rivals {
-		c.rivals[i].backgrounds = packed.NewVector(d.Values)
-	}
 	d.claims[w][string(d.key)] = c
 	return c
 }
@@ -63,6 +64,14 @@ func (d *coverage) claim(w int, pattern []int, value int) *claim {
 func (d *coverage) credit(row []int, aim, background int) int {
 	predicted := d.h.predict(row)
 	d.findOutputs()
+	if background != random {
+		clear(d.carrying)
+		for v, value := range row {
+			if value == background || value == free && d.h.reached(v) && d.h.value[v] == background {
+				d.carrying.Flip(v)
+			}
+		}
+	}
 	for i, w := range d.h.cone {
 		d.pattern = d.pattern[:0]
 		for _, v := range d.h.inputs[w] {
@@ -71,23 +80,43 @@ func (d *coverage) credit(row []int, aim, background int) int {
 		c := d.claim(w, d.pattern, d.h.value[w])
 		for rival := range c.rivals {
 			if d.outputs[i*d.Values+rival] != predicted {
-				c.rivals[rival].add(background, w == aim)
+				d.enter(&c.rivals[rival], background, w == aim)
 			}
 		}
 	}
 	return predicted
 }
 
-func (e *evidence) add(background int, direct bool) {
+func (d *coverage) enter(e *evidence, background int, direct bool) {
 	e.tests++
-	if background != random {
-		e.backgrounds.Set(background, true)
+	if background == random {
+		e.random++
+		if direct {
+			e.direct++
+		}
 		return
 	}
-	e.random++
-	if direct {
-		e.direct++
+	if e.carried == nil {
+		e.carried = map[int]packed.Vector{}
 	}
+	seen := e.carried[background]
+	if seen == nil {
+		e.carried[background] = slices.Clone(d.carrying)
+		d.grow(160 + 8*len(d.carrying))
+	}
+	for i := range seen {
+		seen[i] |= d.carrying[i]
+	}
+}
+
+func (d *coverage) grow(bytes int) {
+	d.bytes += int64(bytes)
+	d.Reserve(1, bytes)
+}
+
+func (d *coverage) forget() {
+	clear(d.claims)
+	d.Reserved, d.bytes = d.Reserved-d.bytes, 0
 }
 
 // findOutputs sets outputs for the cone of the last prediction. It works back

@@ -25,7 +25,7 @@
 //	learner.go     the main loop
 //	hypothesis.go  the circuit so far, and its predictions
 //	tester.go      step 1: the order of the tests, and how one is made and sent
-//	checks.go      the kinds of test
+//	checks.go      the kinds of test, with sides.go for those that vary the side wires
 //	patterns.go    the patterns on which a gate is tested
 //	search.go      the search for a sensitized path
 //	blame.go       step 2

@@ -178,6 +178,7 @@ func (l *learner) move(w int, f *fact, row, goal []int, movable func(v int) bool
 		}
 		halve := inject.Evenly
 		if !l.Capped() { // else the order of the wires keeps within the cap
+			l.h.distances(w, l.prior.Groups)
 			l.prior.Sort(w, wires)
 			halve = func(wires []int) int { return l.prior.Halve(w, wires) }
 		}

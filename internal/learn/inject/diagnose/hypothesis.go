@@ -102,3 +102,24 @@ func (h *hypothesis) connected() []int {
 	h.predict(packed.NewRow[int](len(h.gates)))
 	return slices.Clone(h.cone)
 }
+
+// distances stores how many edges, in either direction, separate each wire from w. Far
+// wires share a number, and those that nothing reads have another.
+func (h *hypothesis) distances(w int, distance []uint8) {
+	const far, unread = inject.MaxGroups - 2, inject.MaxGroups - 1
+	for v, readers := range h.readers {
+		distance[v] = far
+		if len(readers) == 0 {
+			distance[v] = unread
+		}
+	}
+	distance[w] = 0
+	for queue := []int{w}; len(queue) > 0 && distance[queue[0]] < far-1; queue = queue[1:] {
+		for _, v := range slices.Concat(h.inputs[queue[0]], h.readers[queue[0]]) {
+			if distance[v] >= far {
+				distance[v] = distance[queue[0]] + 1
+				queue = append(queue, v)
+			}
+		}
+	}
+}

@@ -77,7 +77,7 @@ func (l *learner) learn() {
 		l.tester.quick()
 		if taught > sweepCost*l.Wires {
 			taught = 0
-			l.tester.sweep(l.tester.checkBoundary)
+			l.tester.sweepBoundaries()
 		}
 		cost := l.tester.cost()
 		if !trusting && !l.Enumerates(cost) {

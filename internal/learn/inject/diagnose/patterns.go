@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/model/logic"
 	"github.com/querylearn/querylearn/internal/model/minimize"
@@ -21,6 +22,8 @@ type patterns struct {
 	others   [][]int // only the first few until complete
 	complete bool
 	listed   map[string]bool // the patterns so far
+
+	passes []packed.Vector // see passing; nil until needed
 
 	plain       bool
 	andOr       bool // all the inputs matter at the first critical pattern, and only there

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/inject"
 )
 
@@ -20,19 +21,25 @@ type tester struct {
 	signs    signs
 	room     room
 
-	waiting []int // for quick tests
-	queued  []bool
-	batch   []test // not yet asked
-	streak  int    // passed since the last failure
+	waiting   []int // for quick tests
+	queued    []bool
+	batch     []test // not yet asked
+	streak    int    // passed since the last failure
+	sent      []test
+	recounted int // the version for which the coverage was last counted again
 
 	row, filling []int
 	background   int // of the filling
+
+	possible [][]packed.Vector   // by background; see possibleSides
+	wanted   func(wire int) bool // if not nil, the wires to fill first under a cap
 }
 
-// A test is an experiment that aims at one gate, and awaits its answer.
+// A test is an experiment that aims at one gate.
 type test struct {
 	experiment experiment
 	wire       int
+	background int
 	predicted  int
 	passed     int // like tests before it
 }
@@ -41,7 +48,7 @@ func newTester(l *learner) *tester {
 	n := l.Wires
 	t := &tester{
 		Target: l.Target, l: l, h: l.h, patterns: make([]*patterns, n), queued: make([]bool, n),
-		coverage: &coverage{Target: l.Target, h: l.h, claims: make([]map[string]*claim, n), place: make([]int, n)},
+		coverage: &coverage{Target: l.Target, h: l.h, claims: make([]map[string]*claim, n), place: make([]int, n), carrying: packed.NewVector(n)},
 		room:     room{pins: make([]int, n)},
 		row:      make([]int, n), filling: make([]int, n),
 	}
@@ -58,7 +65,9 @@ func (t *tester) queue(w int) {
 // changed notes that w has a new gate.
 func (t *tester) changed(w int, oldInputs []int) {
 	same := slices.Equal(oldInputs, t.h.inputs[w])
-	if !same || t.Values == 2 || t.l.newGate != nil { // a table's patterns depend only on its size
+	if s := t.patterns[w]; s != nil && same && t.Values > 2 && t.l.newGate == nil {
+		s.passes = nil // a table's patterns depend only on its size
+	} else {
 		t.patterns[w] = nil
 	}
 	if !same {
@@ -93,10 +102,37 @@ func (t *tester) full() {
 	for {
 		t.quick()
 		t.room.needed = 0
-		if t.sweep(t.checkBoundary) && widely(false) && widely(true) {
+		if t.sweepBoundaries() && widely(false) && t.recount() && widely(true) {
 			return
 		}
 	}
+}
+
+func (t *tester) sweepBoundaries() bool {
+	t.possible = make([][]packed.Vector, t.Values)
+	return t.sweep(t.checkBoundary)
+}
+
+// recount rebuilds the coverage if the hypothesis has changed, because a test proves
+// nothing if the path that it relied on was blocked. It reports whether the coverage
+// was already sound.
+func (t *tester) recount() bool {
+	if t.recounted == t.h.version {
+		return true
+	}
+	t.recounted = t.h.version
+	t.coverage.forget()
+	var failed []experiment
+	for _, test := range t.sent {
+		test.experiment.Unpack(t.row)
+		if t.coverage.credit(t.row, test.wire, test.background) != t.Ask(test.experiment) {
+			failed = append(failed, test.experiment)
+		}
+	}
+	for _, e := range failed {
+		t.l.absorb(e)
+	}
+	return false
 }
 
 // sweep checks the connected wires, and reports whether nothing had to change.
@@ -115,8 +151,9 @@ func (t *tester) sweep(check func(w int) bool) bool {
 	return t.flush() && t.h.version == version
 }
 
-// prepare puts a test for a goal in row, if it finds a path.
-func (t *tester) prepare(g goal, background int) bool {
+// prepare puts a test for a goal in row, if it finds a path on which the required wires
+// carry the background.
+func (t *tester) prepare(g goal, background int, required ...int) bool {
 	if background == random {
 		t.randomize(t.filling, t.Levels)
 	} else if t.background != background {
@@ -131,6 +168,9 @@ func (t *tester) prepare(g goal, background int) bool {
 	for i, v := range t.h.inputs[g.wire] {
 		p.pin(v, g.pattern[i])
 	}
+	for _, v := range required {
+		p.pin(v, background)
+	}
 	if !t.findPath(g) {
 		return false
 	}
@@ -140,6 +180,7 @@ func (t *tester) prepare(g goal, background int) bool {
 		t.row[v] = free
 	}
 	if t.Capped() { // diagnosing a failure takes one more wire
+		t.Shed(t.row, t.MaxFixed-1, func(v int) bool { return p.isSet(v) || t.wanted != nil && t.wanted(v) })
 		t.Shed(t.row, t.MaxFixed-1, p.isSet)
 	}
 	if background == random && t.shares() {
@@ -184,7 +225,7 @@ func (t *tester) sways(v, reader int, values []int) bool {
 // grow while tests pass, so that workers have something to share. It reports false if
 // some test failed.
 func (t *tester) send(g goal) bool {
-	next := test{experiment: t.Pack(t.row), wire: g.wire}
+	next := test{experiment: t.Pack(t.row), wire: g.wire, background: t.background}
 	if t.background == random {
 		next.passed = g.direct
 	}
@@ -206,8 +247,11 @@ func (t *tester) flush() bool {
 	var answers []int
 	t.Testing(func() { answers = t.AskAll(nil, experiments) })
 	t.streak += len(t.batch)
+	t.Reserve(len(t.batch), 48)
 	ok := true
 	for i, test := range t.batch {
+		test.experiment = t.Shared(test.experiment)
+		t.sent = append(t.sent, test)
 		if answers[i] == test.predicted {
 			continue
 		}

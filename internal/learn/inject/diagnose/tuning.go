@@ -8,6 +8,11 @@ package diagnose
 //	                                      inputs, and one run in six fails
 //	pushing those facts to the boundary   about the same
 //	testing at the primes of a cover      one cone of 796 is no longer exact
+//	giving each side wire each value      10 of 25 runs on a multiplier are not exact
+//	skipping those that cannot have it    1.5 to 1.9 times the time
+//	recounting the coverage               1 of those 25 is not exact
+//	further paths                         5 of 56 dense circuits are not exact
+//	pruning inputs, or releasing wires    every capped run fails
 //
 // The quotas below are insurance against rare terms, so they cost experiments. Tests
 // that aim at the gate itself are up to 40% of a run, further paths up to half, the

@@ -37,7 +37,8 @@ func (l *andOrLearner) Update(_ context.Context, in, allowed []int) (bool, error
 		}
 	}
 	if best == nil {
-		if best = l.parity(); best == nil {
+		best = l.parity()
+		if best == nil {
 			return false, nil
 		}
 	}
@@ -95,7 +96,8 @@ func (l *andOrLearner) parity() *circuit.Wide {
 		if bit == 0 {
 			continue
 		}
-		if terms = append(terms, lead); lead == 1 {
+		terms = append(terms, lead)
+		if lead == 1 {
 			g.Invert = true
 		} else {
 			g.In = append(g.In, l.candidates[lead-2])
