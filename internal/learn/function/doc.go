@@ -18,8 +18,8 @@
 //     long run, which gives the whole a polynomial bound. One in the learned order gets
 //     most of the queries while the graph has low rank (portfolio.go).
 //  6. With no teacher, a tester (tester.go) tries random inputs that follow the hypothesis
-//     (random.go, walk.go) and a systematic sweep of its edges (sweep.go). On a small
-//     domain it tries every input instead.
+//     (random.go, walk.go, corner.go) and a systematic sweep of its edges (sweep.go). On
+//     a small domain it tries every input instead.
 //
 // The constants are in tuning.go, and guide.go lets a caller steer the learner.
 //

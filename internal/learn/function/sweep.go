@@ -27,12 +27,22 @@ func (t *tester) sweep(g *graph) iter.Seq[packed.Vector] {
 		for i := range scattered(2*g.size()*len(backgrounds)*testsPerEdge, t.rng) {
 			variant, pair := i%testsPerEdge, i/testsPerEdge
 			e, b := firstEdge+edge(pair/len(backgrounds)), backgrounds[pair%len(backgrounds)]
-			copy(x, b.point)
-			for step := e; step != noEdge; step = b.entries[step.source()] {
-				x.Set(g.variable(step.source()), step.bit() == 1)
-			}
+			g.lead(x, b, e)
 			if g.tellApart(x, e, variant, t.rng) && !yield(x) {
 				return
+			}
+		}
+
+		// A second pass takes each edge on the way to a corner.
+		for _, b := range backgrounds {
+			prefixes := g.cornerPrefixes(b)
+			for e := range g.edgesDown {
+				copy(x, prefixes[e.source()])
+				x.Set(g.variable(e.source()), e.bit() == 1)
+				g.endInCorner(x, g.level(e.source())+1, 0)
+				if !yield(x) {
+					return
+				}
 			}
 		}
 	}
@@ -48,6 +58,19 @@ type background struct {
 
 func (g *graph) newBackground(point packed.Vector) background {
 	return background{slices.Clone(point), g.nearestEntries(point)}
+}
+
+// lead sets x to the point nearest to b that takes e, if that is an edge, and returns its
+// distance.
+func (g *graph) lead(x packed.Vector, b background, e edge) (distance int32) {
+	copy(x, b.point)
+	for ; e != noEdge; e = b.entries[e.source()] {
+		if variable := g.variable(e.source()); x.Bit(variable) != e.bit() {
+			x.Flip(variable)
+			distance++
+		}
+	}
+	return distance
 }
 
 // scattered yields the numbers below count. A random stride spreads the first evenly.
@@ -69,7 +92,6 @@ const (
 	nextIsZero = rivalsPerEdge + iota // runs on to a state that is not idle, whose bit then decides
 	nextIsOne
 	leaveRest // leaves the rest to the background
-	endInCorner
 	testsPerEdge
 )
 
@@ -78,9 +100,6 @@ func (g *graph) tellApart(x packed.Vector, e edge, variant int, rng *rand.Rand) 
 	r := g.target(e)
 	switch variant {
 	case leaveRest:
-		return true
-	case endInCorner:
-		g.endInCorner(x, g.level(r), 0)
 		return true
 	case nextIsZero, nextIsOne:
 		for !r.IsLeaf() && g.idle(r) {

@@ -4,7 +4,6 @@ package function
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/bdd"
@@ -67,67 +66,6 @@ func (g *graph) endWithDiscriminator(x packed.Vector, r bdd.Ref) {
 	if at := g.states[r].fork; at >= 0 {
 		for _, variable := range g.order[g.level(r):] {
 			x.Set(variable, g.forks[at].suffix.At(variable))
-		}
-	}
-}
-
-// measure brings the states' heights up to date. They only guide tests, so in a large
-// graph a few edits may wait.
-func (g *graph) measure() {
-	if g.edits <= g.size()/256 {
-		return
-	}
-	g.edits = 0
-	for level := range slices.Backward(g.order) {
-		for _, r := range g.cuts[level].states {
-			child := g.nodes[r].Child
-			g.states[r].height = int32(bdd.Leaf(!g.idle(r))) + max(g.states[child[0]].height, g.states[child[1]].height)
-		}
-	}
-}
-
-// A detour is a state that a prefix would reach if one of its bits were flipped, and the
-// number of such bits.
-type detour struct {
-	state bdd.Ref
-	flips int32
-}
-
-// endInCorner overwrites bits of x from a level down so that it is a corner: many single
-// flips change its value, as where a number equals the bound that it is compared with.
-// Special cases gather there, and chance almost never reaches one. It keeps each bit
-// whose opposite promises no more than slack extra.
-func (g *graph) endInCorner(x packed.Vector, from int, slack int32) {
-	g.measure()
-	r, detours := g.root, make([]detour, 0, maxDetours+1)
-	// promise weighs the flips that still matter after a bit, and the variables that may yet.
-	promise := func(bit int) int32 {
-		next := g.nodes[r].Child[bit]
-		promise := g.states[next].height
-		for _, d := range detours {
-			if g.nodes[d.state].Child[bit] != next {
-				promise += flipWorth * d.flips
-			}
-		}
-		return promise
-	}
-	for level, variable := range g.order {
-		bit := x.Bit(variable)
-		if gain := promise(bit^1) - promise(bit); level >= from && (gain > slack || gain > 0 && g.idle(r)) {
-			bit ^= 1
-			x.Flip(variable)
-		}
-		for i, d := range detours {
-			detours[i].state = g.nodes[d.state].Child[bit]
-		}
-		all := append(detours, detour{g.nodes[r].Child[bit^1], 1})
-		r, detours = g.nodes[r].Child[bit], detours[:0]
-		for _, d := range all {
-			if i := slices.IndexFunc(detours, func(kept detour) bool { return kept.state == d.state }); i >= 0 {
-				detours[i].flips += d.flips
-			} else if d.state != r && len(detours) < maxDetours {
-				detours = append(detours, d)
-			}
 		}
 	}
 }
