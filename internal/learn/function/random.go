@@ -102,6 +102,11 @@ func (t *tester) guided(x packed.Vector, g *graph, stale float64, ignoresSome bo
 		return
 	case t.chance(cornerShare * stale):
 		t.corner(x, g)
+	case t.chance(stateShare * stale):
+		// What the graph takes for one state may be two that differ only where it sees nothing.
+		r := t.state(g, false)
+		t.fill(x, fillUniform, 0)
+		g.reach(x, r, t.rng, false)
 	case t.chance(discriminatorShare):
 		// What splits one state often splits others.
 		r := t.state(g, true)

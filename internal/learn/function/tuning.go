@@ -81,13 +81,14 @@ const (
 )
 
 // Random tests. Each kind in turn takes its share of the tests that are left. Half of the
-// first five applies after staleAfter tests, or staleWaits times the usual wait for an error.
+// first six applies after staleAfter tests, or staleWaits times the usual wait for an error.
 const (
 	crossShare   = 0.5 // if there are hints
 	uniformShare = 0.25
 	generalShare = 0.13
 	leaningShare = 0.4 // if some variables seem not to matter
 	cornerShare  = 0.4
+	stateShare   = 0.4 // uniform after a random state
 
 	staleAfter, staleWaits = 100, 4
 
