@@ -17,7 +17,7 @@ var layers = map[string][]string{
 	"base":    {},
 	"algebra": {"base"},
 	"model":   {"base", "algebra"},
-	"format":  {"base", "model"},
+	"format":  {"base", "model", "compare"},
 	"compare": {"base", "algebra", "model"},
 	"session": {"base"},
 	"learn":   {"base", "algebra", "model", "compare", "session"},
