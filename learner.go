@@ -93,7 +93,7 @@ func (l *Learner[Q, A, H]) Check(ctx context.Context, o Oracle[Q, A]) error {
 // A Plan describes a run before it starts.
 type Plan struct {
 	Strategy  string    // for people; the text may change
-	Guarantee Guarantee // the most a successful run can give
+	Guarantee Guarantee // the most a successful run can give; Partial if MaxFixed may stop it
 	Queries   float64   // upper bound, or +Inf if it depends on the target's size
 	Fixed     int       // upper bound on the wires fixed in one experiment
 }
