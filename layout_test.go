@@ -21,8 +21,11 @@ var layers = map[string][]string{
 	"compare": {"base", "algebra", "model"},
 	"session": {"base"},
 	"learn":   {"base", "algebra", "model", "compare", "session"},
-	"testing": {"base", "algebra", "model", "learn", "root"},
+	"testing": {"base", "algebra", "model", "session", "learn", "root"},
 }
+
+// tools know no model but gates, so that a model may draw itself or ask a solver.
+var tools = []string{"/internal/format/dot", "/internal/compare/sat"}
 
 func TestImportsPointDownward(t *testing.T) {
 	err := fs.WalkDir(os.DirFS("internal"), ".", func(dir string, entry fs.DirEntry, err error) error {
@@ -41,8 +44,7 @@ func TestImportsPointDownward(t *testing.T) {
 			if path == module {
 				used = "root"
 			}
-			// Anything may draw itself.
-			if own && used != layer && !slices.Contains(allowed, used) && rest != "/internal/format/dot" {
+			if own && used != layer && !slices.Contains(allowed, used) && !slices.Contains(tools, rest) {
 				t.Errorf("internal/%s imports %s", dir, path)
 			}
 		}

@@ -16,13 +16,6 @@ func (l *line[A]) exhaust(format string, args ...any) {
 	l.Fail(budgetError{fault.Limit(format, args...)})
 }
 
-// MaxQueries returns the caller's limit on queries. An engine scales its limits
-// on work by it, so that one setting lets a run go on for longer.
-func (l *line[A]) MaxQueries() int64 { return l.cfg.MaxQueries }
-
-// Cheap reports whether the caller said that queries cost next to nothing.
-func (l *line[A]) Cheap() bool { return l.cfg.Cheap }
-
 // Epsilon returns the error rate that the caller accepts, or zero.
 func (l *line[A]) Epsilon() float64 { return l.cfg.Epsilon }
 
@@ -72,20 +65,6 @@ func (l *line[A]) MaxWork() float64 { return l.cfg.MaxWork }
 // Effort returns the calls that the caller wants spent on refuting the last
 // hypothesis. It is zero if the oracle is costly.
 func (l *line[A]) Effort() int64 { return l.cfg.Effort }
-
-// workPerByte turns the memory limit into a limit on arithmetic. The default
-// then allows about half a minute.
-const workPerByte = 32
-
-// LimitWork declares an engine's arithmetic so far, estimated in nanoseconds by
-// a count that does not depend on the machine. Elimination takes time that grows
-// faster than its tables, so it ends the run once the work is out of proportion
-// to the memory limit. The advice says what else the caller might change.
-func (l *line[A]) LimitWork(work int64, advice string) {
-	if work/workPerByte > l.cfg.MaxMemory {
-		l.Fail(fault.Limit("the linear algebra has outgrown the work that a MaxMemory of %d bytes allows; raise it, or %s", l.cfg.MaxMemory, advice))
-	}
-}
 
 // Hold declares that the engine's tables are about to take the given number of
 // bytes in all, and ends the run if that breaks the memory limit.

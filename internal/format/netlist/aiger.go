@@ -13,7 +13,7 @@ import (
 // An aigerReader reads AIGER 1.9. The names of the pins come last in a file, so
 // it parses all the numbers first and builds the wires afterwards.
 //
-// Package gini has a reader too, but it allocates whatever the header asks for,
+// The gini module has a reader too, but it allocates whatever the header asks for,
 // and its errors give no position.
 type aigerReader struct {
 	*builder
