@@ -32,7 +32,9 @@ func (s *searcher) edit(f *formula, how style) *formula {
 	price := s.add(f)
 	e.visit(f, s.value(f), all, leaf, price < s.budget)
 	s.remove(f)
-	s.spend(s.work + int64(visitWork*(1+len(f.literals))*(4+len(s.words))))
+	s.work += int64(visitWork * (1 + len(f.literals)) * (4 + len(s.words)))
+	s.spend(s.work)
+	s.patience -= s.work
 	s.work = 0
 	if e.part == nil {
 		return f

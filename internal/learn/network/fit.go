@@ -128,6 +128,7 @@ func (f *fit) searcher(gene int, w weights, selfLoop bool) *searcher {
 		}
 	}
 	s.floor = int(f.noise * float64(w.misfit*f.readings(gene)))
+	s.patience = searchWork * int64(max(len(f.sheets), 16))
 	s.work = int64(literals * (10 + len(s.words)))
 	return s
 }

@@ -16,6 +16,7 @@ type searcher struct {
 	floor      int    // the weight that noise makes even the true rule get wrong
 	budget     int    // a rule of this price may grow no more
 	work       int64  // not yet spent
+	patience   int64  // work left before a search settles for what it has
 	spend      Spend
 
 	// Scratch space:
@@ -188,7 +189,7 @@ func (s *searcher) search(start *formula, restarts int) []rival {
 	}
 	avoiding(nil, start)
 	var mimics []int
-	for try := 0; try < restarts && s.excess(rivals[0].formula) > simpleCost; try++ {
+	for try := 0; try < restarts && s.patience > 0 && s.excess(rivals[0].formula) > simpleCost; try++ {
 		for _, gene := range mimics {
 			s.banned[gene] = true
 		}
@@ -200,7 +201,9 @@ func (s *searcher) search(start *formula, restarts int) []rival {
 	for best := (*formula)(nil); restarts > 0 && best != rivals[0].formula; {
 		best = rivals[0].formula
 		for _, gene := range best.regulators() {
-			avoiding([]int{gene}, rivals[0].without(gene))
+			if s.patience > 0 {
+				avoiding([]int{gene}, rivals[0].without(gene))
+			}
 		}
 	}
 	return rivals

@@ -50,6 +50,10 @@ const (
 	overshoot        = 200
 	overshootPercent = 30
 
+	// The work for each sheet, counting at least 16, after which a search starts nothing
+	// new. It bounds the time on large networks with tangled rules.
+	searchWork = 2_000_000
+
 	loopLiterals = 3 // a rule with fewer is too simple to be standing in for a self-loop
 )
 
