@@ -69,12 +69,16 @@ const (
 
 func (r *Run[Q, A, M]) spendEffort(h M, harder func(int) iter.Seq[Q]) (q Q, found bool) {
 	r.effort = r.planEffort(harder != nil)
-	if r.effort.general > 0 {
-		tests := r.cfg.Domain.Tests(rand.New(rand.NewPCG(r.cfg.Seed, generalStream)))
-		r.try(h, typed[Q](tests), r.effort.general, maxFailures)
+	general := func(count int) {
+		if tests := r.cfg.Domain.Tests; tests != nil && count > 0 && len(r.failures) == 0 {
+			r.try(h, typed[Q](tests(rand.New(rand.NewPCG(r.cfg.Seed, generalStream)))), count, maxFailures)
+		}
 	}
+	general(r.effort.general)
 	if len(r.failures) == 0 && r.effort.guided > 0 {
-		r.try(h, harder(r.effort.guided), r.effort.guided, 1)
+		if unused := r.effort.guided - r.try(h, harder(r.effort.guided), r.effort.guided, 1); unused > 0 {
+			general(r.effort.general + unused)
+		}
 	}
 	return r.nextFailure(h)
 }
@@ -133,8 +137,8 @@ const (
 )
 
 // try gives h up to count different tests, and adds those that it gets wrong to the
-// failures. It stops early once it has enough of them.
-func (r *Run[Q, A, M]) try(h M, tests iter.Seq[Q], count, enough int) {
+// failures. It stops early once it has enough of them. It returns how many it gave.
+func (r *Run[Q, A, M]) try(h M, tests iter.Seq[Q], count, enough int) (total int) {
 	log := &r.tried
 	log.pass++
 	room := min(r.cfg.MaxMemory/logShare, r.freeMemory()/2)
@@ -157,10 +161,12 @@ func (r *Run[Q, A, M]) try(h M, tests iter.Seq[Q], count, enough int) {
 		log.add(fresh, answers[len(given):], room)
 		given = append(given, fresh...)
 		r.noteFailures(h, given, answers)
+		total += len(group)
 		if len(r.failures) >= enough {
-			return
+			break
 		}
 	}
+	return total
 }
 
 // unasked yields the first count tests that are not cached, and that the log does not
