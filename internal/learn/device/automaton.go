@@ -10,6 +10,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/function"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/automaton"
 	"github.com/querylearn/querylearn/internal/model/bdd"
 	"github.com/querylearn/querylearn/internal/session"
@@ -26,6 +27,7 @@ type attempt struct {
 	support    []int
 	background packed.Bits
 	run        *function.Run
+	patience   search.Patience // of the closing tests
 
 	work, bytes int64   // of the run, that the engine has been told of
 	doubt       float64 // a request is repeated each time this reaches one
@@ -151,28 +153,36 @@ func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thoroug
 		return mistakes
 	}
 	o, states := a.output, statesOf(h)
-	closed := o.refutations >= maxRefutations
-	patience := lightTests + states/statesPerLightTest
-	if closed {
-		patience = a.closingTests(states)
+	closed := false
+	closingTests := func() []packed.Bits {
+		before := a.run.Asked()
+		mistakes := test(a.patience.Tests(a.closingFloor(states)), true)
+		if len(mistakes) > 0 {
+			a.patience.Refuted(a.run.Asked() - before)
+		}
+		closed = true
+		return mistakes
 	}
-	mistakes := test(patience, closed)
+	mistakes := test(lightTests+states/statesPerLightTest, false)
+	if len(mistakes) == 0 && o.refutations >= maxRefutations {
+		mistakes = closingTests()
+	}
 	for len(mistakes) == 0 {
 		a.account()
 		if entry := o.settle(); entry >= 0 {
 			return a.counterexample(entry)
 		}
 		if !closed {
-			mistakes, closed = test(a.closingTests(states), true), true
+			mistakes = closingTests()
 		}
 		o.finished = len(mistakes) == 0
 	}
 	return mistakes
 }
 
-// closingTests returns how many random tests of its own the learner's last hypothesis
+// closingFloor returns the fewest random tests of its own that the learner's last hypothesis
 // must pass. Those that can find a missing input share a number among them.
-func (a *attempt) closingTests(states int) int {
+func (a *attempt) closingFloor(states int) int {
 	e, tests := a.output.engine, ownTests+ownTestsPerState*states+a.run.Asked()/ownTestsDivisor
 	if len(a.support) == len(e.vars) {
 		tests += wideTests / e.wide
