@@ -115,12 +115,21 @@ func (a *bitAutomaton) Transitions() iter.Seq[Transition] {
 // nodes.
 const maxFormulaNodes = 200
 
+// longFormula is the length in bytes from which String also tries the input as a number.
+const longFormula = 100
+
 func (a *bitAutomaton) String() string {
 	states, width := a.machine.Size()
 	text := fmt.Sprintf("automaton over %v with %d states, width %d, on %d of %d variables",
 		a.Field(), states, width, len(a.machine.Order()), a.vars)
 	if d := a.machine.Diagram(); d != nil && d.Size() <= maxFormulaNodes {
 		formula, _ := explainWithin(context.Background(), a, nil, explain.Brief) // a small diagram cannot fail
+		if a.vars <= 64 && len(formula) > longFormula {
+			number, _ := explainWithin(context.Background(), a, []Port{{Name: "x", Bits: a.vars}}, explain.Brief)
+			if 2*len(number) < len(formula) {
+				formula = number + " // x is the input as a number"
+			}
+		}
 		text += "\n" + formula
 	}
 	return text

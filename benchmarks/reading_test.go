@@ -168,7 +168,7 @@ func randomFilter(sites [2]uint64, rng *rand.Rand) filter {
 
 func BenchmarkFirewall(b *testing.B) {
 	t := newTable(b, "firewall", "Firewall of 20 rules", "Lines", "Bytes", "Time", "Points where the model is wrong")
-	for seed := range uint64(4) {
+	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		sites, denials := [2]uint64{rng.Uint64N(1 << 32), rng.Uint64N(1 << 32)}, 7*int(seed%2)
 		filters := make([]filter, 20)

@@ -28,7 +28,7 @@ const (
 
 // planEffort shares out the Effort. It leaves half of what MaxQueries still allows,
 // so that the engine can mend an error that the tests find.
-func (r *Run[Q, A, M]) planEffort(guided bool) effort {
+func (r *Run[Q, A, M]) planEffort(own Tests[Q]) effort {
 	spare := float64(r.Spare())
 	if r.cfg.Epsilon > 0 && !r.cfg.Cheap {
 		spare -= SampleSize(r.cfg.Epsilon, ProbableDelta(r.cfg.Delta), r.samplings+1)
@@ -40,11 +40,11 @@ func (r *Run[Q, A, M]) planEffort(guided bool) effort {
 	}
 
 	e := effort{sampled: int(min(float64(total/sampledShare), spare/sampledShare)), repeats: min(total/repeatShare, r.Asked())}
-	rest := total - e.sampled - e.repeats
+	rest := total - e.sampled - e.repeats - min(own.Passed, total/guidedShare)
 	switch {
 	case r.cfg.Domain.Tests == nil:
 		e.guided = rest
-	case guided:
+	case own.Harder != nil:
 		e.guided = total / guidedShare
 	}
 	e.general = rest - e.guided
@@ -67,8 +67,8 @@ const (
 	callerStream
 )
 
-func (r *Run[Q, A, M]) spendEffort(h M, harder func(int) iter.Seq[Q]) (q Q, found bool) {
-	r.effort = r.planEffort(harder != nil)
+func (r *Run[Q, A, M]) spendEffort(h M, own Tests[Q]) (q Q, found bool) {
+	r.effort = r.planEffort(own)
 	general := func(count int) {
 		if tests := r.cfg.Domain.Tests; tests != nil && count > 0 && len(r.failures) == 0 {
 			r.try(h, typed[Q](tests(rand.New(rand.NewPCG(r.cfg.Seed, generalStream)))), count, maxFailures)
@@ -76,7 +76,7 @@ func (r *Run[Q, A, M]) spendEffort(h M, harder func(int) iter.Seq[Q]) (q Q, foun
 	}
 	general(r.effort.general)
 	if len(r.failures) == 0 && r.effort.guided > 0 {
-		if unused := r.effort.guided - r.try(h, harder(r.effort.guided), r.effort.guided, 1); unused > 0 {
+		if unused := r.effort.guided - r.try(h, own.Harder(r.effort.guided), r.effort.guided, 1); unused > 0 {
 			general(r.effort.general + unused)
 		}
 	}

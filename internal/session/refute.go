@@ -18,6 +18,10 @@ type Tests[Q ~string] struct {
 	// hypothesis was given costs nothing.
 	Harder func(count int) iter.Seq[Q]
 
+	// Passed is how many tests the engine has already given this hypothesis. They count
+	// toward the Effort, up to a quarter of it.
+	Passed int
+
 	// Promises says that the engine will call [Run.Promise] if the hypothesis passes,
 	// so that no Effort is spent on it.
 	Promises bool
@@ -87,7 +91,7 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 		if r.enumerated != nil || r.affordsEnumeration() {
 			return r.enumerate(h)
 		}
-		if q, found = r.spendEffort(h, tests.Harder); found {
+		if q, found = r.spendEffort(h, tests); found {
 			return q, true
 		}
 	}

@@ -86,7 +86,9 @@ func (e *engine) step() (done bool) {
 		}
 		return false
 	}
-	return !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder})
+	// The outputs' closing tests may have shared queries, so only the longest count.
+	longest := slices.MaxFunc(e.outputs, func(a, b *output) int { return a.passed - b.passed }).passed
+	return !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder, Passed: e.tester.stood + longest})
 }
 
 // advance learns until every output is finished or abandoned. A teacher takes the place

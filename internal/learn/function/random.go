@@ -72,15 +72,42 @@ func (t *tester) blind(x packed.Vector, stale float64) bool {
 }
 
 // crossHints sets x to a hint with a run or two of bytes from another. Hints stand for
-// rules, and a model is likely to be wrong where two rules meet.
+// rules, and a model is likely to be wrong where two rules meet. The bytes may instead be
+// a fill, which can lift a broad rule that hides the hint's own.
 func (t *tester) crossHints(x packed.Vector) {
 	t.mistakes[t.rng.IntN(t.hints)].Unpack(x)
-	other, bytes := t.mistakes[t.rng.IntN(t.hints)], (t.vars+7)/8
+	other, bytes := t.spare, (t.vars+7)/8
+	t.mistakes[t.rng.IntN(t.hints)].Unpack(other)
+	if t.chance(0.3) {
+		t.fill(other, fillUniform+fill(t.rng.IntN(3)), 0)
+	}
 	for range 1 + t.rng.IntN(2) {
 		a, b := t.rng.IntN(bytes), t.rng.IntN(bytes)
 		for variable := 8 * min(a, b); variable < min(8*max(a, b)+8, t.vars); variable++ {
 			x.Set(variable, other.At(variable))
 		}
+	}
+}
+
+// moveToBoundary reads one or two bytes of x as a number, and moves that to near where the
+// hypothesis changes its answer. A range that ends a little off is wrong only there.
+func (t *tester) moveToBoundary(x packed.Vector, tr trial) {
+	from := 8 * t.rng.IntN((t.vars+7)/8)
+	width := min(8<<t.rng.IntN(2), t.vars-from)
+	start, answer := 0, tr.eval(x)
+	for i := range width {
+		start |= x.Bit(from+i) << i
+	}
+	direction := 1 - 2*t.rng.IntN(2)
+	holds := func(steps int) bool {
+		t.oracle.spend(tr.cost)
+		for i := range width {
+			x.Set(from+i, (start+direction*steps)>>i&1 == 1)
+		}
+		return tr.eval(x) == answer
+	}
+	if far := 1 + t.rng.IntN(1<<width); !holds(far) {
+		holds(search.Bisect(0, far, holds) + t.rng.IntN(2))
 	}
 }
 

@@ -217,6 +217,13 @@ func (t *tester) harder(tr trial) iter.Seq[packed.Bits] {
 		for {
 			t.oracle.spend(tr.cost)
 			tr.make(x, 1)
+			if t.hints > 0 && t.chance(boundaryShare) {
+				t.mistakes[t.rng.IntN(t.hints)].Unpack(x)
+				if t.chance(0.25) {
+					t.crossHints(x)
+				}
+				t.moveToBoundary(x, tr)
+			}
 			if !yield(t.oracle.arena.Pack(x)) {
 				return
 			}

@@ -127,3 +127,7 @@ const (
 
 	bytesPerVariable, bytesPerState = 8, 320
 )
+
+// boundaryShare is the part of the Effort's guided tests that go to the ends of ranges, if
+// there are hints. BenchmarkFirewall set it.
+const boundaryShare = 0.5
