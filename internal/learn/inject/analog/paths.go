@@ -33,11 +33,12 @@ func (l *learner) newPath(w *wire, free func(id int) bool, value func(id int) fl
 }
 
 // under returns p with every wire that a row fixes as a side. Its anchors then differ
-// from the row only in the wire itself, even if a gate on the path lacks an input.
-func under(p *path, row []float64) *path {
-	wider := &path{Wires: p.Wires}
+// from the row only in the wire itself, even if a gate on the path lacks an input. If the
+// cap leaves no room for an anchor, it keeps its own sides.
+func (l *learner) under(p *path, row []float64) *path {
+	wider, room := &path{Wires: p.Wires}, packed.CountFixed(row) < l.MaxFixed
 	for id, v := range row {
-		if v != packed.Free {
+		if v != packed.Free && (room || slices.Contains(p.Sides, id)) {
 			wider.Sides, wider.Values = append(wider.Sides, id), append(wider.Values, v)
 		}
 	}

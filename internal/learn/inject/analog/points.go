@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/analoggate"
 )
 
@@ -124,32 +123,102 @@ func (b *builder) trials(c *cell) [][]float64 {
 	for _, sign := range []float64{-1, 1} {
 		d.add(d.bestOf(64*inputs, func(fractions []float64) float64 { return sign * value(fractions) }), gap)
 	}
-	d.addUnseenValue()
+	d.addRamps()
+	d.addRivals()
 	return d.points
 }
 
-// addUnseenValue adds a point at which the patch is in the middle of the widest gap
-// between its values at the samples. A patch may fit them all by leaping through values
-// that the gate never takes there.
-func (d *pointSet) addUnseenValue() {
-	value := func(fractions []float64) float64 { return d.cell.at(d.cell.point(fractions)) }
-	order, values := search.Range(len(d.cell.samples)), make([]float64, len(d.cell.samples))
-	for i := range order {
-		values[i] = value(d.taken[i])
+// addRamps adds points halfway up the patch's longest climbs between neighbouring
+// samples. A patch may fit them all by leaping from one branch to another, through
+// values that the gate never takes there.
+func (d *pointSet) addRamps() {
+	type ramp struct {
+		from, to int
+		detour   float64
 	}
-	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
-	rise := func(k int) float64 { return values[order[k+1]] - values[order[k]] }
-	k := slices.MaxFunc(search.Range(len(order)-1), func(j, k int) int { return cmp.Compare(rise(j), rise(k)) })
-
-	from, to, wanted := d.taken[order[k]], d.taken[order[k+1]], values[order[k]]+rise(k)/2
-	for range 16 {
-		if middle := midpoint(from, to); value(middle) < wanted {
-			from = middle
-		} else {
-			to = middle
+	var ramps []ramp
+	c := d.cell
+	values := make([]float64, len(c.samples))
+	for i, s := range c.samples {
+		values[i] = c.at(s.x)
+	}
+	reach := c.neighbourhood()
+	for i, s := range c.samples {
+		d.b.spend(i)
+		worst := ramp{detour: d.b.w.tolerance}
+		for j := range c.samples {
+			if distance(d.taken[i], d.taken[j]) > reach || values[j] <= values[i] {
+				continue
+			}
+			for _, curve := range s.curves {
+				line := &curve.predicted
+				if detour := line.span(interval{values[i], values[j]}) - 0.9*math.Abs(line.at(values[j])-line.at(values[i])); detour > worst.detour {
+					worst = ramp{i, j, detour}
+				}
+			}
+		}
+		if worst.from != worst.to {
+			ramps = append(ramps, worst)
 		}
 	}
-	d.add(from, 1e-6)
+	slices.SortStableFunc(ramps, func(a, b ramp) int { return cmp.Compare(b.detour, a.detour) })
+	for _, r := range ramps[:min(len(ramps), 2*len(c.box)+2)] {
+		from, to := d.taken[r.from], d.taken[r.to]
+		for range 12 {
+			if middle := midpoint(from, to); c.at(c.point(middle)) < (values[r.from]+values[r.to])/2 {
+				from = middle
+			} else {
+				to = middle
+			}
+		}
+		d.add(from, 1e-6)
+	}
+}
+
+// addRivals adds points between neighbouring samples where another branch of one
+// is about as near to the other as the patch's own value. The gate may cross a fold
+// in the curves there and come back, while the patch sails smoothly past.
+func (d *pointSet) addRivals() {
+	type pair struct {
+		from, to int
+		gap      float64
+	}
+	var pairs []pair
+	c, reach := d.cell, d.cell.neighbourhood()
+	for i, s := range c.samples {
+		if len(s.branches) < 2 {
+			continue
+		}
+		d.b.spend(len(c.samples))
+		own := s.nearest(c.at(s.x))
+		for j, t := range c.samples {
+			if i == j || distance(d.taken[i], d.taken[j]) > reach {
+				continue
+			}
+			const plausibleSlope = 3
+			y, gap := c.at(t.x), distance(s.x, t.x)
+			for k := range s.branches {
+				if rival := &s.branches[k]; rival != own && math.Abs(rival.nearest(y)-y) < plausibleSlope*gap {
+					if stake := rival.slope * math.Abs(rival.middle()-own.middle()); stake > 2*d.b.w.tolerance {
+						pairs = append(pairs, pair{i, j, gap})
+					}
+				}
+			}
+		}
+	}
+	d.b.Rand().Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
+	most := len(d.points) + len(c.samples)/2
+	for _, p := range pairs {
+		if len(d.points) < most && p.gap > 1.0/32 {
+			d.add(midpoint(d.taken[p.from], d.taken[p.to]), reach/5)
+		}
+	}
+}
+
+// neighbourhood returns a fraction of the cell's sides that takes in the nearest
+// few samples to a point.
+func (c *cell) neighbourhood() float64 {
+	return 1.5 * math.Pow(float64(len(c.samples)), -1/float64(len(c.box)))
 }
 
 func midpoint(a, b []float64) []float64 {

@@ -134,7 +134,7 @@ func (l *learner) sweepSides(w *wire, below []bool, clues ...clue) (witness, boo
 				if packed.CountFixed(row) > l.MaxFixed {
 					return witness{}, false
 				}
-				moved = append(moved, clue{under(c.path, row), row})
+				moved = append(moved, clue{l.under(c.path, row), row})
 			}
 		}
 		values[id] = levels[0]

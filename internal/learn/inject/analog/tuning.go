@@ -10,6 +10,8 @@ package analog
 //	testing the readers of a rough table  a narrow spike in a reader doubles the experiments
 //	varying paths, smoothing the jumps    together, one circuit in thirty with shortcuts
 //	of curves, halving where cells bend   goes over the tolerance
+//	sampling on ramps and between rival   one circuit in twenty goes over a tolerance
+//	branches                              of 0.01, behind a fold
 //	anchoring exactly before a shortcut   false edges
 
 // The error allowed to one gate, as a share of the tolerance.
@@ -67,8 +69,8 @@ const (
 // Fits.
 const (
 	firstSamples        = 10
-	firstSamplesPerPair = 32 // of inputs
-	trialsPerInput      = 4  // fresh points for a new patch
+	firstSamplesPerPair = 30 // of inputs
+	trialsPerInput      = 3  // fresh points for a new patch
 
 	maxFits     = 3 // before a cell is halved
 	maxFitSteps = 12
