@@ -76,6 +76,9 @@ func (row analogRow) measure(b *testing.B) []any {
 		}
 		l := ql.NewAnalogLearner(ql.Topology{Wires: target.Vars(), Output: target.Output(), FanIn: row.fanIn, MaxFixed: row.maxFixed}, analog)
 		l.Votes = row.votes
+		if row.hill {
+			l.MaxQueries = 200_000 // so that a loss does not take minutes
+		}
 
 		var result ql.Result[ql.Circuit[float64]]
 		var err error

@@ -64,8 +64,8 @@ func (l *learner) fit(c *cell, enough float64) *fitter {
 	return f
 }
 
-// starts returns flat patches that decide which branch of each sample to aim at
-// first. They also fit any cell that is small enough.
+// starts returns rough patches that decide which branch of each sample to aim at
+// first. The flat ones also fit any cell that is small enough.
 func (f *fitter) starts() (starts []analoggate.Patch) {
 	inputs, central := len(f.points[0]), 0
 	for i, u := range f.points {
@@ -76,6 +76,23 @@ func (f *fitter) starts() (starts []analoggate.Patch) {
 	branches := f.samples[central].branches
 	for _, b := range branches[:min(len(branches), 3)] {
 		starts = append(starts, analoggate.Flat(inputs, b.middle()))
+	}
+	if inputs == 0 || !slices.ContainsFunc(f.samples, func(s *sample) bool { return len(s.branches) > 1 }) {
+		return starts
+	}
+	// A tangent plane carries on through a fold, as the gate itself does.
+	for range 3 {
+		seed := f.l.Rand().IntN(len(f.points))
+		branches := f.samples[seed].branches
+		level := branches[f.l.Rand().IntN(len(branches))].middle()
+		f.aim(func(int) float64 { return level }, true)
+		reach := 2 * math.Pow(float64(inputs+1)/float64(len(f.points)), 1/float64(inputs))
+		for i, u := range f.points {
+			if distance(u, f.points[seed]) > reach {
+				f.weights[i] *= 1e-6
+			}
+		}
+		starts = append(starts, analoggate.Patch{Pieces: []analoggate.Polynomial{f.solve(inputs+1, nil, 0)}})
 	}
 	return starts
 }

@@ -33,12 +33,13 @@ type wire struct {
 	witnesses []witness
 	gate      circuit.Gate[float64]
 
-	root     *cell
-	samples  []*sample
-	suspects [][]float64 // points to add to the samples
-	clues    []clue      // for the next search for inputs
-	blamed   int
-	restarts int // of the table, on account of its readers
+	root       *cell
+	samples    []*sample
+	suspects   [][]float64 // points to add to the samples
+	clues      []clue      // for the next search for inputs
+	blamed     int
+	restarts   int // of the table, on account of its readers
+	traceSteps int // at which its curves are first evaluated
 
 	grids         []int // points per axis in each block of the sweep
 	swept, sloped bool  // the table has been through sweep and checkSlopes
@@ -75,7 +76,7 @@ func Learn(t *inject.Target[float64], a Accuracy) {
 	l.measureNoise()
 	blank := flat(nil)
 	for id := range l.wires {
-		l.wires[id] = wire{id: id, precision: precision{max(firstShare*l.Tolerance-l.noise, firstShare*l.Tolerance/2), l.noise}, gate: blank}
+		l.wires[id] = wire{id: id, precision: precision{max(firstShare*l.Tolerance-l.noise, firstShare*l.Tolerance/2), l.noise}, gate: blank, traceSteps: firstTraceSteps}
 	}
 	l.wires[l.Output].choosePaths = true
 	l.publish()

@@ -72,7 +72,7 @@ func (l *learner) predict(w *wire, p *path, steps int, tolerance float64) polyli
 }
 
 func (l *learner) newCurve(w *wire, p *path, lone bool) *curve {
-	line := l.predict(w, p, 24, w.tolerance/8)
+	line := l.predict(w, p, w.traceSteps, w.tolerance/8)
 	return &curve{path: p, predicted: line, corrected: line, lone: lone}
 }
 

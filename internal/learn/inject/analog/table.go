@@ -98,24 +98,33 @@ func (b *builder) clues(cells []*cell) (clues []clue) {
 }
 
 // repairReaders tests the readers of w at random values and those that some cells give it.
-// A narrow feature that their tables and the anchors both missed falsifies every reading
-// that falls on it. If there is one, it has that repaired and this table started again,
-// and reports true.
+// A narrow feature or an input that their gates lack falsifies every reading that it bears
+// on, and so does a feature that a curve was traced too coarsely to show. If there is one,
+// it has that repaired and this table started again, and reports true.
 func (b *builder) repairReaders(cells []*cell) bool {
 	var rows [][]float64
+	limit, coarse := firstLimit*b.Tolerance+b.noise, false
 	for i := range readerTests {
 		c := cells[b.Rand().IntN(len(cells))]
 		s := c.samples[b.Rand().IntN(len(c.samples))]
-		row := alone(s.seen[b.Rand().IntN(len(s.seen))].curve.path, b.NewRow())
-		row[b.w.id] = []float64{c.at(s.x), b.Rand().Float64()}[i%2]
-		rows = append(rows, row)
+		curve, y := s.seen[b.Rand().IntN(len(s.seen))].curve, []float64{c.at(s.x), b.Rand().Float64()}[i%2]
+		row := inject.Set(alone(curve.path, b.NewRow()), b.w.inputs, s.x)
+		row[b.w.id] = y
+		rows = append(rows, b.trim(row))
+		coarse = coarse || s.slack > limit
 	}
 	worst := slices.MinFunc(b.try(rows), worstFirst)
-	if worst.error <= firstLimit*b.Tolerance+b.noise || b.w.restarts == maxRestarts {
+	switch {
+	case b.w.restarts == maxRestarts:
+		return false
+	case worst.error > limit:
+		b.repair([][]float64{worst.row})
+	case coarse && b.w.traceSteps < maxTraceSteps:
+		b.w.traceSteps *= 8
+	default:
 		return false
 	}
 	b.w.restarts++
-	b.repair([][]float64{worst.row})
 	b.rewire(b.w)
 	return true
 }

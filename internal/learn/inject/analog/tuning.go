@@ -10,8 +10,7 @@ package analog
 //	testing the readers of a rough table  a narrow spike in a reader doubles the experiments
 //	varying paths, smoothing the jumps    together, one circuit in thirty with shortcuts
 //	of curves, halving where cells bend   goes over the tolerance
-//	sampling on ramps and between rival   one circuit in twenty goes over a tolerance
-//	branches                              of 0.01, behind a fold
+//	starting fits from tangent planes     one circuit in twenty goes over a tolerance of 0.01
 //	anchoring exactly before a shortcut   false edges
 
 // The error allowed to one gate, as a share of the tolerance.
@@ -60,10 +59,12 @@ const (
 
 // Readings.
 const (
-	anchorSpacing = 1.0 / 16 // the farthest that a correction is trusted
-	anchorReach   = 1.0 / 2  // the farthest that it is applied
-	maxBranches   = 4        // of a reading, that are anchored at a time
-	maxReadSteps  = 24
+	anchorSpacing   = 1.0 / 16 // the farthest that a correction is trusted
+	anchorReach     = 1.0 / 2  // the farthest that it is applied
+	maxBranches     = 4        // of a reading, that are anchored at a time
+	firstTraceSteps = 24
+	maxTraceSteps   = 64 * firstTraceSteps
+	maxReadSteps    = 24
 )
 
 // Fits.
