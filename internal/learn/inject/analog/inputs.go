@@ -281,7 +281,22 @@ func (l *learner) bisect(w *wire, a, b []float64, answerA, answerB float64) (wit
 		}
 		return nearA
 	})]
-	return witness{clue: clue{row: a}, wire: id, other: b[id]}, w.differ(answerA, answerB)
+	return witness{clue: clue{row: a}, wire: id, other: b[id]}, w.differ(answerA, answerB) && l.actsThrough(w, a, id, b[id])
+}
+
+// actsThrough reports whether changing a wire of a row stops mattering once w is fixed.
+// If not, it is a missing input of some gate on the path instead.
+func (l *learner) actsThrough(w *wire, row []float64, id int, other float64) bool {
+	changed := slices.Clone(row)
+	changed[id] = other
+	if w.id == l.Output || max(packed.CountFixed(row), packed.CountFixed(changed)) >= l.MaxFixed {
+		return true
+	}
+	with := func(row []float64, y float64) []float64 {
+		return inject.Set(slices.Clone(row), []int{w.id}, []float64{y})
+	}
+	answers := l.askRows(with(row, 0.2), with(changed, 0.2), with(row, 0.8), with(changed, 0.8))
+	return !w.differ(answers[0], answers[1]) && !w.differ(answers[2], answers[3])
 }
 
 // missing returns how many unknown inputs of w a search should set at once, and how many

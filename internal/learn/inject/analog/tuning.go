@@ -12,6 +12,7 @@ package analog
 //	of curves, halving where cells bend   goes over the tolerance
 //	starting fits from tangent planes     one circuit in twenty goes over a tolerance of 0.01
 //	anchoring exactly before a shortcut   false edges
+//	checking that an input acts through w  the same
 
 // The error allowed to one gate, as a share of the tolerance.
 const (
