@@ -18,8 +18,8 @@ import (
 type Learner[Q, A comparable, H Model[Q, A]] struct {
 	Settings
 
-	// Sample draws the queries that test a hypothesis when the oracle is not
-	// a [Teacher]. If nil, the distribution named by the constructor is used.
+	// Sample draws the random queries that test a hypothesis which no [Teacher]
+	// has proved. If nil, the distribution named by the constructor is used.
 	Sample func(*rand.Rand) Q
 
 	// Hints are queries known to matter, such as inputs from logs or a test

@@ -20,10 +20,11 @@ type Settings struct {
 	MaxWork float64
 
 	// Effort is the number of calls spent trying to refute the last model of a run
-	// on bits or words, if it would end [Unrefuted]. A domain no larger is tried
-	// whole, and [Proved]. Zero means 2^17. Make it negative for a costly oracle: the
-	// run then ends by its learner's own short rule. A smaller MaxQueries shortens
-	// these tests and does not fail the run.
+	// on bits or words, if it would end [Unrefuted] or [Probable]. A domain no larger is
+	// tried whole, and [Proved]. It also scales the tests of a circuit with no FanIn.
+	// Zero means 2^17. Make it negative for a costly oracle: the model then gets only
+	// its learner's own, shorter tests. A smaller MaxQueries shortens these tests and
+	// does not fail the run.
 	Effort int64
 
 	Workers   int // oracle calls in progress at once; 0 means 1

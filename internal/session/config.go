@@ -1,13 +1,3 @@
-// Package session is the one layer through which every query passes. From the
-// engine down to the oracle it applies the cache, votes, the journal, limits,
-// and batches and workers. It also tests hypotheses and works out what a run
-// may claim.
-//
-// An engine never sees an error. When a run must stop, the method that notices
-// unwinds the engine with a private panic, which [Learn] turns back into an
-// error, as regexp/syntax does in its parser. So an engine reads like its
-// algorithm and cannot overlook a limit. In return it uses its session from one
-// goroutine, and calls [Session.Poll] in every long computation.
 package session
 
 import (

@@ -13,7 +13,7 @@ import (
 // times returns a×b for positive numbers, and whether that fits an int.
 func times(a, b int) (int, bool) { return a * b, a <= math.MaxInt/b }
 
-// power is like times for base to the given exponent.
+// IntPower returns base to the given exponent, and whether that fits an int.
 func IntPower(base, exponent int) (int, bool) {
 	result, ok := 1, true
 	for i := 0; i < exponent && ok && base > 1; i++ {

@@ -7,8 +7,8 @@
 //  1. [Read] decodes the text and finds the format's dialect (format.go).
 //  2. The format's parser (blif.go, bench.go, bnet.go, aiger.go, pla.go, sbml.go)
 //     gives wires and their rules to a builder (builder.go), which keeps the first
-//     error and its line. blif_models.go finds the models of a hierarchy, and
-//     mathml.go reads SBML's conditions from the tree that xml.go makes.
+//     error and its line (scanner.go). blif_models.go finds the models of a hierarchy,
+//     and mathml.go reads SBML's conditions from the tree that xml.go makes.
 //  3. The builder cuts the latches, and checks that the outputs are driven.
 //  4. The [Netlist] (netlist.go) gives any wire as gates, or as a circuit
 //     (circuit.go). unroll.go copies it for each step of time.

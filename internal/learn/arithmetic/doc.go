@@ -12,10 +12,11 @@
 //     bits whose coefficients double make up a field (sum.go). A port that is no
 //     sum may be two sums side by side.
 //  3. Polynomials in whole fields, or in their ANDs, come from a linear system
-//     that is solved through its Howell form (polynomial.go). The ANDs span the
-//     linear mixed Boolean-arithmetic expressions of Zhou, Main, Gu and Johnson,
+//     (polynomial.go) that is solved through its Howell form (solve.go). The ANDs span
+//     the linear mixed Boolean-arithmetic expressions of Zhou, Main, Gu and Johnson,
 //     which mixed.go shortens.
-//  4. Small differences betray the high bits of a polynomial (slice.go).
+//  4. The high bits of a polynomial are within one of a polynomial with fractional
+//     coefficients, which are read a few binary places at a time (slice.go).
 //  5. Other small expressions are enumerated from the leaves up, keeping one for
 //     each list of values on some samples (enumerate.go). This asks nothing.
 //  6. A table indexed by parities has hidden periods, as in Simon's problem. A
@@ -27,7 +28,11 @@
 //
 // Output pins are one target together. Their order follows from the carries between
 // them, and the words among input pins from the coefficients (pins.go).
+// integers.go has helpers for big integers, and tuning.go the tuned numbers.
 //
-// A field is a list of input bits read as an integer. It is live if the target
-// depends on it. A ring is the integers modulo a power of two.
+// # Terms
+//
+// A pin is a port of one bit. A cube is an input with every combination of a few sets of
+// its bits flipped. A field is a list of input bits read as an integer. It is live if
+// the target depends on it. A ring is the integers modulo a power of two.
 package arithmetic

@@ -28,5 +28,13 @@
 //
 // The files are learn.go for the rounds, formulas.go for step 1, survey.go for step 2,
 // output.go, table.go, automaton.go, twin.go and pack.go for step 3, evidence.go and
-// support.go for step 4, and tests.go and paths.go for step 5. run.go adapts the session.
+// support.go for step 4, and tests.go and paths.go for step 5. run.go adapts the session,
+// and tuning.go holds the tuned numbers.
+//
+// # Terms
+//
+// The support of an output is the inputs known to affect it. The evidence is every query
+// so far with its residues, and an entry is one of them. A request asks for an output's
+// value anywhere in a cube, and its background fills in the other inputs. A path is
+// sensitized if flipping one input on it changes the output.
 package device

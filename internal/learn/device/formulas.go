@@ -1,6 +1,6 @@
 package device
 
-// This file tries algebra first. What the formulas get wrong, the residue, is left for
+// This file fits formulas first. What the formulas get wrong, the residue, is left for
 // the outputs to learn, and for an output with no formula that is everything.
 
 import (
@@ -46,7 +46,7 @@ func (e *engine) refuted(driver device.Driver) bool {
 	return e.outputs[driver.Outputs[0]].stage == solved && slices.ContainsFunc(driver.Outputs, e.evidence.varied.At)
 }
 
-// reviewFormulas replaces each refuted formula by one that fits, if algebra has one, and
+// reviewFormulas replaces each refuted formula by one that fits, if there is one, and
 // otherwise sets its outputs to learn its exceptions.
 func (e *engine) reviewFormulas() {
 	for i, old := range e.formulas.Drivers {

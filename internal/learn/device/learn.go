@@ -22,7 +22,7 @@ type engine struct {
 	run      run
 	vars     []int          // all the inputs
 	field    *gf.Field      // of every automaton
-	formulas *device.Device // the ports, and what algebra has found
+	formulas *device.Device // the ports, and the formulas found so far
 	outputs  []*output
 	evidence *evidence
 	sample   []packed.Bits // asked before any output is learned; nil until then

@@ -21,7 +21,8 @@
 //     (random.go, walk.go, corner.go) and a systematic sweep of its edges (sweep.go). On
 //     a small domain it tries every input instead.
 //
-// The constants are in tuning.go, and guide.go lets a caller steer the learner.
+// Package hankel is the table of step 5. oracle.go wraps the session, guide.go lets the device
+// engine steer the learner, and tuning.go holds the tuned numbers.
 //
 // # Terms
 //

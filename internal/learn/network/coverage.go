@@ -64,6 +64,7 @@ func (c *coverage) visit(b block, free func(gene int) uint64, do func(situation,
 // widen returns levels with further literals, which say that an experiment leans at
 // least so far toward fixing genes on, or off. They stand for the rivals that add a wide
 // AND or OR, such as of a dozen ligands, which no likely row would tell from a constant.
+// The lean is the number of genes fixed on, less the number fixed off.
 func (c *coverage) widen(fixed, levels block) block {
 	var lean [genenet.Lanes]int
 	for l, lanes := range fixed {

@@ -19,13 +19,14 @@
 //     evolved by mutation and selection on simulations of the network.
 //
 // learn.go repeats this against an oracle. lab.go samples the allowed experiments,
-// table.go holds the rows, and formula.go the rules.
+// table.go holds the rows, formula.go the rules, and tuning.go the tuned numbers.
 //
 // # Terms
 //
-// A row is a finished experiment, and a well one being designed. A sheet is 64 rows, one
-// in each lane, or bit position, of its words. A literal says that a gene has a level. A
-// misfit is a reading that contradicts its gene's rule, and a blank is a free gene with no
-// reading. A rival is another rule for the same gene. A witness for an edge is two rows
-// that differ in its two ends and in no other candidate regulator.
+// A row is a finished experiment, a well is one being designed, and a plate is the wells
+// that are made together. A literal says that a gene has a level. A block has a word for
+// each literal, and an experiment in each lane, or bit position. A sheet is the blocks of
+// 64 rows. A misfit is a reading that contradicts its gene's rule, and a blank is a free
+// gene with no reading. A rival is another rule for the same gene. A witness for an edge
+// is two rows that differ in its two ends and in no other candidate regulator.
 package network

@@ -1,5 +1,7 @@
-// Package search lists and samples points of the Boolean cube, and tests
-// hypotheses for classes in which two functions differ near every point.
+// Package search holds what the engines share: bisection (bisect.go), the rule for
+// when to stop testing (patience.go), points of the Boolean cube (this file), the tests
+// that suit any function of bits (general.go, integers.go), and the tests that earn a
+// promise (check.go, answers.go).
 package search
 
 import (

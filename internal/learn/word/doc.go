@@ -12,7 +12,7 @@
 // The first leads. Once its table is large, the second gets a share of the queries, a
 // larger one if the table's rows repeat as a deterministic target's do. Its hypothesis
 // is offered only when it agrees with every answer so far, and if accepted is reduced to
-// the least multiplicity automaton (learn.go).
+// the least multiplicity automaton (learn.go). hypothesis.go evaluates both kinds.
 //
 // Without a teacher, a hypothesis must pass random words made from the learner's own
 // prefixes and suffixes (tests.go). The Effort then goes on a conformance suite, the

@@ -1,8 +1,9 @@
 package word
 
-// The rank of the Hankel matrix is the size of the least automaton. The table keeps an invertible square
-// part of it, whose rows are the states, and each counterexample adds a row and a
-// column. So no hypothesis has more states than it needs.
+// This file is the Hankel-table learner. The rank of the Hankel matrix is the size of the
+// least automaton. The table keeps an invertible square part of it, whose rows are the
+// states, and each counterexample adds a row and a column. So no hypothesis has more
+// states than it needs.
 
 import (
 	"slices"
