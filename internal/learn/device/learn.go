@@ -214,9 +214,15 @@ func (e *engine) record() {
 // charge passes the work and the memory of the outputs on to the session.
 func (e *engine) charge() {
 	e.run.Hold(bytesPerInput*int64(len(e.vars)) + bytesPerOutput*int64(len(e.outputs)) + e.evidence.bytes() + e.held)
-	work := e.work
+	work := withCacheMisses(e.work, e.held)
 	e.work = 0
 	e.run.Spend(work, advice)
+}
+
+// withCacheMisses scales work for learners that hold so many bytes. Their estimates are
+// for tables that stay in the processor's cache, and taking turns evicts those.
+func withCacheMisses(work, held int64) int64 {
+	return work + int64(float64(work)*min(1, float64(held)/halfSpeedBytes))
 }
 
 // model returns the device as it now stands.

@@ -73,4 +73,8 @@ const (
 	bytesPerInput, bytesPerOutput, bytesPerNode  = 32, 8 << 10, 32
 	requestWork, stepWork, rowWork, siftStepWork = 8, 3, 16, 8
 	workPerRequest                               = 4000 // that counts as one request toward an output's share
+
+	// Learners that hold this much run at half speed, as measured on the 32 outputs of
+	// MurmurHash's finalizer.
+	halfSpeedBytes = 512 << 20
 )
