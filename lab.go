@@ -214,7 +214,8 @@ func (l Lab) check() error {
 func checkGeneNames(names []string) error {
 	seen := make(map[string]bool, len(names))
 	for gene, name := range names {
-		if strings.TrimSpace(name) == "" {
+		name = strings.TrimSpace(name) // as in a table
+		if name == "" {
 			return fault.Invalid("gene %d has no name", gene)
 		}
 		if seen[name] {

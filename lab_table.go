@@ -100,7 +100,7 @@ func newTableReader(text []byte, separator rune) *tableReader {
 }
 
 // openTable finds the headings. The separator is that which gives some early row the most
-// cells with letters, and the headings are the first row with over half as many.
+// names, and the headings are the first row with over half as many.
 func openTable(r io.Reader) (*tableReader, error) {
 	if r == nil {
 		return nil, fault.Invalid("the reader is nil")
@@ -119,13 +119,13 @@ func openTable(r io.Reader) (*tableReader, error) {
 	for _, candidate := range ",;\t" {
 		t := newTableReader(text, candidate)
 		for range maxTitleRows {
-			if cells, _ := t.next(); countWords(cells) > most {
-				separator, most = candidate, countWords(cells)
+			if cells, _ := t.next(); countNames(cells) > most {
+				separator, most = candidate, countNames(cells)
 			}
 		}
 	}
 	t := newTableReader(text, separator)
-	for 2*countWords(t.headings) <= most {
+	for 2*countNames(t.headings) <= most {
 		t.headings, err = t.next()
 		if err == io.EOF {
 			return nil, fault.Invalid("the table has no row of gene names")
@@ -136,13 +136,24 @@ func openTable(r io.Reader) (*tableReader, error) {
 	return t, nil
 }
 
-func countWords(cells []string) (count int) {
+// countNames counts the cells that could be headings: words other than readings, and
+// whole numbers such as Entrez IDs. One number alone is that of a plate or a well.
+func countNames(cells []string) int {
+	words, numbers := 0, 0
 	for _, cell := range cells {
-		if strings.ContainsFunc(cell, unicode.IsLetter) {
-			count++
+		_, _, reading := parseCell(cell)
+		switch {
+		case reading:
+		case strings.ContainsFunc(cell, unicode.IsLetter):
+			words++
+		case strings.TrimLeft(cell, "0123456789") == "":
+			numbers++
 		}
 	}
-	return count
+	if numbers == 1 {
+		return words
+	}
+	return words + numbers
 }
 
 // next returns the next row that has any text, without the empty cells at its end.

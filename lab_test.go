@@ -297,6 +297,7 @@ func TestLabRefusesBadInput(t *testing.T) {
 	}{
 		"no Genes":            {},
 		`two genes are named`: {lab: ql.Lab{Genes: []string{"a", "a"}}},
+		`are named "b"`:       {lab: ql.Lab{Genes: []string{"b", " b"}}},
 		"gene 1 has no name":  {lab: ql.Lab{Genes: []string{"a", " "}}},
 		"Conditions has gene": {lab: ql.Lab{Genes: two, Conditions: []int{2}}},
 		"Candidates has gene": {lab: ql.Lab{Genes: two, Candidates: []ql.Edge{{From: -1}}}},
@@ -476,6 +477,22 @@ func TestTablesReadAsSpreadsheetsSaveThem(t *testing.T) {
 	} {
 		if _, err := lab.ReadTable(strings.NewReader(text)); !errors.Is(err, ql.ErrInvalid) || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q gave %v, want %q", text, err, cause)
+		}
+	}
+}
+
+func TestReadingsAreNotTakenForHeadings(t *testing.T) {
+	for text, want := range map[string][]string{
+		"7157,4193,472\nKO,OE,NA\n":                       {"7157", "4193", "472"},
+		"Plate;12\nwell;7157;4193;472\nA1;KO;on;off\n":    {"7157", "4193", "472"},
+		"well,p53,4193,472,1026,596\nA1,KO,KO,OE,NA,NA\n": {"p53", "4193", "472", "1026", "596"},
+	} {
+		genes, err := ql.TableGenes(strings.NewReader(text))
+		if !slices.Equal(genes, want) {
+			t.Errorf("%q has the genes %q, %v", text, genes, err)
+		}
+		if done, err := (ql.Lab{Genes: want}).ReadTable(strings.NewReader(text)); len(done) != 1 {
+			t.Errorf("%q gave %v, %v", text, done, err)
 		}
 	}
 }

@@ -64,6 +64,14 @@ func main() {
 }
 
 func run(ctx context.Context, out io.Writer, o options) error {
+	// The drawing is the one file that is overwritten.
+	if drawing, err := os.Stat(o.drawing); err == nil {
+		for _, file := range o.files {
+			if input, err := os.Stat(file); err == nil && os.SameFile(input, drawing) {
+				return fmt.Errorf("-dot would overwrite the input %s", file)
+			}
+		}
+	}
 	study := advise
 	if len(o.files) == 0 || len(o.files) == 1 && slices.Contains([]string{".bnet", ".sbml"}, strings.ToLower(filepath.Ext(o.files[0]))) {
 		study = simulate
@@ -112,7 +120,7 @@ func advise(ctx context.Context, out io.Writer, o options) (querylearn.Network, 
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(out, "%d experiments, with about %.1f%% of readings wrong\n\n%v\n\n", len(done), 100*network.Noise(), network)
+	fmt.Fprintf(out, "%d experiments, with about %.1f%% of readings wrong\n\n%v\n\n", countRead(done), 100*network.Noise(), network)
 	experiments, err := lab.Propose(ctx, done, o.wells)
 	if err != nil {
 		return nil, err
@@ -123,6 +131,19 @@ func advise(ctx context.Context, out io.Writer, o options) (querylearn.Network, 
 	}
 	// The file must be new, since last time's may have been filled in.
 	return network, write(out, o.next, os.O_EXCL, func(w io.Writer) error { return lab.WriteTable(w, plate) })
+}
+
+// countRead counts the wells that have been filled in.
+func countRead(done []querylearn.Observation) (count int) {
+	for _, o := range done {
+		for gene := range o.Read.All() {
+			if _, fixed := o.Fixed.At(gene); !fixed {
+				count++
+				break
+			}
+		}
+	}
+	return count
 }
 
 // simulate runs a campaign on a known model.

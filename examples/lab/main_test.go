@@ -34,4 +34,14 @@ func TestTableGivesRulesAndAPlateThatIsNeverOverwritten(t *testing.T) {
 	if err := run(t.Context(), &out, o); err == nil || !strings.Contains(err.Error(), "already exists") {
 		t.Errorf("a second run gave %v", err)
 	}
+
+	out.Reset()
+	o.files, o.next = []string{"table.csv", "next.csv"}, ""
+	if err := run(t.Context(), &out, o); err != nil || !strings.HasPrefix(out.String(), "4 experiments") {
+		t.Errorf("with a plate that is not filled in: %v:\n%s", err, &out)
+	}
+	o.drawing = "./table.csv"
+	if err := run(t.Context(), &out, o); err == nil || !strings.Contains(err.Error(), "overwrite") {
+		t.Errorf("drawing over the table gave %v", err)
+	}
 }
