@@ -70,7 +70,8 @@ type Device interface {
 	// holds it, or has no bounds if it is wider than 64 bits. The expression for a
 	// CRC states its parameters in a comment. A port of several bits with no
 	// arithmetic form gets a line for each, "name[k] = " and what [Explain] gives.
-	// The wording may change between releases.
+	// The text of a port with an unfinished bit starts with a comment that
+	// says so. The wording may change between releases.
 	Formula(ctx context.Context, port string) (string, error)
 
 	// Unfinished lists the output bits that a [Partial] run had not finished, in

@@ -62,9 +62,9 @@ func deviceRunner(blank *device.Device) runner[Bits, Device] {
 // listOutputs names the first few of some output bits.
 func listOutputs(ports []device.Port, bits []int) string {
 	const shown = 16
-	names, list := device.BitNames(ports), []string{}
+	var list []string
 	for _, bit := range bits[:min(len(bits), shown)] {
-		list = append(list, fmt.Sprintf("%.80q", names[bit]))
+		list = append(list, fmt.Sprintf("%.80q", device.BitName(ports, bit)))
 	}
 	if len(bits) > shown {
 		list = append(list, "…")

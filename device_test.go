@@ -109,6 +109,38 @@ func TestDeviceLearnerNamesBadPortsAndAnswers(t *testing.T) {
 	}
 }
 
+func TestTheTextOfAnUnfinishedPortSaysSo(t *testing.T) {
+	inputs := []ql.Port{{Name: "a", Bits: 16}, {Name: "b", Bits: 16}}
+	l := ql.NewDeviceLearner(inputs, []ql.Port{{Name: "less", Bits: 1}, {Name: "sum", Bits: 16}})
+	l.MaxQueries = 400
+	res, err := l.Learn(t.Context(), ql.Func(func(x ql.Bits) ql.Bits {
+		a, b := uint16(x.Uint64(0)), uint16(x.Uint64(0)>>16)
+		y := uint64(a+b) << 1
+		if a < b {
+			y++
+		}
+		return ql.BitsFromUint64(17, y)
+	}))
+	if !errors.Is(err, ql.ErrLimit) || !strings.HasSuffix(err.Error(), `unfinished: "less"`) {
+		t.Fatal(err)
+	}
+	for port, want := range map[string]string{"less": "/* unfinished", "sum": "a + b"} {
+		if text, err := res.Model.Formula(t.Context(), port); !strings.HasPrefix(text, want) {
+			t.Errorf("%s = %s, %v", port, text, err)
+		}
+	}
+
+	// The same model, had the run stopped while it learned an exception to the sum.
+	saved, _ := res.Model.MarshalJSON()
+	var d ql.Device
+	if err := ql.Unmarshal(bytes.Replace(saved, []byte(`"unfinished":[0]`), []byte(`"unfinished":[16]`), 1), &d); err != nil {
+		t.Fatal(err)
+	}
+	if !strings.HasSuffix(d.String(), "sum = a + b (unfinished)") {
+		t.Error(d)
+	}
+}
+
 func TestDamagedDevicesAreRefused(t *testing.T) {
 	golden, err := os.ReadFile("testdata/models/v1/device.json")
 	if err != nil {

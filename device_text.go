@@ -3,6 +3,7 @@ package querylearn
 // This file prints the outputs of a device.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -29,6 +30,24 @@ func (d *deviceModel) Formula(ctx context.Context, port string) (string, error) 
 		return "", fault.Invalid("the device has no output port named %.80q", port)
 	}
 	out, first := d.parts.Outputs[i], device.Width(d.parts.Outputs[:i])
+	text, err := d.portText(ctx, out, first)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return "", err
+	}
+	if d.unfinished(first, first+out.Bits) {
+		text = "/* unfinished: may be wrong */ " + text
+	}
+	return text, nil
+}
+
+// unfinished reports whether any output bit in [from, to) is unfinished.
+func (d *deviceModel) unfinished(from, to int) bool {
+	i, _ := slices.BinarySearch(d.parts.Unfinished, from)
+	return i < len(d.parts.Unfinished) && d.parts.Unfinished[i] < to
+}
+
+// portText returns the Go for the port that starts at the output bit first.
+func (d *deviceModel) portText(ctx context.Context, out device.Port, first int) (string, error) {
 	bits := formula.Span(first, first+out.Bits)
 	f, wired := d.formulaOf(first)
 	switch {
@@ -41,7 +60,7 @@ func (d *deviceModel) Formula(ctx context.Context, port string) (string, error) 
 	}
 	var lines []string
 	size := 0
-	for k, name := range device.BitNames([]device.Port{out}) {
+	for k := range out.Bits {
 		if size > 1<<20 {
 			return strings.Join(append(lines, "// cut short"), "\n"), nil
 		}
@@ -49,6 +68,7 @@ func (d *deviceModel) Formula(ctx context.Context, port string) (string, error) 
 		if err != nil {
 			return "", err
 		}
+		name := device.BitName([]device.Port{out}, k)
 		lines, size = append(lines, device.Operand(name)+" = "+text), size+max(len(text), 1<<10)
 	}
 	return strings.Join(lines, "\n"), nil
@@ -92,13 +112,13 @@ func (d *deviceModel) withExceptions(ctx context.Context, text string, f *formul
 	for _, condition := range conditions {
 		text += formula.InvertIf(condition, masks[condition], out)
 	}
-	return text, ctx.Err()
+	return text, nil
 }
 
 // String gives a line to each formula, and to each output bit that has none.
 func (d *deviceModel) String() string {
 	var lines []string
-	names, shown, first, cuts := device.BitNames(d.parts.Outputs), make([]bool, d.outputs), 0, 0
+	shown, first, cuts := make([]bool, d.outputs), 0, 0
 	for _, port := range d.parts.Outputs {
 		for bit := first; bit < first+port.Bits; bit++ {
 			if shown[bit] {
@@ -107,15 +127,15 @@ func (d *deviceModel) String() string {
 			if len(lines) == maxDeviceLines || cuts == maxDeviceCuts {
 				return strings.Join(append(lines, "… (cut short: Formula gives the other outputs)"), "\n")
 			}
-			line, bits := d.line(names, port, first, bit)
+			line, bits := d.line(port, first, bit)
 			if runes := []rune(line); len(runes) > maxDeviceLine {
 				line, cuts = string(runes[:maxDeviceLine])+"… (cut short)", cuts+1
 			}
 			for _, at := range bits {
 				shown[at] = true
 			}
-			if f, _ := d.formulaOf(bit); f != nil && slices.ContainsFunc(bits, func(at int) bool { return len(d.drivers()[at]) > 1 }) {
-				line += " (with exceptions, which Formula gives)"
+			if f, _ := d.formulaOf(bit); f != nil {
+				line += d.caveat(bits)
 			}
 			lines = append(lines, line)
 		}
@@ -124,22 +144,34 @@ func (d *deviceModel) String() string {
 	return strings.Join(lines, "\n")
 }
 
+// caveat says why a formula is not the whole truth about the bits that it drives.
+func (d *deviceModel) caveat(bits []int) string {
+	switch {
+	case slices.ContainsFunc(bits, func(at int) bool { return d.unfinished(at, at+1) }):
+		return " (unfinished)"
+	case slices.ContainsFunc(bits, func(at int) bool { return len(d.drivers()[at]) > 1 }):
+		return " (with exceptions, which Formula gives)"
+	}
+	return ""
+}
+
 // line describes a bit of the port that starts at first, and lists the bits that it covers.
-func (d *deviceModel) line(names []string, port device.Port, first, bit int) (string, []int) {
+func (d *deviceModel) line(port device.Port, first, bit int) (string, []int) {
+	name := func(bit int) string { return plainName(device.BitName(d.parts.Outputs, bit)) }
 	f, wired := d.formulaOf(bit)
-	if slices.Equal(wired, formula.Span(first, first+port.Bits)) {
+	if len(wired) == port.Bits && slices.Equal(wired, formula.Span(first, first+port.Bits)) {
 		return plainName(port.Name) + " = " + f.Summary(d.parts.Inputs, port), wired
 	}
 	if f != nil {
 		pins := make([]string, len(wired))
 		for k, at := range wired {
-			pins[k] = plainName(names[at])
+			pins[k] = name(at)
 		}
 		text := f.Summary(d.parts.Inputs, device.Port{Bits: len(wired)})
 		return fmt.Sprintf("out = %s; out, from its lowest bit, is {%s}", text, strings.Join(pins, ", ")), wired
 	}
 	describe := func(bit int) string {
-		if _, found := slices.BinarySearch(d.parts.Unfinished, bit); found {
+		if d.unfinished(bit, bit+1) {
 			return ": unfinished"
 		}
 		text, err := explainWithin(context.Background(), d.Function(bit), d.Inputs(), explain.Brief)
@@ -153,9 +185,9 @@ func (d *deviceModel) line(names []string, port device.Port, first, bit int) (st
 		end++
 	}
 	if end > bit+1 {
-		return plainName(names[bit]) + " to " + plainName(names[end-1]) + text, formula.Span(bit, end)
+		return name(bit) + " to " + name(end-1) + text, formula.Span(bit, end)
 	}
-	return plainName(names[bit]) + text, []int{bit}
+	return name(bit) + text, []int{bit}
 }
 
 // plainName quotes a name unless Go could read it.

@@ -61,6 +61,17 @@ func BitNames(ports []Port) []string {
 	return names
 }
 
+// BitName returns one of the [BitNames] without making the others.
+func BitName(ports []Port, bit int) string {
+	for ; bit >= ports[0].Bits; ports = ports[1:] {
+		bit -= ports[0].Bits
+	}
+	if ports[0].Bits == 1 {
+		return ports[0].Name
+	}
+	return bitName(ports[0].Name, bit)
+}
+
 func bitName(port string, k int) string { return port + "[" + strconv.Itoa(k) + "]" }
 
 // Group is the inverse of [BitNames]. Bits stay pins if their port would have the
