@@ -155,7 +155,7 @@ func TestAbelianFindsALongAnd(t *testing.T) {
 	if _, err := l.Learn(t.Context(), ql.Func(target.Eval)); !errors.Is(err, ql.ErrConstant) {
 		t.Errorf("unaided: %v", err)
 	}
-	res, err := l.Learn(t.Context(), ql.Simulate(target.Program()))
+	res, err := l.Learn(t.Context(), ql.Simulate(abelianProgram(target)))
 	if err != nil || res.Guarantee != ql.Proved || !target.Equals(res.Model) {
 		t.Errorf("with a teacher: %s, %v", res.Guarantee, err)
 	}
@@ -239,7 +239,7 @@ func TestAbelianSeesThroughTooLargeAGroup(t *testing.T) {
 			if cancel(); err != nil {
 				continue
 			}
-			if v, err := ql.Compare(t.Context(), res.Model, target.Program()); !v.Proved {
+			if v, err := ql.Compare(t.Context(), res.Model, abelianProgram(target)); !v.Proved {
 				t.Errorf("%+v, seed %d: %s and wrong on %v, %v", c, seed, res.Guarantee, v.Query, err)
 			}
 		}
@@ -396,4 +396,19 @@ func abelianCounter(rng *rand.Rand, g at.Group, vars, accepted int) at.Target {
 	t := at.Random(rng, g, vars, accepted)
 	t.Weights = slices.Repeat([]int{1}, vars)
 	return t
+}
+
+// abelianProgram returns the library's form of t.
+func abelianProgram(t at.Target) ql.Program {
+	var code []ql.Instruction
+	for v, w := range t.Weights {
+		code = append(code, ql.Instruction{Var: v, One: w})
+	}
+	var accepting []int
+	for sum, accepted := range t.Accepts {
+		if accepted {
+			accepting = append(accepting, sum)
+		}
+	}
+	return testenv.Must(ql.NewProgram(len(t.Weights), t.Group.Monoid(), code, accepting...))
 }

@@ -179,9 +179,9 @@ func TestCharacterBrokenPromise(t *testing.T) {
 		order, terms int
 		f            ct.Target
 	}{
-		"hash, order 3":   {3, 100, ct.Hash(1)},
-		"hash, order 4":   {4, 30, ct.Hash(1)},
-		"hash, order 5":   {5, 30, ct.Hash(1)},
+		"hash, order 3":   {3, 100, hashTarget(1)},
+		"hash, order 4":   {4, 30, hashTarget(1)},
+		"hash, order 5":   {5, 30, hashTarget(1)},
 		"one term short":  {3, 7, characterAnd(rng, 40, 3)},
 		"too many gates":  {4, 9, ct.Circuit{Vars: 40, P: 2, M: 3, Gates: 9}.Random(rng)},
 		"the wrong field": {3, 50, ct.Circuit{Vars: 40, P: 2, M: 3, Gates: 3}.Random(rng)},
@@ -199,7 +199,7 @@ func TestCharacterBrokenPromise(t *testing.T) {
 func characterGivesUp[H ql.Function](t *testing.T, l *ql.Learner[ql.Bits, bool, H]) {
 	t.Helper()
 	l.MaxQueries = int64(testenv.Trials(20_000, 0))
-	if res, err := l.Learn(t.Context(), ct.Hash(1).Oracle()); !errors.Is(err, ql.ErrLimit) {
+	if res, err := l.Learn(t.Context(), hashTarget(1).Oracle()); !errors.Is(err, ql.ErrLimit) {
 		t.Errorf("got %s, %v", res.Guarantee, err)
 	}
 }
@@ -279,8 +279,19 @@ func TestCharacterRejectsBadArguments(t *testing.T) {
 		"huge order":         {ql.NewCharacterLearner(4, 65537, 1), ql.ErrLimit},
 		"certain of nothing": {ql.NewCertainCharacterLearner(4, 3, 0), ql.ErrInvalid},
 	} {
-		if res, err := c.l.Learn(t.Context(), ct.Hash(1).Oracle()); !errors.Is(err, c.want) || res.Stats.Queries > 0 {
+		if res, err := c.l.Learn(t.Context(), hashTarget(1).Oracle()); !errors.Is(err, c.want) || res.Stats.Queries > 0 {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
+	}
+}
+
+// hashTarget returns a function with no structure.
+func hashTarget(seed uint64) ct.Target {
+	return func(x ql.Bits) bool {
+		h := seed
+		for w := range (x.Len() + 63) / 64 {
+			h = rand.NewPCG(h, x.Uint64(w)).Uint64()
+		}
+		return h>>32&1 == 1
 	}
 }

@@ -8,6 +8,7 @@ import (
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // definitions decide the varieties of a small monoid by brute force, in ways that
@@ -178,7 +179,7 @@ func (d definitions) DAStarGp(rng *rand.Rand, expected int) int {
 	}
 	for _, p := range []int{2, 3, 5} {
 		group := pGroups()[p]
-		if d.separatedBy(rng, group) || p == 2 && expected == 2 && d.separatedBy(rng, monoidtest.Must(ql.Wreath(group, ql.Cyclic(2)))) {
+		if d.separatedBy(rng, group) || p == 2 && expected == 2 && d.separatedBy(rng, testenv.Must(ql.Wreath(group, ql.Cyclic(2)))) {
 			return p
 		}
 	}
@@ -187,7 +188,7 @@ func (d definitions) DAStarGp(rng *rand.Rand, expected int) int {
 
 var pGroups = sync.OnceValue(func() map[int]ql.Monoid {
 	z2, z3 := ql.Cyclic(2), ql.Cyclic(3)
-	return map[int]ql.Monoid{2: monoidtest.Must(ql.Wreath(monoidtest.Must(ql.Wreath(z2, z2)), z2)), 3: monoidtest.Must(ql.Wreath(z3, z3)), 5: ql.Cyclic(25)}
+	return map[int]ql.Monoid{2: testenv.Must(ql.Wreath(testenv.Must(ql.Wreath(z2, z2)), z2)), 3: testenv.Must(ql.Wreath(z3, z3)), 5: ql.Cyclic(25)}
 })
 
 func (d definitions) separatedBy(rng *rand.Rand, group ql.Monoid) bool {

@@ -30,7 +30,7 @@ func TestClassifyAgainstDefinitions(t *testing.T) {
 			continue
 		}
 		done++
-		got, d := mt.Must(ql.Classify(t.Context(), m)), newDefinitions(m, gens)
+		got, d := testenv.Must(ql.Classify(t.Context(), m)), newDefinitions(m, gens)
 		for name, pair := range map[string][2]any{
 			"Commutative":        {got.Commutative, d.Commutative()},
 			"Group":              {got.Group, d.Group()},
@@ -50,8 +50,8 @@ func TestClassifyAgainstDefinitions(t *testing.T) {
 		for _, small := range []struct {
 			m    ql.Monoid
 			x, y int
-		}{{ql.BA2(), 1, 2}, {mt.Must(ql.Dihedral(3)), 1, 3}, {mt.Must(ql.BitVectors(2)), 1, 2}} {
-			if got, want := mt.Must(ql.Divides(t.Context(), small.m, m)), d.DividedBy(small.m, small.x, small.y); got != want {
+		}{{ql.BA2(), 1, 2}, {testenv.Must(ql.Dihedral(3)), 1, 3}, {testenv.Must(ql.BitVectors(2)), 1, 2}} {
+			if got, want := testenv.Must(ql.Divides(t.Context(), small.m, m)), d.DividedBy(small.m, small.x, small.y); got != want {
 				t.Errorf("maps %v: division by %v is %v, want %v", maps, small.m, got, want)
 			}
 		}
@@ -61,7 +61,7 @@ func TestClassifyAgainstDefinitions(t *testing.T) {
 
 func TestClassifyKnownMonoids(t *testing.T) {
 	z2, z3 := ql.Cyclic(2), ql.Cyclic(3)
-	heisenberg := mt.Must(ql.Polynomial{Modulus: 3, Terms: []ql.Term{{Coeff: 1, Vars: []int{0, 1}}}}.ProgramOverGroup(2)).Monoid()
+	heisenberg := testenv.Must(ql.Polynomial{Modulus: 3, Terms: []ql.Term{{Coeff: 1, Vars: []int{0, 1}}}}.ProgramOverGroup(2)).Monoid()
 	for _, c := range []struct {
 		m      ql.Monoid
 		primes [3]int // Narrowing, Submodule, Multiplicity
@@ -69,20 +69,20 @@ func TestClassifyKnownMonoids(t *testing.T) {
 	}{
 		{ql.Cyclic(6), [3]int{2, 0, 2}, []string{"Abelian", "not universal", "theorem 8"}},
 		{ql.Cyclic(1 << 30), [3]int{2, 2, 2}, []string{"theorems 12"}},
-		{mt.Must(ql.BitVectors(30)), [3]int{0, 2, 2}, []string{"fact 6"}},
-		{mt.Must(ql.Symmetric(3)), [3]int{3, 0, 3}, []string{"are universal", "G3 ⋆ Ab", "Counterexamples alone: open"}},
+		{testenv.Must(ql.BitVectors(30)), [3]int{0, 2, 2}, []string{"fact 6"}},
+		{testenv.Must(ql.Symmetric(3)), [3]int{3, 0, 3}, []string{"are universal", "G3 ⋆ Ab", "Counterexamples alone: open"}},
 		{heisenberg, [3]int{3, 3, 3}, []string{"3-group of class 2"}},
-		{mt.Must(ql.Product(heisenberg, mt.Must(ql.Dihedral(4)))), [3]int{}, []string{"nilpotent", "fact 7", "Both together: open"}},
-		{mt.Must(ql.Symmetric(4)), [3]int{}, []string{"solvable", "Queries alone: open"}},
-		{mt.Must(ql.Symmetric(5)), [3]int{}, []string{"fact 6", "NC1"}},
+		{testenv.Must(ql.Product(heisenberg, testenv.Must(ql.Dihedral(4)))), [3]int{}, []string{"nilpotent", "fact 7", "Both together: open"}},
+		{testenv.Must(ql.Symmetric(4)), [3]int{}, []string{"solvable", "Queries alone: open"}},
+		{testenv.Must(ql.Symmetric(5)), [3]int{}, []string{"fact 6", "NC1"}},
 		{ql.U(), [3]int{}, []string{"are universal", "fact 6", "DNF"}},
 		{ql.BA2(), [3]int{0, 2, 0}, []string{"polynomial length", "since counterexamples do"}},
-		{mt.Must(ql.Wreath(ql.U1(), z3)), [3]int{0, 3, 0}, []string{"DA ⋆ G3"}},
-		{mt.Must(ql.Wreath(ql.U1(), ql.Cyclic(6))), [3]int{}, []string{"polynomial length is open"}},
-		{mt.Must(ql.Wreath(z3, z2)), [3]int{3, 0, 3}, nil},
-		{mt.Must(ql.Triangular(3, ql.Field{})), [3]int{0, 0, 2}, []string{"LG2 ⓜ Com"}},
+		{testenv.Must(ql.Wreath(ql.U1(), z3)), [3]int{0, 3, 0}, []string{"DA ⋆ G3"}},
+		{testenv.Must(ql.Wreath(ql.U1(), ql.Cyclic(6))), [3]int{}, []string{"polynomial length is open"}},
+		{testenv.Must(ql.Wreath(z3, z2)), [3]int{3, 0, 3}, nil},
+		{testenv.Must(ql.Triangular(3, ql.Field{})), [3]int{0, 0, 2}, []string{"LG2 ⓜ Com"}},
 	} {
-		got := mt.Must(ql.Classify(t.Context(), c.m))
+		got := testenv.Must(ql.Classify(t.Context(), c.m))
 		if primes := [3]int{got.Narrowing, got.Submodule, got.Multiplicity}; primes != c.primes {
 			t.Errorf("%v has primes %v, want %v", c.m, primes, c.primes)
 		}
@@ -101,22 +101,22 @@ func TestClassifyAgainstGAP(t *testing.T) {
 	}
 	reader := csv.NewReader(bytes.NewReader(data))
 	reader.Comma = '\t'
-	rows := mt.Must(reader.ReadAll())
+	rows := testenv.Must(reader.ReadAll())
 	for _, row := range rows[1:] {
 		number := func(column string) int {
 			text := row[slices.Index(rows[0], column)]
 			if value, special := map[string]int{"-": 0, "all": 2}[text]; special {
 				return value
 			}
-			return mt.Must(strconv.Atoi(text))
+			return testenv.Must(strconv.Atoi(text))
 		}
 		var maps [][]int
 		for text := range strings.SplitSeq(row[slices.Index(rows[0], "generators")], ";") {
 			images := strings.Split(text, ",")
-			maps = append(maps, mt.Map(len(images), func(i int) int { return mt.Must(strconv.Atoi(images[i])) }))
+			maps = append(maps, mt.Map(len(images), func(i int) int { return testenv.Must(strconv.Atoi(images[i])) }))
 		}
 		m := mt.Generate(maps...)
-		got := mt.Must(ql.Classify(t.Context(), m))
+		got := testenv.Must(ql.Classify(t.Context(), m))
 		want := ql.Classification{
 			Group: true, Idempotents: 1, DAStarG: true, Aperiodic: m.Order() == 1, DA: m.Order() == 1,
 			Commutative: number("abelian") == 1, Abelian: number("abelian") == 1,
@@ -157,7 +157,7 @@ matrices:
 // The counts are from OEIS A000248 and the manual of GAP's Semigroups package.
 func TestPublishedMonoidCounts(t *testing.T) {
 	for n, want := range []int{1, 3, 10, 41, 196, 1057, 6322}[:testenv.Trials(5, 7)] {
-		if got := mt.Must(ql.Classify(t.Context(), mt.Generate(mt.AllMaps(n+1)...))).Idempotents; got != want {
+		if got := testenv.Must(ql.Classify(t.Context(), mt.Generate(mt.AllMaps(n+1)...))).Idempotents; got != want {
 			t.Errorf("T%d has %d idempotents, want %d", n+1, got, want)
 		}
 	}
@@ -188,7 +188,7 @@ func TestPublishedMonoidCounts(t *testing.T) {
 				idempotents++
 			}
 		}
-		if got := mt.Must(ql.Classify(t.Context(), c.m)).Idempotents; c.m.Order() != c.order || got != idempotents {
+		if got := testenv.Must(ql.Classify(t.Context(), c.m)).Idempotents; c.m.Order() != c.order || got != idempotents {
 			t.Errorf("%s: %d elements and %d idempotents, want %d and %d", name, c.m.Order(), got, c.order, idempotents)
 		}
 	}
@@ -210,7 +210,7 @@ func TestEggBoxOfAllMaps(t *testing.T) {
 			got = append(got, strings.Count(grid, "<td")*factorial)
 		}
 		shaded, edges := strings.Count(drawing.String(), "bgcolor"), strings.Count(drawing.String(), "->")
-		if !slices.Equal(got, want) || shaded != mt.Must(ql.Classify(t.Context(), m)).Idempotents || edges != len(want)-1 {
+		if !slices.Equal(got, want) || shaded != testenv.Must(ql.Classify(t.Context(), m)).Idempotents || edges != len(want)-1 {
 			t.Errorf("%v: classes of %v elements with %d shaded cells and %d edges, want %v", m, got, shaded, edges, want)
 		}
 	}
@@ -223,7 +223,7 @@ func (oddlyNamedMonoid) ElementName(a int) string { return `</td>&amp;"\N` + "\x
 
 func TestMonoidDrawingsKeepNamesAsText(t *testing.T) {
 	graphviz := testenv.Tool(t, "dot")
-	m := oddlyNamedMonoid{mt.Must(ql.BitVectors(3))}
+	m := oddlyNamedMonoid{testenv.Must(ql.BitVectors(3))}
 	var eggBox, program bytes.Buffer
 	if err := ql.WriteEggBox(t.Context(), &eggBox, m); err != nil {
 		t.Fatal(err)
@@ -231,7 +231,7 @@ func TestMonoidDrawingsKeepNamesAsText(t *testing.T) {
 	if edges := strings.Count(eggBox.String(), "->"); edges != 12 {
 		t.Errorf("the cube has %d edges", edges)
 	}
-	if err := mt.Must(ql.NewProgram(1, m, []ql.Instruction{{One: 1}}, 1)).WriteDOT(&program, `a"b`); err != nil {
+	if err := testenv.Must(ql.NewProgram(1, m, []ql.Instruction{{One: 1}}, 1)).WriteDOT(&program, `a"b`); err != nil {
 		t.Fatal(err)
 	}
 	for _, source := range []*bytes.Buffer{&eggBox, &program} {
@@ -247,7 +247,7 @@ func TestMonoidDrawingsKeepNamesAsText(t *testing.T) {
 // No random 2-group of order 128 shows that this monoid is in DA ⋆ G2.
 func TestClassifyNeedsADeepGroup(t *testing.T) {
 	m, gens, _ := ql.Transformations([]int{0, 5, 0, 4, 0, 1}, []int{0, 2, 5, 1, 0, 0}, []int{0, 4, 0, 0, 1, 3})
-	got := mt.Must(ql.Classify(t.Context(), m)).Submodule
+	got := testenv.Must(ql.Classify(t.Context(), m)).Submodule
 	if want := newDefinitions(m, gens).DAStarGp(rand.New(rand.NewPCG(1, 1)), 2); got != 2 || want != 2 {
 		t.Errorf("the prime is %d, and by definition %d", got, want)
 	}

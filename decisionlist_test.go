@@ -75,7 +75,7 @@ func TestDecisionListCompareAgreesWithEnumeration(t *testing.T) {
 			}
 		}
 		first, second := listOf(t, vars, modulus, rules...), listOf(t, vars, modulus, changed...)
-		same := listtest.NewTeacher(vars, listtest.List(vars, modulus, 2, rules).Eval, rng).Errors(second) == 0
+		same := countErrors(listtest.NewTeacher(vars, listtest.List(vars, modulus, 2, rules).Eval, rng), second) == 0
 		v, err := ql.Compare(t.Context(), first, second)
 		if err != nil || v.Proved != same || v.Found == same || v.Found && first.Eval(v.Query) == v.Answer {
 			t.Fatalf("%+v, %v for\n%v\nand\n%v", v, err, first, second)

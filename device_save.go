@@ -93,7 +93,8 @@ func (p savedPart) load(_ []device.Port, vars int) (part device.Part, bits int, 
 	}
 	if f := p.Formula; f != nil {
 		kinds++
-		if part, err = formula.New(vars, f.Bits, f.Type, f.Root); err != nil {
+		part, err = formula.New(vars, f.Bits, f.Type, f.Root)
+		if err != nil {
 			return nil, 0, err
 		}
 		bits = f.Bits

@@ -54,7 +54,8 @@ func (f Field) Add(a, b int) int { return f.arithmetic().Add(f.element(a), f.ele
 func (f Field) Mul(a, b int) int { return f.arithmetic().Mul(f.element(a), f.element(b)) }
 
 func (f Field) element(a int) int {
-	if a %= f.Order(); a < 0 {
+	a %= f.Order()
+	if a < 0 {
 		a += f.Order()
 	}
 	return a

@@ -54,7 +54,7 @@ func TestGroupWithoutLength(t *testing.T) {
 
 func TestGroupBrokenPromise(t *testing.T) {
 	for _, name := range []string{"S3", "D4", "A4", "D5"} {
-		_, err := ql.NewProgramLearner(40, ct.Group(name), 12).Learn(t.Context(), ct.Hash(1).Oracle())
+		_, err := ql.NewProgramLearner(40, ct.Group(name), 12).Learn(t.Context(), hashTarget(1).Oracle())
 		if !errors.Is(err, ql.ErrPromise) {
 			t.Errorf("%s: got %v", name, err)
 		}

@@ -66,7 +66,8 @@ func (l Lab) ReadTable(r io.Reader) ([]Observation, error) {
 			continue
 		}
 		o, err := t.observation(cells, genes, lab)
-		if err = cmp.Or(err, network.CheckSize(len(l.Genes), len(done)+1)); err != nil {
+		err = cmp.Or(err, network.CheckSize(len(l.Genes), len(done)+1))
+		if err != nil {
 			return nil, err
 		}
 		done = append(done, o)
@@ -169,7 +170,8 @@ func (t *tableReader) next() ([]string, error) {
 		used := 0
 		for i, cell := range cells {
 			// A leading apostrophe is how a spreadsheet marks text.
-			if cells[i] = strings.TrimPrefix(strings.TrimSpace(cell), "'"); cells[i] != "" {
+			cells[i] = strings.TrimPrefix(strings.TrimSpace(cell), "'")
+			if cells[i] != "" {
 				used = i + 1
 			}
 		}
@@ -263,7 +265,8 @@ func parseCell(cell string) (level int, fixed, ok bool) {
 // with nothing Read make a plate to be filled in.
 func (l Lab) WriteTable(w io.Writer, done []Observation) error {
 	lab, err := l.internal()
-	if err = cmp.Or(err, l.checkObservations(done)); err != nil {
+	err = cmp.Or(err, l.checkObservations(done))
+	if err != nil {
 		return err
 	}
 	out := csv.NewWriter(w)

@@ -31,20 +31,20 @@ func monoidCopy(m ql.Monoid) ql.Monoid { return plainMonoid{m.Order(), m.Identit
 
 // monoidZoo has every kind of monoid, on both sides of the size that is tabulated.
 func monoidZoo() []ql.Monoid {
-	z2, z3, s3 := ql.Cyclic(2), ql.Cyclic(3), mt.Must(ql.Symmetric(3))
+	z2, z3, s3 := ql.Cyclic(2), ql.Cyclic(3), testenv.Must(ql.Symmetric(3))
 	syntactic, _, _, err := ql.Syntactic("aß", [][]int{{1, 0}, {2, 0}, {0, 2}}, 1)
 	return []ql.Monoid{
 		ql.Cyclic(1), z2, ql.Cyclic(12), ql.Cyclic(300), s3, ql.U1(), ql.U(), ql.BA2(),
-		mt.Must(ql.Symmetric(1)), mt.Must(ql.Symmetric(2)), mt.Must(ql.Symmetric(6)),
-		mt.Must(ql.Dihedral(1)), mt.Must(ql.Dihedral(2)), mt.Must(ql.Dihedral(4)), mt.Must(ql.Dihedral(135)),
-		mt.Must(ql.BitVectors(0)), mt.Must(ql.BitVectors(5)),
-		mt.Must(ql.Product(ql.Cyclic(4), ql.Cyclic(6))), mt.Must(ql.Product(ql.Cyclic(5), mt.Must(ql.BitVectors(2)))),
-		mt.Must(ql.Product(ql.U(), s3)), mt.Must(ql.Product(ql.Cyclic(1), z3)),
-		mt.Must(ql.Wreath(z3, z2)), mt.Must(ql.Wreath(z2, s3)), mt.Must(ql.Wreath(z3, ql.U1())), mt.Must(ql.Wreath(ql.U1(), ql.BA2())),
-		mt.Must(ql.Triangular(3, ql.Field{})), mt.Must(ql.Triangular(2, mt.Must(ql.NewField(4)))), mt.Must(ql.Triangular(3, mt.Must(ql.NewField(3)))),
+		testenv.Must(ql.Symmetric(1)), testenv.Must(ql.Symmetric(2)), testenv.Must(ql.Symmetric(6)),
+		testenv.Must(ql.Dihedral(1)), testenv.Must(ql.Dihedral(2)), testenv.Must(ql.Dihedral(4)), testenv.Must(ql.Dihedral(135)),
+		testenv.Must(ql.BitVectors(0)), testenv.Must(ql.BitVectors(5)),
+		testenv.Must(ql.Product(ql.Cyclic(4), ql.Cyclic(6))), testenv.Must(ql.Product(ql.Cyclic(5), testenv.Must(ql.BitVectors(2)))),
+		testenv.Must(ql.Product(ql.U(), s3)), testenv.Must(ql.Product(ql.Cyclic(1), z3)),
+		testenv.Must(ql.Wreath(z3, z2)), testenv.Must(ql.Wreath(z2, s3)), testenv.Must(ql.Wreath(z3, ql.U1())), testenv.Must(ql.Wreath(ql.U1(), ql.BA2())),
+		testenv.Must(ql.Triangular(3, ql.Field{})), testenv.Must(ql.Triangular(2, testenv.Must(ql.NewField(4)))), testenv.Must(ql.Triangular(3, testenv.Must(ql.NewField(3)))),
 		mt.Generate(), mt.Generate(mt.AllMaps(3)...), mt.Generate(mt.Catalan(7)...),
 		mt.Generate(mt.Map(300, func(i int) int { return (i + 1) % 300 })),
-		mt.Must(ql.NewMonoid([][]int{{0, 0, 0}, {0, 2, 1}, {0, 1, 2}})), mt.Must(syntactic, err),
+		testenv.Must(ql.NewMonoid([][]int{{0, 0, 0}, {0, 2, 1}, {0, 1, 2}})), testenv.Must(syntactic, err),
 	}
 }
 
@@ -55,7 +55,7 @@ func TestBuiltMonoidsObeyTheLaws(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v: %v", m, err)
 		}
-		got := mt.Must(ql.Classify(t.Context(), m))
+		got := testenv.Must(ql.Classify(t.Context(), m))
 		got.Summary, want.Summary = "", ""
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%v and its copy differ:\n%s", m, diff)
@@ -71,7 +71,7 @@ func TestBuiltMonoidsObeyTheLaws(t *testing.T) {
 }
 
 func TestElementNames(t *testing.T) {
-	s3, z2 := mt.Must(ql.Symmetric(3)), ql.Cyclic(2)
+	s3, z2 := testenv.Must(ql.Symmetric(3)), ql.Cyclic(2)
 	for _, c := range []struct {
 		m       ql.Monoid
 		element int
@@ -79,12 +79,12 @@ func TestElementNames(t *testing.T) {
 	}{
 		{s3, 3, "(0 1 2)"},
 		{s3, 6, "6"},
-		{mt.Must(ql.Symmetric(4)), 7, "(0 1)(2 3)"},
-		{mt.Must(ql.Dihedral(5)), 8, "r^3 s"},
-		{mt.Must(ql.Product(mt.Must(ql.Product(z2, ql.U())), z2)), 1*12 + 3*2, "(1, ab, 0)"},
-		{mt.Must(ql.Wreath(ql.Cyclic(3), z2)), (2+1*3)*2 + 1, "(2, 1; 1)"},
-		{mt.Must(ql.Triangular(2, mt.Must(ql.NewField(5)))), 1 + 2*5 + 3*25, "[1 2; 0 3]"},
-		{mt.Must(ql.BitVectors(4)), 3, "0011"},
+		{testenv.Must(ql.Symmetric(4)), 7, "(0 1)(2 3)"},
+		{testenv.Must(ql.Dihedral(5)), 8, "r^3 s"},
+		{testenv.Must(ql.Product(testenv.Must(ql.Product(z2, ql.U())), z2)), 1*12 + 3*2, "(1, ab, 0)"},
+		{testenv.Must(ql.Wreath(ql.Cyclic(3), z2)), (2+1*3)*2 + 1, "(2, 1; 1)"},
+		{testenv.Must(ql.Triangular(2, testenv.Must(ql.NewField(5)))), 1 + 2*5 + 3*25, "[1 2; 0 3]"},
+		{testenv.Must(ql.BitVectors(4)), 3, "0011"},
 		{mt.Generate([]int{1, 1, 0}), 1, "[1 1 0]"},
 		{monoidCopy(s3), 3, "3"},
 	} {
@@ -134,9 +134,9 @@ func TestTransformationsAgainstPlainSearch(t *testing.T) {
 func TestLargeMonoidsNeedNoTable(t *testing.T) {
 	rng := rand.New(rand.NewPCG(2, 4))
 	for _, m := range []ql.Monoid{
-		ql.Cyclic(math.MaxInt), mt.Must(ql.Symmetric(12)), mt.Must(ql.Dihedral(math.MaxInt / 2)),
-		mt.Must(ql.Wreath(ql.U(), ql.Cyclic(9))), mt.Must(ql.Triangular(4, mt.Must(ql.NewField(8)))),
-		mt.Must(ql.Product(mt.Must(ql.Symmetric(8)), mt.Must(ql.BitVectors(12)))),
+		ql.Cyclic(math.MaxInt), testenv.Must(ql.Symmetric(12)), testenv.Must(ql.Dihedral(math.MaxInt / 2)),
+		testenv.Must(ql.Wreath(ql.U(), ql.Cyclic(9))), testenv.Must(ql.Triangular(4, testenv.Must(ql.NewField(8)))),
+		testenv.Must(ql.Product(testenv.Must(ql.Symmetric(8)), testenv.Must(ql.BitVectors(12)))),
 	} {
 		for range 200 {
 			a, b, c := rng.IntN(m.Order()), rng.IntN(m.Order()), rng.IntN(m.Order())
@@ -162,7 +162,7 @@ func TestSyntacticMonoid(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if m.Order() != c.like.Order() || !mt.Must(ql.Divides(t.Context(), c.like, m)) {
+		if m.Order() != c.like.Order() || !testenv.Must(ql.Divides(t.Context(), c.like, m)) {
 			t.Errorf("%v is not isomorphic to %v", m, c.like)
 		}
 		for code := 1; code < 1<<9; code++ {
@@ -199,7 +199,7 @@ func TestLabelledMonoidCounts(t *testing.T) {
 		var got counts
 		var kinds []ql.Monoid
 		known := func(m ql.Monoid) bool { // between monoids of one order, division is isomorphism
-			return slices.ContainsFunc(kinds, func(kind ql.Monoid) bool { return mt.Must(ql.Divides(t.Context(), m, kind)) })
+			return slices.ContainsFunc(kinds, func(kind ql.Monoid) bool { return testenv.Must(ql.Divides(t.Context(), m, kind)) })
 		}
 		for code := range int(math.Pow(float64(n), float64((n-1)*(n-1)))) {
 			for cell := range (n - 1) * (n - 1) {
@@ -216,7 +216,7 @@ func TestLabelledMonoidCounts(t *testing.T) {
 				got.UpToMirror++
 			}
 			kinds = append(kinds, m)
-			class := mt.Must(ql.Classify(t.Context(), m))
+			class := testenv.Must(ql.Classify(t.Context(), m))
 			if got.All[class.Idempotents-1]++; class.Commutative {
 				got.Commutative[class.Idempotents-1]++
 			}
@@ -229,7 +229,7 @@ func TestLabelledMonoidCounts(t *testing.T) {
 
 func TestAssociativityErrorNamesATriple(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	s4 := mt.Must(ql.Symmetric(4))
+	s4 := testenv.Must(ql.Symmetric(4))
 	for range 100 {
 		x, y, shift := 1+rng.IntN(23), 1+rng.IntN(23), 1+rng.IntN(23)
 		mul := func(a, b int) int {
@@ -249,9 +249,9 @@ func TestAssociativityErrorNamesATriple(t *testing.T) {
 
 func TestOwnMonoidIsReadOnce(t *testing.T) {
 	calls := 0
-	p := mt.Must(ql.NewProgram(1, plainMonoid{5, 0, func(a, b int) int { calls++; return (a + b) % 5 }}, []ql.Instruction{{One: 2}}, 2))
+	p := testenv.Must(ql.NewProgram(1, plainMonoid{5, 0, func(a, b int) int { calls++; return (a + b) % 5 }}, []ql.Instruction{{One: 2}}, 2))
 	p.Eval(ql.NewBits(1, 0))
-	mt.Must(ql.Classify(t.Context(), p.Monoid()))
+	testenv.Must(ql.Classify(t.Context(), p.Monoid()))
 	if calls != 25 {
 		t.Errorf("Mul was called %d times for 25 products", calls)
 	}
@@ -299,9 +299,9 @@ func TestMonoidBadInput(t *testing.T) {
 		{second(ql.NewProgram(2, z2, []ql.Instruction{{}, {Var: 2}})), ql.ErrInvalid, "instruction 1 reads variable 2"},
 		{second(ql.NewProgram(2, z2, []ql.Instruction{{Zero: -1}})), ql.ErrInvalid, "element -1"},
 		{second(ql.NewProgram(2, z2, nil, 2)), ql.ErrInvalid, "accepting element 2"},
-		{second(ql.Classify(ctx, mt.Must(ql.Symmetric(12)))), ql.ErrLimit, "S12 has"},
+		{second(ql.Classify(ctx, testenv.Must(ql.Symmetric(12)))), ql.ErrLimit, "S12 has"},
 		{second(ql.Classify(stopped, ql.U())), context.Canceled, ""},
-		{second(ql.Divides(ctx, ql.Cyclic(7), mt.Must(ql.Symmetric(12)))), ql.ErrLimit, "65536"},
+		{second(ql.Divides(ctx, ql.Cyclic(7), testenv.Must(ql.Symmetric(12)))), ql.ErrLimit, "65536"},
 		{second(ql.Divides(stopped, ql.U1(), ql.U())), context.Canceled, ""},
 	} {
 		if !errors.Is(c.err, c.want) || !strings.Contains(c.err.Error(), c.cause) {

@@ -100,7 +100,7 @@ func TestPolynomialCertain(t *testing.T) {
 func TestPolynomialBrokenPromise(t *testing.T) {
 	rng := ct.Rand(1)
 	for name, f := range map[string]ct.Target{
-		"hash":            ct.Hash(1),
+		"hash":            hashTarget(1),
 		"one degree more": ct.Polynomial(2, ct.Terms(rng, 60, 2, 20, 4, 4), 1),
 		"a wide AND":      ct.Polynomial(2, ct.Terms(rng, 60, 2, 1, 40, 40), 1),
 		"the wrong prime": ct.Polynomial(3, ct.Terms(rng, 60, 3, 30, 1, 1), 0),
@@ -131,7 +131,7 @@ func TestPolynomialRejectsBadArguments(t *testing.T) {
 		"prime 6":            ql.NewPolynomialLearner(4, 6, 1),
 		"certain of nothing": ql.NewCertainPolynomialLearner(4, 2, 0),
 	} {
-		if res, err := l.Learn(t.Context(), ct.Hash(1).Oracle()); !errors.Is(err, ql.ErrInvalid) || res.Stats.Queries > 0 {
+		if res, err := l.Learn(t.Context(), hashTarget(1).Oracle()); !errors.Is(err, ql.ErrInvalid) || res.Stats.Queries > 0 {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

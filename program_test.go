@@ -56,7 +56,7 @@ func TestProgramForms(t *testing.T) {
 			checkProgramComputes(t, p, want)
 
 			var loaded ql.Program
-			saved := mt.Must(p.MarshalJSON())
+			saved := testenv.Must(p.MarshalJSON())
 			if err := ql.Unmarshal(saved, &loaded); err != nil || loaded.String() != p.String() {
 				t.Fatalf("%s loads as %v, %v", saved, loaded, err)
 			}
@@ -66,8 +66,8 @@ func TestProgramForms(t *testing.T) {
 			if err := ql.WriteFunction(&blif, ql.BLIF, p, "f"); err != nil {
 				t.Fatal(err)
 			}
-			checkProgramComputes(t, mt.Must(mt.Must(ql.ReadNetlist(strings.NewReader(blif.String()), ql.BLIF)).Function("f")), want)
-			checkProgramComputes(t, mt.Must(ql.ProgramAutomaton(t.Context(), p, []int{2, 3, 5}[rng.IntN(3)])), want)
+			checkProgramComputes(t, testenv.Must(testenv.Must(ql.ReadNetlist(strings.NewReader(blif.String()), ql.BLIF)).Function("f")), want)
+			checkProgramComputes(t, testenv.Must(ql.ProgramAutomaton(t.Context(), p, []int{2, 3, 5}[rng.IntN(3)])), want)
 
 			var support []int
 			for v := range vars {
@@ -75,7 +75,7 @@ func TestProgramForms(t *testing.T) {
 					support = append(support, v)
 				}
 			}
-			if got := mt.Must(ql.Support(t.Context(), p)); !slices.Equal(got, support) {
+			if got := testenv.Must(ql.Support(t.Context(), p)); !slices.Equal(got, support) {
 				t.Fatalf("support is %v, want %v: %v", got, support, p)
 			}
 		}
@@ -86,8 +86,8 @@ func TestAbelianProgramsOnLongInputs(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 4))
 	const vars = 1000
 	for _, m := range []ql.Monoid{
-		ql.Cyclic(2), ql.Cyclic(30), ql.Cyclic(70001), monoidCopy(mt.Must(ql.Product(ql.Cyclic(4), ql.Cyclic(6)))),
-		mt.Must(ql.NewMonoid([][]int{{1, 0}, {0, 1}})),
+		ql.Cyclic(2), ql.Cyclic(30), ql.Cyclic(70001), monoidCopy(testenv.Must(ql.Product(ql.Cyclic(4), ql.Cyclic(6)))),
+		testenv.Must(ql.NewMonoid([][]int{{1, 0}, {0, 1}})),
 	} {
 		for _, length := range []int{5, 100, 3000} {
 			p := mt.RandomProgram(rng, vars, m, length)
@@ -109,19 +109,19 @@ func TestCompareProgramsAgainstBruteForce(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 4))
 	const few, many = 11, 40
 	widen := func(p ql.Program) ql.Program {
-		return mt.Must(ql.NewProgram(many, p.Monoid(), p.Instructions(), p.Accepting()...))
+		return testenv.Must(ql.NewProgram(many, p.Monoid(), p.Instructions(), p.Accepting()...))
 	}
 	zoo, equal := monoidZoo(), 0
 	for trial := range testenv.Trials(120, 2000) {
 		m := zoo[trial%len(zoo)]
 		p := mt.RandomProgram(rng, few, m, 1+rng.IntN(8))
 		if rng.IntN(2) == 0 { // true on one input at most, which sampling tends to miss
-			p = mt.Must(mt.RandomDNF(rng, few, 1, few).ProgramOverBitVectors(few))
+			p = testenv.Must(mt.RandomDNF(rng, few, 1, few).ProgramOverBitVectors(few))
 			m = p.Monoid()
 		}
 		code := p.Instructions()
 		code[rng.IntN(len(code))].One = rng.IntN(m.Order())
-		q := mt.Must(ql.NewProgram(few, m, code, p.Accepting()...))
+		q := testenv.Must(ql.NewProgram(few, m, code, p.Accepting()...))
 		if other := zoo[rng.IntN(len(zoo))]; m.Order()*other.Order() < 300 { // the same function, read in another order
 			code = nil
 			for _, in := range q.Instructions() {
@@ -134,14 +134,14 @@ func TestCompareProgramsAgainstBruteForce(t *testing.T) {
 					accepting = append(accepting, a)
 				}
 			}
-			q = mt.Must(ql.NewProgram(few, mt.Must(ql.Product(m, other)), code, accepting...))
+			q = testenv.Must(ql.NewProgram(few, testenv.Must(ql.Product(m, other)), code, accepting...))
 		}
 		_, differ := programMismatch(p, q.Eval)
 		if !differ {
 			equal++
 		}
 		p, q = widen(p), widen(q)
-		for _, h := range []ql.Function{q, mt.Must(ql.ProgramAutomaton(t.Context(), q, 2))} {
+		for _, h := range []ql.Function{q, testenv.Must(ql.ProgramAutomaton(t.Context(), q, 2))} {
 			v, err := ql.Compare(t.Context(), h, p)
 			if err != nil || v.Found != differ || v.Proved == differ || v.Found && h.Eval(v.Query) == p.Eval(v.Query) {
 				t.Fatalf("got %+v, %v; differ is %v for\n%v\n%v", v, err, differ, p, h)
@@ -163,23 +163,23 @@ func TestCompareLongAbelianPrograms(t *testing.T) {
 		z6, z2z3 = append(z6, ql.Instruction{Var: v, One: a}), append(z2z3, ql.Instruction{Var: v, One: a%2*3 + a%3})
 	}
 	slices.Reverse(z2z3)
-	p := mt.Must(ql.NewProgram(vars, ql.Cyclic(6), z6, 5))
-	group := mt.Must(ql.Product(ql.Cyclic(2), ql.Cyclic(3)))
-	if v := mt.Must(ql.Compare(t.Context(), mt.Must(ql.NewProgram(vars, group, z2z3, 5)), p)); !v.Proved {
+	p := testenv.Must(ql.NewProgram(vars, ql.Cyclic(6), z6, 5))
+	group := testenv.Must(ql.Product(ql.Cyclic(2), ql.Cyclic(3)))
+	if v := testenv.Must(ql.Compare(t.Context(), testenv.Must(ql.NewProgram(vars, group, z2z3, 5)), p)); !v.Proved {
 		t.Errorf("equal programs gave %+v", v)
 	}
-	q := mt.Must(ql.NewProgram(vars, group, z2z3[1:], 5))
-	if v := mt.Must(ql.Compare(t.Context(), q, p)); !v.Found || q.Eval(v.Query) == p.Eval(v.Query) {
+	q := testenv.Must(ql.NewProgram(vars, group, z2z3[1:], 5))
+	if v := testenv.Must(ql.Compare(t.Context(), q, p)); !v.Found || q.Eval(v.Query) == p.Eval(v.Query) {
 		t.Error("unequal programs gave no counterexample")
 	}
-	if got := len(mt.Must(ql.Support(t.Context(), q))); got != vars-1 {
+	if got := len(testenv.Must(ql.Support(t.Context(), q))); got != vars-1 {
 		t.Errorf("the support has %d variables, want %d", got, vars-1)
 	}
 }
 
 func TestProgramOwnsItsSlices(t *testing.T) {
 	code, accepting := []ql.Instruction{{One: 1}}, []int{2, 1, 2}
-	p := mt.Must(ql.NewProgram(1, ql.Cyclic(3), code, accepting...))
+	p := testenv.Must(ql.NewProgram(1, ql.Cyclic(3), code, accepting...))
 	if !slices.Equal(accepting, []int{2, 1, 2}) {
 		t.Errorf("the caller's slice became %v", accepting)
 	}

@@ -23,7 +23,7 @@ func programOracle(kind string, p ql.Program) ql.Oracle[ql.Bits, bool] {
 
 func TestProgramLearnerChoosesAndLearns(t *testing.T) {
 	rng := rand.New(rand.NewPCG(15, 4))
-	s3, d4 := mt.Must(ql.Symmetric(3)), mt.Must(ql.Dihedral(4))
+	s3, d4 := testenv.Must(ql.Symmetric(3)), testenv.Must(ql.Dihedral(4))
 	for _, c := range []struct {
 		m      ql.Monoid
 		oracle string
@@ -38,9 +38,9 @@ func TestProgramLearnerChoosesAndLearns(t *testing.T) {
 		{s3, "both", 3},
 		{ql.U1(), "both", 2},
 		{ql.U1(), "counterexamples", 2},
-		{mt.Must(ql.Triangular(2, mt.Must(ql.NewField(3)))), "both", 3},
+		{testenv.Must(ql.Triangular(2, testenv.Must(ql.NewField(3)))), "both", 3},
 		{ql.BA2(), "both", 2},
-		{mt.Must(ql.Wreath(ql.U1(), ql.Cyclic(3))), "counterexamples", 3},
+		{testenv.Must(ql.Wreath(ql.U1(), ql.Cyclic(3))), "counterexamples", 3},
 	} {
 		for trial := range testenv.Trials(2, 50) {
 			const vars, length = 7, 8
@@ -68,20 +68,20 @@ func TestProgramLearnerChoosesAndLearns(t *testing.T) {
 func TestProgramLearnerSamplesInPlaceOfATeacher(t *testing.T) {
 	rng := rand.New(rand.NewPCG(16, 4))
 	const vars = 30
-	dnf := mt.Must(mt.RandomDNF(rng, vars, 3, 3).ProgramOverBitVectors(vars))
-	parity := mt.Must(ql.NewProgram(vars, ql.BA2(), []ql.Instruction{{Var: 3, Zero: 1, One: 3}, {Var: 7, Zero: 2, One: 3}}, 3))
+	dnf := testenv.Must(mt.RandomDNF(rng, vars, 3, 3).ProgramOverBitVectors(vars))
+	parity := testenv.Must(ql.NewProgram(vars, ql.BA2(), []ql.Instruction{{Var: 3, Zero: 1, One: 3}, {Var: 7, Zero: 2, One: 3}}, 3))
 	for _, target := range []ql.Program{dnf, parity} {
 		l := ql.NewProgramLearner(vars, target.Monoid(), 0)
 		l.Epsilon = 0.01
 		res, err := l.Learn(t.Context(), ql.Func(target.Eval))
-		if err != nil || res.Guarantee != ql.Probable || !mt.Must(ql.Compare(t.Context(), res.Model, target)).Proved {
+		if err != nil || res.Guarantee != ql.Probable || !testenv.Must(ql.Compare(t.Context(), res.Model, target)).Proved {
 			t.Errorf("%v: %v, %v", target.Monoid(), res.Guarantee, err)
 		}
 	}
 }
 
 func TestProgramLearnerRefusals(t *testing.T) {
-	target := mt.Must(ql.NewProgram(4, ql.U1(), nil))
+	target := testenv.Must(ql.NewProgram(4, ql.U1(), nil))
 	for _, c := range []struct {
 		m             ql.Monoid
 		length        int
@@ -91,9 +91,9 @@ func TestProgramLearnerRefusals(t *testing.T) {
 		{ql.U1(), 0, "queries", "fact 6", errors.ErrUnsupported},
 		{ql.BA2(), 0, "queries", "add a Teacher", errors.ErrUnsupported},
 		{ql.U(), 0, "both", "as hard as DNF", errors.ErrUnsupported},
-		{mt.Must(ql.Symmetric(5)), 0, "queries", "as hard as NC1", errors.ErrUnsupported},
-		{mt.Must(ql.Symmetric(4)), 0, "both", "open", errors.ErrUnsupported},
-		{mt.Must(ql.Symmetric(3)), 0, "counterexamples", "counterexamples alone is open", errors.ErrUnsupported},
+		{testenv.Must(ql.Symmetric(5)), 0, "queries", "as hard as NC1", errors.ErrUnsupported},
+		{testenv.Must(ql.Symmetric(4)), 0, "both", "open", errors.ErrUnsupported},
+		{testenv.Must(ql.Symmetric(3)), 0, "counterexamples", "counterexamples alone is open", errors.ErrUnsupported},
 		{ql.Cyclic(6), 0, "counterexamples", "counterexamples alone is open", errors.ErrUnsupported},
 		{ql.Cyclic(6), -1, "both", "length", ql.ErrInvalid},
 		{nil, 0, "both", "nil", ql.ErrInvalid},

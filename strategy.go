@@ -84,7 +84,8 @@ func (l *Learner[Q, A, H]) prepare(ctx context.Context, o Oracle[Q, A]) (s strat
 	}
 	can := abilities{queries: answersQueries(o), samples: l.Epsilon > 0, checks: l.checks()}
 	_, can.counterexamples = o.(Teacher[Q, A])
-	if s, err = l.choose(ctx, can); err != nil {
+	s, err = l.choose(ctx, can)
+	if err != nil {
 		return s, cfg, err
 	}
 	switch {

@@ -73,7 +73,7 @@ func TestSubmoduleLearnsPrograms(t *testing.T) {
 			target := class.Draw(9, rng)
 			teacher := listtest.NewTeacher(target.Vars, target.Eval, rng)
 			result, err := target.Learn(t.Context(), ql.WithTeacher(nil, teacher))
-			if err != nil || teacher.Errors(result.Model) > 0 || teacher.Given == 0 || teacher.Given > target.Bound() {
+			if err != nil || countErrors(teacher, result.Model) > 0 || teacher.Given == 0 || teacher.Given > target.Bound() {
 				t.Errorf("%s, seed %d: %v after %d counterexamples", class.Name, seed, err, teacher.Given)
 			}
 		}
@@ -174,7 +174,7 @@ func TestSubmoduleDegree(t *testing.T) {
 			t.Errorf("modulo %d, degree 1 gives %s, %v", modulus, result.Guarantee, err)
 		}
 		result, err = ql.NewSubmoduleLearner(10, modulus, 0).Learn(t.Context(), ql.WithTeacher(nil, teacher))
-		if err != nil || teacher.Errors(result.Model) > 0 {
+		if err != nil || countErrors(teacher, result.Model) > 0 {
 			t.Fatalf("modulo %d, degree 0 gives %v\n%v", modulus, err, result.Model)
 		}
 		for _, rule := range result.Model.Rules() {
@@ -197,7 +197,7 @@ func TestSubmoduleHypothesesNeverChange(t *testing.T) {
 			then := listtest.NewTeacher(5, func(x uint64) bool { return h.Eval(ql.BitsFromUint64(5, x)) }, rng)
 			check := func() {
 				rules, err := ql.NewDecisionList(5, modulus, h.(ql.DecisionList).Rules()...)
-				if err != nil || then.Errors(h)+then.Errors(rules) > 0 {
+				if err != nil || countErrors(then, h)+countErrors(then, rules) > 0 {
 					t.Errorf("a hypothesis changed, or its rules are another function (%v)", err)
 				}
 			}
@@ -282,7 +282,7 @@ func TestSubmodulePAC(t *testing.T) {
 			t.Fatalf("seed %d: %s, %v", seed, result.Guarantee, err)
 		}
 		table := listtest.NewTeacher(vars, func(x uint64) bool { return target.Eval(ql.BitsFromUint64(vars, x)) }, rng)
-		rate, rules := float64(table.Errors(result.Model))/(1<<vars), len(result.Model.Rules())
+		rate, rules := float64(countErrors(table, result.Model))/(1<<vars), len(result.Model.Rules())
 		if t.Logf("seed %d: error rate %.4f with %d rules", seed, rate, rules); rate > epsilon || rules > 32 {
 			t.Fail()
 		}
@@ -311,4 +311,14 @@ func TestSubmoduleRefuses(t *testing.T) {
 			t.Errorf("%+v: %v", c, err)
 		}
 	}
+}
+
+// countErrors counts the teacher's inputs on which h is wrong.
+func countErrors(t *listtest.Teacher, h ql.Model[ql.Bits, bool]) (count int) {
+	for i, x := range t.Inputs {
+		if h.Eval(x) != t.Values[i] {
+			count++
+		}
+	}
+	return count
 }

@@ -47,7 +47,8 @@ func ProgramAutomaton(ctx context.Context, p Program, prime int) (Automaton[Bits
 		if err != nil {
 			return nil, err
 		}
-		if prime = v.LGpCom.Least(); prime == 0 {
+		prime = v.LGpCom.Least()
+		if prime == 0 {
 			return nil, fault.Unsupported("%v is not in LGp ⓜ Com, so no field bounds the automaton; name a prime to try", core.Monoid)
 		}
 	}

@@ -18,16 +18,16 @@ func halvesProgram(half int) ql.Program {
 	var gates []ql.Program
 	var sum []ql.Instruction
 	for i := range half {
-		gates = append(gates, mt.Must(ql.NewProgram(2*half, ql.Cyclic(2), []ql.Instruction{{Var: i, One: 1}, {Var: half + i, One: 1}}, 1)))
+		gates = append(gates, testenv.Must(ql.NewProgram(2*half, ql.Cyclic(2), []ql.Instruction{{Var: i, One: 1}, {Var: half + i, One: 1}}, 1)))
 		sum = append(sum, ql.Instruction{Var: i, One: 1})
 	}
-	return mt.Must(ql.Compose(mt.Must(ql.NewProgram(half, ql.Cyclic(3), sum, 0)), gates...))
+	return testenv.Must(ql.Compose(testenv.Must(ql.NewProgram(half, ql.Cyclic(3), sum, 0)), gates...))
 }
 
 // Unless 3 divides h, the middle cut has rank 1 + h + h(h-1)/2 over F3. It has full rank over F2.
 func TestProgramAutomatonIsSmallInTheRightField(t *testing.T) {
 	for _, c := range []struct{ half, prime, field, width int }{{8, 0, 3, 37}, {8, 2, 2, 256}, {11, 0, 3, 67}} {
-		a := mt.Must(ql.ProgramAutomaton(t.Context(), halvesProgram(c.half), c.prime))
+		a := testenv.Must(ql.ProgramAutomaton(t.Context(), halvesProgram(c.half), c.prime))
 		if a.Field().Order() != c.field || !strings.Contains(a.String(), fmt.Sprintf("width %d,", c.width)) {
 			t.Errorf("%+v gave %.100v", c, a.String())
 		}
@@ -44,7 +44,7 @@ func randomFormula(rng *rand.Rand, vars, depth int) (text string) {
 
 func TestFormulaProgram(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 4))
-	s5 := mt.Must(ql.Symmetric(5))
+	s5 := testenv.Must(ql.Symmetric(5))
 	monoids := []ql.Monoid{
 		s5, mt.Generate([]int{1, 2, 3, 4, 0}, []int{1, 2, 0, 3, 4}),
 		mt.Generate([]int{1, 2, 3, 4, 5, 6, 0}, []int{0, 1, 4, 3, 2, 6, 5}), // the simple group of order 168
@@ -53,22 +53,22 @@ func TestFormulaProgram(t *testing.T) {
 	for trial := range testenv.Trials(24, 400) {
 		depth := rng.IntN(5)
 		source := "f, " + randomFormula(rng, 6, depth)
-		f := mt.Must(mt.Must(ql.ReadNetlist(strings.NewReader(source), ql.BNet)).Function("f"))
-		p := mt.Must(ql.FormulaProgram(t.Context(), f, monoids[trial%len(monoids)]))
+		f := testenv.Must(testenv.Must(ql.ReadNetlist(strings.NewReader(source), ql.BNet)).Function("f"))
+		p := testenv.Must(ql.FormulaProgram(t.Context(), f, monoids[trial%len(monoids)]))
 		checkProgramComputes(t, p, f.Eval)
 		if length := len(p.Instructions()); length > 1<<(2*depth) {
 			t.Errorf("%s has depth %d but takes %d instructions", source, depth, length)
 		}
 
 		// These have XOR gates under and over AND gates.
-		list := mt.Must(ql.NewDecisionList(4, 2, ql.Rule{Terms: mt.RandomTerms(rng, 4, 2, 3, 2)}, ql.Rule{Terms: mt.RandomTerms(rng, 4, 2, 2, 2), Value: true}))
-		checkProgramComputes(t, mt.Must(ql.FormulaProgram(t.Context(), list, s5)), list.Eval)
+		list := testenv.Must(ql.NewDecisionList(4, 2, ql.Rule{Terms: mt.RandomTerms(rng, 4, 2, 3, 2)}, ql.Rule{Terms: mt.RandomTerms(rng, 4, 2, 2, 2), Value: true}))
+		checkProgramComputes(t, testenv.Must(ql.FormulaProgram(t.Context(), list, s5)), list.Eval)
 	}
 }
 
 func TestCompose(t *testing.T) {
 	rng := rand.New(rand.NewPCG(10, 4))
-	s3, shifted := mt.Must(ql.Symmetric(3)), mt.Must(ql.NewMonoid([][]int{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}}))
+	s3, shifted := testenv.Must(ql.Symmetric(3)), testenv.Must(ql.NewMonoid([][]int{{1, 2, 0}, {2, 0, 1}, {0, 1, 2}}))
 	for range testenv.Trials(3, 30) {
 		for _, m := range []ql.Monoid{ql.Cyclic(1), ql.Cyclic(3), ql.U1(), ql.U(), s3} {
 			for _, g := range []ql.Monoid{ql.Cyclic(1), ql.Cyclic(2), shifted, s3} {
@@ -77,7 +77,7 @@ func TestCompose(t *testing.T) {
 				for i := range inner {
 					inner[i] = mt.RandomProgram(rng, 6, g, rng.IntN(5))
 				}
-				checkProgramComputes(t, mt.Must(ql.Compose(outer, inner...)), func(x ql.Bits) bool {
+				checkProgramComputes(t, testenv.Must(ql.Compose(outer, inner...)), func(x ql.Bits) bool {
 					var ones []int
 					for i, p := range inner {
 						if p.Eval(x) {
@@ -106,7 +106,7 @@ func TestDNFPrograms(t *testing.T) {
 				return !slices.ContainsFunc(term, func(l ql.Literal) bool { return x.At(l.Var) == l.Negated })
 			})
 		}
-		for _, p := range []ql.Program{mt.Must(dnf.ProgramOverU(vars)), mt.Must(dnf.ProgramOverBitVectors(vars))} {
+		for _, p := range []ql.Program{testenv.Must(dnf.ProgramOverU(vars)), testenv.Must(dnf.ProgramOverBitVectors(vars))} {
 			checkProgramComputes(t, p, want)
 			checkProgramComputes(t, p, programByDefinition(p))
 		}
@@ -134,10 +134,10 @@ func TestTreeTranslations(t *testing.T) {
 			}
 			return node.Value
 		}
-		p, list := mt.Must(tree.Program(vars)), mt.Must(tree.DecisionList(vars))
+		p, list := testenv.Must(tree.Program(vars)), testenv.Must(tree.DecisionList(vars))
 		checkProgramComputes(t, p, want)
 		checkProgramComputes(t, list, want)
-		if !mt.Must(ql.Classify(t.Context(), p.Monoid())).DA || len(p.Instructions()) != leaves-1 {
+		if !testenv.Must(ql.Classify(t.Context(), p.Monoid())).DA || len(p.Instructions()) != leaves-1 {
 			t.Fatalf("%d leaves gave %v", leaves, p)
 		}
 		for _, rule := range list.Rules() {
@@ -166,7 +166,7 @@ func TestPolynomialTranslations(t *testing.T) {
 				}
 				return slices.Contains(polynomial.Accepting, sum%c.modulus)
 			}
-			group, matrices := mt.Must(polynomial.ProgramOverGroup(vars)), mt.Must(polynomial.ProgramOverMatrices(vars))
+			group, matrices := testenv.Must(polynomial.ProgramOverGroup(vars)), testenv.Must(polynomial.ProgramOverMatrices(vars))
 			checkProgramComputes(t, group, want)
 			checkProgramComputes(t, matrices, want)
 
@@ -174,20 +174,20 @@ func TestPolynomialTranslations(t *testing.T) {
 			for i := range rules {
 				rules[i] = ql.Rule{Terms: terms(), Value: i%2 == 0}
 			}
-			list := mt.Must(ql.NewDecisionList(vars, c.modulus, rules...))
-			p := mt.Must(ql.DecisionListProgram(list))
+			list := testenv.Must(ql.NewDecisionList(vars, c.modulus, rules...))
+			p := testenv.Must(ql.DecisionListProgram(list))
 			checkProgramComputes(t, p, list.Eval)
 
 			if trial > 0 {
 				continue
 			}
-			if class := mt.Must(ql.Classify(t.Context(), group.Monoid())); !class.Nilpotent || class.PGroup != c.prime {
+			if class := testenv.Must(ql.Classify(t.Context(), group.Monoid())); !class.Nilpotent || class.PGroup != c.prime {
 				t.Errorf("%+v: %s", c, class.Summary)
 			}
-			if class := mt.Must(ql.Classify(t.Context(), matrices.Monoid())); class.Multiplicity != c.prime {
+			if class := testenv.Must(ql.Classify(t.Context(), matrices.Monoid())); class.Multiplicity != c.prime {
 				t.Errorf("%+v: %s", c, class.Summary)
 			}
-			if class := mt.Must(ql.Classify(t.Context(), p.Monoid())); !class.DAStarG || class.Submodule != c.prime {
+			if class := testenv.Must(ql.Classify(t.Context(), p.Monoid())); !class.DAStarG || class.Submodule != c.prime {
 				t.Errorf("%+v: %s", c, class.Summary)
 			}
 		}
@@ -198,7 +198,7 @@ func TestTranslationBadInput(t *testing.T) {
 	ctx, rng := t.Context(), rand.New(rand.NewPCG(14, 4))
 	second := func(_ any, err error) error { return err }
 	over := func(vars int, m ql.Monoid) ql.Program { return mt.RandomProgram(rng, vars, m, 2) }
-	z2, s5 := ql.Cyclic(2), mt.Must(ql.Symmetric(5))
+	z2, s5 := ql.Cyclic(2), testenv.Must(ql.Symmetric(5))
 	loop := &ql.Tree{One: &ql.Tree{}}
 	loop.Zero = loop
 	long := []ql.Term{{Coeff: 1, Vars: rng.Perm(100)}}
@@ -210,7 +210,7 @@ func TestTranslationBadInput(t *testing.T) {
 		{second(ql.ProgramAutomaton(ctx, over(2, z2), 4)), ql.ErrInvalid, "4 is not a prime"},
 		{second(ql.ProgramAutomaton(ctx, over(2, ql.U()), 0)), errors.ErrUnsupported, "U is not in"},
 		{second(ql.FormulaProgram(ctx, nil, s5)), ql.ErrInvalid, "nil"},
-		{second(ql.FormulaProgram(ctx, over(2, z2), mt.Must(ql.Symmetric(4)))), ql.ErrInvalid, "solvable"},
+		{second(ql.FormulaProgram(ctx, over(2, z2), testenv.Must(ql.Symmetric(4)))), ql.ErrInvalid, "solvable"},
 		{second(ql.FormulaProgram(ctx, mt.RandomProgram(rng, 50, ql.Cyclic(3), 100), s5)), ql.ErrLimit, "instructions"},
 		{second(ql.Compose(over(2, z2), over(3, z2))), ql.ErrInvalid, "1 inner programs given for 2"},
 		{second(ql.Compose(over(2, z2), over(3, z2), over(4, z2))), ql.ErrInvalid, "4 variables"},
@@ -230,7 +230,7 @@ func TestTranslationBadInput(t *testing.T) {
 		{second(ql.Polynomial{Modulus: 2, Terms: long}.ProgramOverGroup(100)), ql.ErrLimit, "degree 100"},
 		{second(ql.Polynomial{Modulus: 257}.ProgramOverMatrices(1)), ql.ErrLimit, "257"},
 		{second(ql.DecisionListProgram(nil)), ql.ErrInvalid, "nil"},
-		{second(ql.DecisionListProgram(mt.Must(ql.NewDecisionList(1, 1009)))), ql.ErrLimit, "1009"},
+		{second(ql.DecisionListProgram(testenv.Must(ql.NewDecisionList(1, 1009)))), ql.ErrLimit, "1009"},
 	} {
 		if !errors.Is(c.err, c.want) || !strings.Contains(c.err.Error(), c.cause) {
 			t.Errorf("got %v, want %v naming %q", c.err, c.want, c.cause)

@@ -38,7 +38,7 @@ func runAbelian(b *testing.B, hinted bool, draw func(*rand.Rand) at.Target) abel
 		target := draw(rng)
 		l := abelianLearner(target, seed)
 		if hinted {
-			l.Hints = []ql.Bits{target.Accepted(rng)}
+			l.Hints = []ql.Bits{acceptedInput(target, rng)}
 		}
 		res, err := l.Learn(b.Context(), ql.Func(target.Eval))
 		if err != nil || !target.Equals(res.Model) {
@@ -153,5 +153,20 @@ func BenchmarkAbelianScale(b *testing.B) {
 			b.Fatal("wrong model")
 		}
 		t.row(fmt.Sprint(row.accepted), row.vars, res.Stats.Queries, float64(row.vars)*math.Log2(row.kinds), res.Delta, used.time, used.allocated, used.peak)
+	}
+}
+
+// acceptedInput searches for an input that t accepts.
+func acceptedInput(t at.Target, rng *rand.Rand) ql.Bits {
+	for {
+		var ones []int
+		for v := range t.Weights {
+			if rng.IntN(2) == 0 {
+				ones = append(ones, v)
+			}
+		}
+		if x := ql.NewBits(len(t.Weights), ones...); t.Eval(x) {
+			return x
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/testing/targets/analogtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 type analogRow struct {
@@ -134,6 +135,6 @@ func hillNetwork(seed uint64, genes int, basal bool) (t analogtest.Target) {
 		gates = append(gates, ql.NewGate(func(x []float64) float64 { return floor + (1-floor)*hill.Eval(x) }, hill.Inputs()...))
 		t.Lipschitz = max(t.Lipschitz, slope)
 	}
-	t.Circuit = mustBuild(ql.NewAnalogCircuit(genes-1, gates...))
+	t.Circuit = testenv.Must(ql.NewAnalogCircuit(genes-1, gates...))
 	return t
 }

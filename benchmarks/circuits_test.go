@@ -41,7 +41,7 @@ func geneNetworks(t testing.TB) (networks []geneNetwork) {
 			for i, gene := range genes {
 				genes[i] = fmt.Sprint(gene, "_", g.Steps)
 			}
-			if g.Cones, err = geneCones(mustBuild(n.Unroll(g.Steps)), genes); err != nil {
+			if g.Cones, err = geneCones(testenv.Must(n.Unroll(g.Steps)), genes); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -74,7 +74,7 @@ func renumbered(rng *rand.Rand, c ql.Circuit[int]) ql.Circuit[int] {
 		}
 		gates[renamed[wire]] = rewiredGate(c.Gate(wire), inputs)
 	}
-	return mustBuild(ql.NewCircuit(c.Values(), renamed[c.Output()], gates...))
+	return testenv.Must(ql.NewCircuit(c.Values(), renamed[c.Output()], gates...))
 }
 
 // rewiredGate keeps the kind of a gate, so that a wide one can still be compared exactly.
@@ -98,11 +98,4 @@ func wiringBits(c ql.Circuit[int]) (bits float64) {
 		bits += math.Log2(covering.Binomial(c.Vars()-1, graph.To(int64(wire)).Len()))
 	}
 	return bits
-}
-
-func mustBuild[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }

@@ -27,8 +27,8 @@ func libsemigroups(b *testing.B) string {
 		return ""
 	}
 	const source = "testdata/enumerate.cpp"
-	folder := filepath.Join(mt.Must(os.UserCacheDir()), "querylearn")
-	program := filepath.Join(folder, fmt.Sprintf("enumerate-%.8x", sha256.Sum256(append(mt.Must(os.ReadFile(source)), prefix...))))
+	folder := filepath.Join(testenv.Must(os.UserCacheDir()), "querylearn")
+	program := filepath.Join(folder, fmt.Sprintf("enumerate-%.8x", sha256.Sum256(append(testenv.Must(os.ReadFile(source)), prefix...))))
 	if _, err := os.Stat(program); err == nil {
 		return program
 	}
@@ -111,7 +111,7 @@ func cayleyTime(m ql.Monoid) time.Duration {
 
 func BenchmarkMonoidClassification(b *testing.B) {
 	t := newTable(b, "monoid-classification", "monoid", "elements", "peak memory", "building", "Classify", "Cayley graphs by a plain loop")
-	s6 := mt.Must(ql.Symmetric(6))
+	s6 := testenv.Must(ql.Symmetric(6))
 	table := make([][]int, s6.Order())
 	for a := range table {
 		table[a] = mt.Map(s6.Order(), func(b int) int { return s6.Mul(a, b) })
@@ -146,7 +146,7 @@ func BenchmarkPrograms(b *testing.B) {
 	z2 := ql.Cyclic(2)
 	z2x8 := z2
 	for range 7 {
-		z2x8 = mt.Must(ql.Product(z2x8, z2))
+		z2x8 = testenv.Must(ql.Product(z2x8, z2))
 	}
 	for _, c := range []struct {
 		name         string
@@ -156,8 +156,8 @@ func BenchmarkPrograms(b *testing.B) {
 		{"Z30", ql.Cyclic(30), 10_000, 10_000},
 		{"Z30", ql.Cyclic(30), 100_000, 100_000},
 		{"Z2^8", z2x8, 10_000, 10_000},
-		{"S3", mt.Must(ql.Symmetric(3)), 64, 24},
-		{"D4", mt.Must(ql.Dihedral(4)), 64, 40},
+		{"S3", testenv.Must(ql.Symmetric(3)), 64, 24},
+		{"D4", testenv.Must(ql.Dihedral(4)), 64, 40},
 	} {
 		p := mt.RandomProgram(rng, c.vars, c.m, c.length)
 		code, accepting := p.Instructions(), p.Accepting()
@@ -190,10 +190,10 @@ func BenchmarkPrograms(b *testing.B) {
 		for i, in := range code {
 			doubled[i] = ql.Instruction{Var: in.Var, Zero: 2 * in.Zero, One: 2*in.One + rng.IntN(2)}
 		}
-		q := mt.Must(ql.NewProgram(c.vars, mt.Must(ql.Product(c.m, z2)), doubled,
+		q := testenv.Must(ql.NewProgram(c.vars, testenv.Must(ql.Product(c.m, z2)), doubled,
 			mt.Map(2*len(accepting), func(i int) int { return 2*accepting[i/2] + i%2 })...))
 		start := time.Now()
-		if v := mt.Must(ql.Compare(b.Context(), q, p)); !v.Proved {
+		if v := testenv.Must(ql.Compare(b.Context(), q, p)); !v.Proved {
 			b.Errorf("%s: equal programs gave %+v", c.name, v)
 		}
 		compare := time.Since(start)
@@ -218,7 +218,7 @@ func BenchmarkAutomatonClasses(b *testing.B) {
 			if res.Guarantee != ql.Proved {
 				b.Fatal(res.Guarantee)
 			}
-			least := mt.Must(ql.ProgramAutomaton(b.Context(), target, class.Prime))
+			least := testenv.Must(ql.ProgramAutomaton(b.Context(), target, class.Prime))
 			t.row(class.Name, len(least.Final()), len(res.Model.Final()), res.Stats.Rounds, res.Stats.Queries, u.time-teacher.spent, teacher.spent, u.peak)
 		})
 	}

@@ -41,7 +41,8 @@ func (r *Run[Q, A, M]) Refute(h M, tests Tests[Q]) (q Q, answer A, found bool) {
 	}
 	r.stats.Rounds++
 	r.Testing(func() {
-		if q, found = r.judge(h, tests); found {
+		q, found = r.judge(h, tests)
+		if found {
 			answer = r.Ask(q)
 			if r.teacher != nil {
 				r.suspect(q, errMislabelled)
@@ -60,7 +61,7 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 			return q, true
 		}
 	}
-	if q, found = r.nextFailure(h); found {
+	if q, found := r.nextFailure(h); found {
 		return q, true
 	}
 	switch {
@@ -76,14 +77,14 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 	case r.Enumerates(tests.Cost):
 		return r.enumerate(h)
 	case tests.Search != nil:
-		if q, found = tests.Search(); found {
+		if q, found := tests.Search(); found {
 			return q, true
 		}
 	}
-	if q, found = r.contradicted(h, 1); found {
+	if q, found := r.contradicted(h, 1); found {
 		return q, true
 	}
-	if q, found = r.runCallersTests(h); found {
+	if q, found := r.runCallersTests(h); found {
 		return q, true
 	}
 	r.effort = effort{}
@@ -91,7 +92,7 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 		if r.enumerated != nil || r.affordsEnumeration() {
 			return r.enumerate(h)
 		}
-		if q, found = r.spendEffort(h, tests); found {
+		if q, found := r.spendEffort(h, tests); found {
 			return q, true
 		}
 	}

@@ -175,7 +175,8 @@ func (l *line[A]) fetch(queries []string, answers []A) {
 	p.live, p.places = p.live[:0], p.places[:0]
 	for i, q := range queries {
 		var ok bool
-		if answers[i], ok = p.next(q); ok {
+		answers[i], ok = p.next(q)
+		if ok {
 			l.stats.Reused++
 		} else {
 			p.live, p.places = append(p.live, q), append(p.places, i)

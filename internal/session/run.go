@@ -51,13 +51,15 @@ func Learn[Q ~string, A comparable, M Model[Q, A]](ctx context.Context, cfg Conf
 	r.tried = testLog[Q, A]{queries: intern.New(), answerBytes: cfg.Domain.answerBytes()}
 	r.Propose(initial)
 	defer func() { // also when the oracle panics
-		if err = cmp.Or(err, r.close()); err != nil {
+		err = cmp.Or(err, r.close())
+		if err != nil {
 			r.outcome = unproved
 		}
 		r.outcome.Stats = r.Stats()
 		h, outcome = r.latest, r.outcome
 	}()
-	if err = Catch(func() { r.run(engine) }); err != nil {
+	err = Catch(func() { r.run(engine) })
+	if err != nil {
 		err = r.blameOracle(err)
 	}
 	return h, outcome, err

@@ -4,9 +4,9 @@ package gf
 // kernel, that takes as many leading words as it can.
 
 import (
-	"math/bits"
-
 	"golang.org/x/exp/constraints"
+
+	"github.com/querylearn/querylearn/internal/base/packed"
 )
 
 // addScaled adds c×w to v, which is no shorter.
@@ -25,10 +25,7 @@ func (f *Field) addScaled(v []uint64, c int, w []uint64) {
 
 func xor(v, w []uint64) {
 	done := xorFast(v, w)
-	v, w = v[done:len(w)], w[done:]
-	for i, word := range w {
-		v[i] ^= word
-	}
+	packed.Vector(v[done:]).Xor(w[done:])
 }
 
 func addScaledLanes[T constraints.Unsigned](f *Field, v []T, c int, w []T) {
@@ -62,23 +59,13 @@ func (f *Field) dot(v, w []uint64) int {
 	v, w = v[done:common], w[done:common]
 	switch f.laneShift {
 	case 0:
-		return sum ^ parity(v, w)
+		return sum ^ packed.Vector(v).Dot(w)
 	case 3:
 		return dotLanes(f, sum, lanes[uint8](v), lanes[uint8](w))
 	case 4:
 		return dotLanes(f, sum, lanes[uint16](v), lanes[uint16](w))
 	}
 	return dotLanes(f, sum, lanes[uint32](v), lanes[uint32](w))
-}
-
-// parity is the dot product over F2, where w is no shorter than v.
-func parity(v, w []uint64) int {
-	w = w[:len(v)]
-	var sum uint64
-	for i, word := range v {
-		sum ^= word & w[i]
-	}
-	return bits.OnesCount64(sum) & 1
 }
 
 func dotLanes[T constraints.Unsigned](f *Field, start int, v, w []T) int {

@@ -4,6 +4,7 @@
 package intern
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
 	"slices"
@@ -94,7 +95,7 @@ func (t *Table) add(s string, hash uint32) (number int, added bool) {
 	if t.mayHave(hash) {
 		t.fetched = t.slots[t.home(hash)] // one wait serves the pending strings too
 		t.settle()
-		if number = t.search(s, hash); number >= 0 {
+		if number := t.search(s, hash); number >= 0 {
 			return number, false
 		}
 	}
@@ -163,4 +164,13 @@ func (t *Table) resize(size int) {
 			t.filter[t.home(hash)/slotsPerWord] |= filterBits(hash)
 		}
 	}
+}
+
+// AppendKey appends numbers to a key for a table or a map. Different lists of numbers
+// give different bytes.
+func AppendKey[N ~int | ~uint32](key []byte, numbers ...N) []byte {
+	for _, n := range numbers {
+		key = binary.AppendUvarint(key, uint64(n))
+	}
+	return key
 }

@@ -79,7 +79,8 @@ func (l layout) start(a *Arena) []byte {
 	a.scratch = slices.Grow(a.scratch[:0], 1+l.size+8)
 	b := a.scratch[:1+l.size]
 	clear(b)
-	if b[0] = byte(l.width); l.width == 0 {
+	b[0] = byte(l.width)
+	if l.width == 0 {
 		b[0] = byte(sparseForm | (l.wireBytes-1)<<3 | (l.valueBytes - 1))
 	}
 	return b

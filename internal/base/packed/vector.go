@@ -40,6 +40,16 @@ func (v Vector) Xor(w Vector) {
 	}
 }
 
+// Dot returns the dot product over F2 with w, which is no shorter than v.
+func (v Vector) Dot(w Vector) int {
+	w = w[:len(v)]
+	var sum uint64
+	for i, word := range v {
+		sum ^= word & w[i]
+	}
+	return bits.OnesCount64(sum) & 1
+}
+
 // Weight returns the number of ones.
 func (v Vector) Weight() int {
 	weight := 0

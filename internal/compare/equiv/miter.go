@@ -95,15 +95,18 @@ func (c *comparison) solveThrough(r route, wire int, inputs, pinned []int) ([]in
 	}
 
 	for side, n := range []*view{c.target, c.h} {
-		var err error
 		if pinned != nil {
 			m.copies[side][wire] = m.constant(apply(n, wire, pinned))
 			for _, w := range inputs {
 				m.copies[side][w] = m.constant(pinned[w])
 			}
-		} else if m.copies[side][wire], err = m.lower(n, wire, side); err != nil {
+			continue
+		}
+		lowered, err := m.lower(n, wire, side)
+		if err != nil {
 			return nil, err
 		}
+		m.copies[side][wire] = lowered
 	}
 	gatesDiffer := m.unequal(wire)
 	if _, found, err := sat.Satisfy(c.ctx, m.graph, gatesDiffer); !found {

@@ -20,7 +20,7 @@ func Satisfy(ctx context.Context, g *logic.Graph, goal logic.Lit) (inputs packed
 	if err := g.Err(); err != nil || goal == logic.False {
 		return nil, false, err
 	}
-	if inputs, found, err = simulate(ctx, g, goal); found || err != nil {
+	if inputs, found, err := simulate(ctx, g, goal); found || err != nil {
 		return inputs, found, err
 	}
 	if inputs, found, decided, err := NewSolver(g).solveWithin(ctx, directPatience, goal); decided || err != nil {

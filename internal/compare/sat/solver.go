@@ -36,7 +36,8 @@ func (s *Solver) Solve(ctx context.Context, goals ...logic.Lit) (inputs packed.V
 	if err := s.assume(ctx, goals...); err != nil {
 		return nil, false, err
 	}
-	if found, err = s.wait(ctx); !found {
+	found, err = s.wait(ctx)
+	if !found {
 		return nil, false, err
 	}
 	return s.solution(packed.NewVector(s.graph.Inputs())), true, nil

@@ -8,6 +8,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/algebra/monoid"
+	"github.com/querylearn/querylearn/internal/learn/search"
 )
 
 // MaxOrder is the order of the largest group. A learner asks at least one query
@@ -50,10 +51,7 @@ type Group struct {
 func NewGroup(m *monoid.Monoid) *Group {
 	g := &Group{monoid: m, order: m.Order(), exponent: 1, public: []int{m.Identity()}}
 	orders := elementOrders(m)
-	byOrder := make([]int, g.order)
-	for a := range byOrder {
-		byOrder[a] = a
-	}
+	byOrder := search.Range(g.order)
 	slices.SortStableFunc(byOrder, func(a, b int) int { return cmp.Compare(orders[b], orders[a]) })
 
 	// Among the elements whose powers miss a direct summand, one of the highest

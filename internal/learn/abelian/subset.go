@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/search"
 )
 
@@ -32,17 +33,7 @@ func (u subset) width() int {
 // octet returns members 8i to 8i+7.
 func (u subset) octet(i int) uint8 { return uint8(u[i>>3] >> (i & 7 * 8)) }
 
-func (u subset) members() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for i, word := range u {
-			for ; word != 0; word &= word - 1 {
-				if !yield(i<<6 | bits.TrailingZeros64(word)) {
-					return
-				}
-			}
-		}
-	}
-}
+func (u subset) members() iter.Seq[int] { return packed.Vector(u[:]).Ones() }
 
 // randomSubset draws from the first width members, each with probability
 // 2^-thinning.

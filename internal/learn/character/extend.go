@@ -5,8 +5,6 @@ package character
 // a basis, which takes far fewer buckets than there are characters.
 
 import (
-	"math/bits"
-
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
 )
@@ -70,10 +68,10 @@ func (w *walsh) extend(coefficients []coefficient) ([]term, bool) {
 			}
 		}
 		for d := len(w.directions) - 1; d >= 0; d-- {
-			parity.Set(w.pivots[d], odd(parity, w.directions[d]) != s.signs.At(d))
+			parity.Set(w.pivots[d], parity.Dot(w.directions[d]) != s.signs.Bit(d))
 		}
 		terms[j] = term{s.value, make([]uint16, len(w.l.relevant))}
-		if odd(parity, w.origin) {
+		if parity.Dot(w.origin) == 1 {
 			terms[j].coeff = w.l.field.Neg(s.value)
 		}
 		for i, variable := range w.l.relevant {
@@ -81,15 +79,6 @@ func (w *walsh) extend(coefficients []coefficient) ([]term, bool) {
 		}
 	}
 	return terms, true
-}
-
-// odd reports whether x and y share an odd number of ones.
-func odd(x, y packed.Vector) bool {
-	var folded uint64
-	for w, word := range x {
-		folded ^= word & y[w]
-	}
-	return bits.OnesCount64(folded)%2 == 1
 }
 
 // isolateAll returns a basis of the coefficients, and the variables that negate each.

@@ -259,7 +259,8 @@ func (g *graph) insert(variable, level int) {
 			old.access = g.prefix(old.entry)
 		}
 		twin := g.addState(level, old.entry, old.access)
-		if g.states[r].parents = nil; !r.IsLeaf() {
+		g.states[r].parents = nil
+		if !r.IsLeaf() {
 			g.states[r].entry = edgeOf(twin, stay)
 		}
 		for _, e := range old.parents {

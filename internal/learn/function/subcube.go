@@ -149,7 +149,8 @@ func (l *kvLearner) forgets(x packed.Vector, cut int) bool {
 	r, y := l.descend(l.root, x, cut), l.scratch
 	for _, random := range []bool{false, true} {
 		for i, above := range l.cuts[cut].above {
-			if y[i] = x[i] ^ above; random {
+			y[i] = x[i] ^ above
+			if random {
 				y[i] ^= l.run.Rand().Uint64() & above
 			}
 		}

@@ -113,7 +113,8 @@ func (e *editor) offer(part *formula, cases column, saved int, edit func(leaf *f
 	// The cases now wrong come first, since few literals mend them.
 	e.tests = e.tests[:0]
 	for i, lanes := range cases {
-		if lanes &= e.wrong[i]; lanes != 0 {
+		lanes &= e.wrong[i]
+		if lanes != 0 {
 			weight := e.mend * e.words[i].weight
 			e.tests = append(e.tests, test{e.words[i].wrong, lanes, weight})
 			saved += weight * bits.OnesCount64(lanes)
@@ -124,7 +125,8 @@ func (e *editor) offer(part *formula, cases column, saved int, edit func(leaf *f
 		return
 	}
 	for i, lanes := range cases {
-		if lanes &^= e.wrong[i]; lanes != 0 {
+		lanes &^= e.wrong[i]
+		if lanes != 0 {
 			e.tests = append(e.tests, test{e.words[i].wrong, lanes, e.spoil * e.words[i].weight})
 		}
 	}

@@ -76,7 +76,8 @@ func (f *formula) without(gene int) *formula {
 	}
 	var operands []*formula
 	for _, x := range f.operands {
-		if x = x.without(gene); len(x.literals) > 0 {
+		x = x.without(gene)
+		if len(x.literals) > 0 {
 			operands = append(operands, x)
 		}
 	}

@@ -87,7 +87,8 @@ func (p *planner) partners(a aim, fixed, steady, needs block) (decisive, settled
 	decisive = obeys(a.gene) &^ fixed.Known(a.gene) & (steady[on]&steady[a.regulator] | steady[on.Not()]&steady[a.regulator.Not()])
 	flip()
 	defer flip()
-	if decisive &= obeys(a.gene); decisive == 0 {
+	decisive &= obeys(a.gene)
+	if decisive == 0 {
 		return 0, 0
 	}
 	copy(needs, fixed)
@@ -150,7 +151,8 @@ func (p *planner) verify(a aim, steady, needs block, lanes uint64) (lane int, pa
 		}
 	}
 	for lane := range eachLane(lanes) {
-		if partner = p.sampler.from(partner, needs, lane); !p.taken[partner.levels(len(p.Genes))] {
+		partner = p.sampler.from(partner, needs, lane)
+		if !p.taken[partner.levels(len(p.Genes))] {
 			return lane, partner
 		}
 	}

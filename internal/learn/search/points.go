@@ -107,7 +107,8 @@ func Skewed(n, count int, rng *rand.Rand) iter.Seq[packed.Bits] {
 				if i >= 2 {
 					rare = SparseWord(rng, 2+i/2%4)
 				}
-				if x[w] = rare; i%2 == 0 {
+				x[w] = rare
+				if i%2 == 0 {
 					x[w] = ^rare
 				}
 			}

@@ -188,10 +188,6 @@ func (a *Automaton) packedEvaluator() func(packed.Bits) bool {
 			}
 			now, next = next, now
 		}
-		var sum uint64
-		for w, word := range now {
-			sum ^= word & final[w]
-		}
-		return bits.OnesCount64(sum)&1 != 0
+		return packed.Vector(now).Dot(final) == 1
 	}
 }

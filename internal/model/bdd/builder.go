@@ -123,7 +123,8 @@ func (b *Builder) Import(ctx context.Context, c *logic.Cone) Ref {
 	}
 	value := func(l logic.Lit) Ref { return b.Xor(refs[l.Node()], Leaf(l.Negated())) }
 	for _, gate := range c.Gates {
-		if b.full = b.full || ctx.Err() != nil; b.full {
+		b.full = b.full || ctx.Err() != nil
+		if b.full {
 			return False
 		}
 		if gate.IsXor() {

@@ -46,7 +46,8 @@ func (n *Network) Difference(ctx context.Context, other *Network) (e Levels, fou
 				row[i] = state.Bit(i)
 			}
 			row[gene], exact = packed.Free, false
-			if e = packed.PackRow(new(packed.Arena), row); n.Predict(e)[0] != other.Predict(e)[0] {
+			e = packed.PackRow(new(packed.Arena), row)
+			if n.Predict(e)[0] != other.Predict(e)[0] {
 				return e, true, false, nil
 			}
 		}

@@ -1,6 +1,9 @@
 package logic
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A Residue is a number below some modulus, in binary, low bit first. All
 // residues for one modulus have the same length.
@@ -37,10 +40,10 @@ func (g *Graph) Equals(r Residue, value int) Lit {
 
 // AddMod returns a+b modulo m.
 func (g *Graph) AddMod(a, b Residue, m int) Residue {
-	if g.isZero(a) {
+	if a.isZero() {
 		return b
 	}
-	if g.isZero(b) {
+	if b.isZero() {
 		return a
 	}
 	sum, carry := g.addWithCarry(a, b)
@@ -64,13 +67,8 @@ func (g *Graph) ScaleMod(a Residue, factor, m int) Residue {
 	return product
 }
 
-func (g *Graph) isZero(r Residue) bool {
-	for _, l := range r {
-		if l != False {
-			return false
-		}
-	}
-	return true
+func (r Residue) isZero() bool {
+	return !slices.ContainsFunc(r, func(l Lit) bool { return l != False })
 }
 
 func (g *Graph) addWithCarry(a, b Residue) (sum Residue, carry Lit) {

@@ -1,9 +1,9 @@
 package minimize
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/model/logic"
 )
 
@@ -81,10 +81,7 @@ func divide(c, divisor logic.Cover) (quotient, remainder logic.Cover) {
 				continue
 			}
 			rest := slices.DeleteFunc(slices.Clone(cube), d.Has)
-			key = key[:0]
-			for _, l := range rest {
-				key = binary.AppendUvarint(key, uint64(l))
-			}
+			key = intern.AppendKey(key[:0], rest...)
 			cubes := append(multiples[string(key)], i)
 			multiples[string(key)] = cubes
 			if len(cubes) == len(divisor) {

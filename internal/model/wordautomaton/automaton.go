@@ -10,6 +10,7 @@ import (
 	"sort"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
+	"github.com/querylearn/querylearn/internal/base/intern"
 )
 
 // An Edge is a weighted transition on the symbol of some number.
@@ -75,7 +76,7 @@ func (a *Automaton) Classes() Classes {
 			key = append(key, row.Key()...)
 		}
 		for _, e := range s.edges {
-			key = appendInts(key, e.From, e.To, e.Weight)
+			key = intern.AppendKey(key, e.From, e.To, e.Weight)
 		}
 		return append(key, byte(min(len(s.matrix), 1)))
 	})

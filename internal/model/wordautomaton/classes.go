@@ -3,7 +3,6 @@ package wordautomaton
 // This file groups symbols that behave alike, and writes such groups as character classes.
 
 import (
-	"encoding/binary"
 	"fmt"
 	"iter"
 	"maps"
@@ -30,13 +29,6 @@ func classify(count int, describe func(key []byte, i int) []byte) (classes Class
 		classes[class] = append(classes[class], i)
 	}
 	return classes
-}
-
-func appendInts(key []byte, values ...int) []byte {
-	for _, v := range values {
-		key = binary.AppendUvarint(key, uint64(v))
-	}
-	return key
 }
 
 // Runes returns the symbols of the given numbers.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/intern"
 )
 
 // A DFA is a deterministic automaton with a value at each state, also called a Moore
@@ -143,10 +144,10 @@ func (a *Automaton) AccessWords(ctx context.Context, maxStates int) ([]string, e
 	var kept []string
 	for _, alike := range classify(len(words), func(key []byte, state int) []byte {
 		if (state+1)*width > len(dfa.next) {
-			return appendInts(key, dfa.States()+state)
+			return intern.AppendKey(key, dfa.States()+state)
 		}
 		for class := range width {
-			key = appendInts(key, dfa.Next(state, class))
+			key = intern.AppendKey(key, dfa.Next(state, class))
 		}
 		return key
 	}) {

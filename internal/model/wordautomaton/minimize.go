@@ -2,7 +2,11 @@ package wordautomaton
 
 // This file minimizes a DFA by Hopcroft's algorithm.
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/querylearn/querylearn/internal/base/intern"
+)
 
 // Minimal returns the DFA with the fewest states and classes for the same function. Its
 // states are numbered breadth first.
@@ -20,7 +24,7 @@ func (d *DFA) Minimal() *DFA {
 	}
 	merged := classify(len(d.Classes), func(key []byte, class int) []byte {
 		for _, state := range states {
-			key = appendInts(key, int(blockOf[d.Next(state, class)]))
+			key = intern.AppendKey(key, int(blockOf[d.Next(state, class)]))
 		}
 		return key
 	})
@@ -58,7 +62,7 @@ func (d *DFA) sources() [][]int32 {
 func (d *DFA) equivalentStates() []int32 {
 	var p partition
 	p.blockOf, p.place = make([]int32, d.States()), make([]int32, d.States())
-	for _, states := range classify(d.States(), func(key []byte, state int) []byte { return appendInts(key, d.Values[state]) }) {
+	for _, states := range classify(d.States(), func(key []byte, state int) []byte { return intern.AppendKey(key, d.Values[state]) }) {
 		start := len(p.states)
 		for _, state := range states {
 			p.blockOf[state], p.place[state] = int32(len(p.blocks)), int32(len(p.states))

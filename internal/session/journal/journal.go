@@ -41,7 +41,8 @@ func Open(path string, id Identity, visit func(Record) error) (*Journal, error) 
 		return nil, fault.Errorf("journal: %w", err)
 	}
 	j := &Journal{file: file, header: id.header(), synced: time.Now()}
-	if err = lock(file); err == nil {
+	err = lock(file)
+	if err == nil {
 		j.whole, err = Scan(file, id, visit)
 	}
 	if err != nil {
@@ -162,7 +163,8 @@ func (j *Journal) Close() error {
 	if j.repaired {
 		err = j.file.Sync()
 	}
-	if err = errors.Join(err, j.file.Close()); err != nil {
+	err = errors.Join(err, j.file.Close())
+	if err != nil {
 		return fault.Errorf("journal: %w", err)
 	}
 	return nil

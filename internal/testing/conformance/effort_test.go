@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 const someEffort = 1 << 12
@@ -12,7 +13,7 @@ const someEffort = 1 << 12
 func TestEffortIsPlannedAndFitsTheBudget(t *testing.T) {
 	each(t, func(t *testing.T, s Subject, clean Report) {
 		trial := s.Start(Setup{Settings: ql.Settings{Effort: someEffort}})
-		plan, r := must(trial.Plan(t.Context())), trial.Learn(t.Context())
+		plan, r := testenv.Must(trial.Plan(t.Context())), trial.Learn(t.Context())
 		if r.Err != nil || !r.Right() || float64(r.Stats.Queries) > plan.Queries {
 			t.Errorf("%v, or a wrong model, or %d queries where the plan has %v", r.Err, r.Stats.Queries, plan.Queries)
 		}

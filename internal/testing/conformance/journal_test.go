@@ -126,13 +126,13 @@ func TestMain(m *testing.M) {
 		m.Run()
 		return
 	}
-	calls := must(os.Create(filepath.Join(dir, "calls")))
-	signal := at(must(strconv.ParseInt(os.Getenv(childCall), 10, 64)), func() error { fmt.Println(); return nil })
+	calls := testenv.Must(os.Create(filepath.Join(dir, "calls")))
+	signal := at(testenv.Must(strconv.ParseInt(os.Getenv(childCall), 10, 64)), func() error { fmt.Println(); return nil })
 	s := subjects()[slices.IndexFunc(subjects(), func(s Subject) bool { return s.Name == name })]
 	s.Start(Setup{
 		Settings: ql.Settings{Journal: filepath.Join(dir, "journal"), Target: "version 1", Workers: childWorkers},
 		Before: func(ctx context.Context, query any) error {
-			must(calls.WriteString("."))
+			testenv.Must(calls.WriteString("."))
 			return signal(ctx, query)
 		},
 	}).Learn(context.Background())
@@ -147,7 +147,7 @@ func TestKilledRunResumes(t *testing.T) {
 			// The child runs on after its signal, so the kill lands at any instruction.
 			child := exec.Command(os.Args[0])
 			child.Env = append(os.Environ(), childSubject+"="+s.Name, childDir+"="+dir, fmt.Sprint(childCall, "=", 1+rng.Int64N(clean.Stats.Queries)))
-			signal := must(child.StdoutPipe())
+			signal := testenv.Must(child.StdoutPipe())
 			if err := child.Start(); err != nil {
 				t.Fatal(err)
 			}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A Subject is a learner with a target in its class.
@@ -109,7 +110,7 @@ func (s spec[Q, A, H]) start(setup Setup) Trial {
 			report.Right = func() bool { _, found := s.difference(res.Model); return !found }
 			report.Model = func() string {
 				res.Model.Eval(s.sample(rand.New(rand.NewPCG(1, 1)))) // even a partial model is usable
-				return string(must(res.Model.MarshalJSON()))
+				return string(testenv.Must(res.Model.MarshalJSON()))
 			}
 			return report
 		},
@@ -120,12 +121,13 @@ func (s spec[Q, A, H]) start(setup Setup) Trial {
 func (s spec[Q, A, H]) difference(h ql.Model[Q, A]) (q Q, found bool) {
 	if s.agree == nil {
 		v, err := ql.Compare(context.Background(), h, s.target)
-		must(v, err)
+		testenv.Must(v, err)
 		return v.Query, v.Found
 	}
 	rng := rand.New(rand.NewPCG(3, 3))
 	for range 2000 {
-		if q = s.sample(rng); !s.agree(h.Eval(q), s.target.Eval(q)) {
+		q = s.sample(rng)
+		if !s.agree(h.Eval(q), s.target.Eval(q)) {
 			return q, true
 		}
 	}
@@ -165,7 +167,8 @@ func (o batchOracle[Q, A, H]) QueryBatch(ctx context.Context, qs []Q, answers []
 	}
 	o.setup.Batches(shown)
 	for i, q := range qs {
-		if answers[i], err = o.Query(ctx, q); err != nil {
+		answers[i], err = o.Query(ctx, q)
+		if err != nil {
 			return i, err
 		}
 	}
@@ -198,11 +201,4 @@ func (t teacher[Q, A, H]) Counterexample(ctx context.Context, h ql.Model[Q, A]) 
 	}
 	q, found := t.difference(h)
 	return ql.Verdict[Q, A]{Found: found, Query: q, Answer: t.target.Eval(q)}, nil
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

@@ -9,6 +9,7 @@ import (
 
 	ql "github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/testing/targets/circuittest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // Subjects returns a subject for each learner and each of its engines. The
@@ -16,13 +17,13 @@ import (
 func Subjects() []Subject {
 	rng := rand.New(rand.NewPCG(1, 1))
 	sum := randomProgram(rng, 300, 300, ql.Cyclic(6), 0, 1, 3)
-	s3 := randomProgram(rng, 16, 6, must(ql.Symmetric(3)), 0, 3)
-	cubic := must(ql.NewDecisionList(100, 2, ql.Rule{Terms: randomTerms(rng, 100, 3, 20), Value: true}))
-	list := must(ql.NewDecisionList(20, 2,
+	s3 := randomProgram(rng, 16, 6, testenv.Must(ql.Symmetric(3)), 0, 3)
+	cubic := testenv.Must(ql.NewDecisionList(100, 2, ql.Rule{Terms: randomTerms(rng, 100, 3, 20), Value: true}))
+	list := testenv.Must(ql.NewDecisionList(20, 2,
 		ql.Rule{Terms: randomTerms(rng, 20, 1, 5)}, ql.Rule{Terms: randomTerms(rng, 20, 1, 5), Value: true}))
 	pairs := make([]ql.Function, 39)
 	for i := range pairs {
-		pairs[i] = must(ql.NewDecisionList(40, 2, ql.Rule{Terms: []ql.Term{{Coeff: 1, Vars: []int{i, i + 1}}}, Value: true}))
+		pairs[i] = testenv.Must(ql.NewDecisionList(40, 2, ql.Rule{Terms: []ql.Term{{Coeff: 1, Vars: []int{i, i + 1}}}, Value: true}))
 	}
 	layered := circuittest.Layered(rng, 60, 2, 10).Circuit(rng, 3, circuittest.Random)
 	shortcuts := circuittest.Layered(rng, 30, 2, 6).WithShortcuts(rng, 2).Circuit(rng, 2, circuittest.Random)
@@ -91,7 +92,7 @@ func comparison(bits int) ql.Function {
 	for i := range bits {
 		rule = fmt.Sprintf("maj(!x%d, x%d, %s)", i, bits+i, rule)
 	}
-	return must(must(ql.ReadNetlist(strings.NewReader(text.String()+"less, "+rule), ql.BNet)).Function("less"))
+	return testenv.Must(testenv.Must(ql.ReadNetlist(strings.NewReader(text.String()+"less, "+rule), ql.BNet)).Function("less"))
 }
 
 // modOfParities returns a MOD3 gate on four parities.
@@ -108,7 +109,7 @@ func modOfParities(rng *rand.Rand, vars int) ql.Function {
 		text.WriteString(")\n")
 	}
 	text.WriteString("OUTPUT(y)\ny = LUT 0x6881 (p0, p1, p2, p3)") // none or three are true
-	return must(must(ql.ReadNetlist(strings.NewReader(text.String()), ql.Bench)).Function("y"))
+	return testenv.Must(testenv.Must(ql.ReadNetlist(strings.NewReader(text.String()), ql.Bench)).Function("y"))
 }
 
 func randomProgram(rng *rand.Rand, vars, length int, m ql.Monoid, accepting ...int) ql.Program {
@@ -116,7 +117,7 @@ func randomProgram(rng *rand.Rand, vars, length int, m ql.Monoid, accepting ...i
 	for i, v := range rng.Perm(vars)[:length] {
 		code[i] = ql.Instruction{Var: v, Zero: rng.IntN(m.Order()), One: rng.IntN(m.Order())}
 	}
-	return must(ql.NewProgram(vars, m, code, accepting...))
+	return testenv.Must(ql.NewProgram(vars, m, code, accepting...))
 }
 
 func randomTerms(rng *rand.Rand, vars, degree, count int) []ql.Term {
@@ -129,7 +130,7 @@ func randomTerms(rng *rand.Rand, vars, degree, count int) []ql.Term {
 
 func wordSubject(rng *rand.Rand) Subject {
 	const alphabet, states, order = "abc", 12, 7
-	field := must(ql.NewField(order))
+	field := testenv.Must(ql.NewField(order))
 	final := make([]int, states)
 	var transitions []ql.Transition
 	for from := range final {
@@ -142,7 +143,7 @@ func wordSubject(rng *rand.Rand) Subject {
 	}
 	return spec[string, int, ql.Automaton[string, int]]{
 		learner: func() *ql.Learner[string, int, ql.Automaton[string, int]] { return ql.NewWordLearner(alphabet, field) },
-		target:  must(ql.NewWordAutomaton(alphabet, field, final, transitions...)),
+		target:  testenv.Must(ql.NewWordAutomaton(alphabet, field, final, transitions...)),
 		sample: func(rng *rand.Rand) string {
 			word := make([]byte, rng.IntN(12))
 			for i := range word {
@@ -206,7 +207,7 @@ func mix(hash, v uint64) uint64 { return rand.NewPCG(hash, v).Uint64() }
 func analogSubject() Subject {
 	const tolerance = 0.05
 	constant := func(v float64) ql.Gate[float64] { return ql.NewGate(func([]float64) float64 { return v }) }
-	target := must(ql.NewAnalogCircuit(0,
+	target := testenv.Must(ql.NewAnalogCircuit(0,
 		ql.NewGate(func(in []float64) float64 { return 0.6*in[0] + 0.4*in[1] }, 1, 2),
 		ql.NewGate(func(in []float64) float64 { return in[0] * in[1] }, 3, 4),
 		ql.NewGate(func(in []float64) float64 { return max(in[0], 1-in[1]) }, 4, 5),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // feedback has a loop that oscillates and one that latches.
@@ -22,13 +23,13 @@ h, (c | g) & !a
 `
 
 func networkSubject() Subject {
-	file := must(ql.ReadNetlist(strings.NewReader(feedback), ql.BNet))
+	file := testenv.Must(ql.ReadNetlist(strings.NewReader(feedback), ql.BNet))
 	genes := len(file.Wires())
 	return spec[ql.Experiment[int], ql.Readout, ql.Network]{
 		learner: func() *ql.Learner[ql.Experiment[int], ql.Readout, ql.Network] {
 			return ql.NewNetworkLearner(ql.Lab{Genes: file.Wires(), Conditions: []int{0}, Wells: 32})
 		},
-		target: must(file.Network()),
+		target: testenv.Must(file.Network()),
 		sample: func(rng *rand.Rand) ql.Experiment[int] {
 			return ql.NewExperiment(map[int]int{0: rng.IntN(2), 1 + rng.IntN(genes-1): rng.IntN(2)})
 		},

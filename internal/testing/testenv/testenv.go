@@ -1,4 +1,5 @@
-// Package testenv finds what some tests and benchmarks need beyond Go itself.
+// Package testenv finds what some tests and benchmarks need beyond Go itself, and
+// holds the helpers that they all share.
 package testenv
 
 import (
@@ -60,4 +61,12 @@ func Trials(quick, full int) int {
 		return full
 	}
 	return quick
+}
+
+// Must unwraps a result that cannot fail.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }

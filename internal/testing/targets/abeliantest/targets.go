@@ -115,25 +115,6 @@ func (t Target) Equals(p ql.Program) bool {
 	return t.Accepts[0] == accepts[start]
 }
 
-// Program returns the library's form of t.
-func (t Target) Program() ql.Program {
-	var code []ql.Instruction
-	for v, w := range t.Weights {
-		code = append(code, ql.Instruction{Var: v, One: w})
-	}
-	var accepting []int
-	for sum, accepted := range t.Accepts {
-		if accepted {
-			accepting = append(accepting, sum)
-		}
-	}
-	p, err := ql.NewProgram(len(t.Weights), t.Group.Monoid(), code, accepting...)
-	if err != nil {
-		panic(err)
-	}
-	return p
-}
-
 // Random draws every weight uniformly, and the given number of accepted sums.
 func Random(rng *rand.Rand, g Group, vars, accepted int) Target {
 	t := Target{g, make([]int, vars), make([]bool, g.Order())}
@@ -177,24 +158,10 @@ func CRC(width, poly, remainder, bytes int) Target {
 	power := 1
 	for i := range t.Weights {
 		t.Weights[8*(bytes-1-i/8)+i%8] = power
-		if power <<= 1; power>>width != 0 {
+		power <<= 1
+		if power>>width != 0 {
 			power ^= 1<<width | poly
 		}
 	}
 	return t
-}
-
-// Accepted searches for an input that t accepts.
-func (t Target) Accepted(rng *rand.Rand) ql.Bits {
-	for {
-		var ones []int
-		for v := range t.Weights {
-			if rng.IntN(2) == 0 {
-				ones = append(ones, v)
-			}
-		}
-		if x := ql.NewBits(len(t.Weights), ones...); t.Eval(x) {
-			return x
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A Family describes random circuits.
@@ -59,16 +60,8 @@ func (f Family) Target(seed uint64) Target {
 		}
 		t.Lipschitz = max(t.Lipschitz, lipschitz)
 	}
-	t.Circuit = mustCircuit(output, gates)
+	t.Circuit = testenv.Must(ql.NewAnalogCircuit(output, gates...))
 	return t
-}
-
-func mustCircuit(output int, gates []ql.Gate[float64]) ql.Circuit[float64] {
-	c, err := ql.NewAnalogCircuit(output, gates...)
-	if err != nil {
-		panic(err)
-	}
-	return c
 }
 
 // wiring feeds each level from the next. Every wire is read, and seven gates in

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A Target is a Boolean function.
@@ -148,26 +149,26 @@ func Program(rng *rand.Rand, vars int, m ql.Monoid, length int) ql.Program {
 	for range m.Order() - 2 {
 		count += rng.IntN(2)
 	}
-	return must(ql.NewProgram(vars, m, code, elements[:count]...))
+	return testenv.Must(ql.NewProgram(vars, m, code, elements[:count]...))
 }
 
 // Group returns a small group by name. It panics if it does not know the name.
 func Group(name string) ql.Monoid {
 	generated := func(generators ...[]int) ql.Monoid {
 		m, _, err := ql.Transformations(generators...)
-		return must(m, err)
+		return testenv.Must(m, err)
 	}
 	switch name {
 	case "S3":
-		return must(ql.Symmetric(3))
+		return testenv.Must(ql.Symmetric(3))
 	case "D4":
-		return must(ql.Dihedral(4))
+		return testenv.Must(ql.Dihedral(4))
 	case "D5":
-		return must(ql.Dihedral(5))
+		return testenv.Must(ql.Dihedral(5))
 	case "D8":
-		return must(ql.Dihedral(8))
+		return testenv.Must(ql.Dihedral(8))
 	case "D9":
-		return must(ql.Dihedral(9))
+		return testenv.Must(ql.Dihedral(9))
 	case "Q8":
 		return generated([]int{1, 2, 3, 0, 5, 6, 7, 4}, []int{4, 7, 6, 5, 2, 1, 0, 3})
 	case "A4":
@@ -179,29 +180,11 @@ func Group(name string) ql.Monoid {
 	case "Heisenberg":
 		return generated([]int{3, 4, 5, 6, 7, 8, 0, 1, 2}, []int{0, 1, 2, 4, 5, 3, 8, 6, 7})
 	case "D4×Z3":
-		return must(ql.Product(Group("D4"), ql.Cyclic(3)))
+		return testenv.Must(ql.Product(Group("D4"), ql.Cyclic(3)))
 	case "S3×Z4":
-		return must(ql.Product(Group("S3"), ql.Cyclic(4)))
+		return testenv.Must(ql.Product(Group("S3"), ql.Cyclic(4)))
 	}
 	panic("unknown group " + name)
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-// Hash returns a function with no structure.
-func Hash(seed uint64) Target {
-	return func(x ql.Bits) bool {
-		h := seed
-		for w := range (x.Len() + 63) / 64 {
-			h = rand.NewPCG(h, x.Uint64(w)).Uint64()
-		}
-		return h>>32&1 == 1
-	}
 }
 
 // Disagreement compares a model with a target on every input if there are at most

@@ -5,6 +5,7 @@ import (
 
 	"github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // Dense returns a two-valued circuit in which each gate reads one to four of the
@@ -24,5 +25,5 @@ func Dense(rng *rand.Rand, wires int) querylearn.Circuit[int] {
 		}
 		gates[renamed[wire]] = gate
 	}
-	return must(querylearn.NewCircuit(2, renamed[0], gates...))
+	return testenv.Must(querylearn.NewCircuit(2, renamed[0], gates...))
 }

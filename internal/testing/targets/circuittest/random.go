@@ -7,6 +7,7 @@ import (
 
 	"github.com/querylearn/querylearn"
 	"github.com/querylearn/querylearn/internal/model/circuit"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // A Shape lists the inputs of each wire. Wire 0 is the output, and every wire
@@ -82,7 +83,7 @@ func (s Shape) network() *circuit.Network[int] {
 	for wire, in := range s {
 		gates[wire] = &circuit.Wide{Op: circuit.Xor, In: in}
 	}
-	return must(circuit.New(2, 0, gates))
+	return testenv.Must(circuit.New(2, 0, gates))
 }
 
 // Reduced returns s without its shortcuts.
@@ -147,12 +148,12 @@ func (s Shape) Circuit(rng *rand.Rand, values int, style Style) querylearn.Circu
 		}
 		gates[renamed[wire]] = newGate(rng, values, style, in, needle, rare[wire])
 	}
-	return must(querylearn.NewCircuit(values, renamed[0], gates...))
+	return testenv.Must(querylearn.NewCircuit(values, renamed[0], gates...))
 }
 
 func newGate(rng *rand.Rand, values int, style Style, in, needle []int, rare int) querylearn.Gate[int] {
 	tabulate := func(f func(x []int) int) *circuit.Table {
-		return must(circuit.Tabulate(querylearn.NewGate(f, in...), circuit.Uniform(values, len(in)), values))
+		return testenv.Must(circuit.Tabulate(querylearn.NewGate(f, in...), circuit.Uniform(values, len(in)), values))
 	}
 	uniform := func([]int) int { return rng.IntN(values) }
 	common := (rare + 1 + rng.IntN(values-1)) % values
@@ -228,11 +229,4 @@ func Tiny(rng *rand.Rand, reduced bool) (querylearn.Circuit[int], querylearn.Top
 	}
 	c := shape.Circuit(rng, values, min(Style(rng.IntN(5)), Mixed))
 	return c, querylearn.Topology{Wires: wires, Output: c.Output(), FanIn: fanIn, Reduced: reduced}
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
 }

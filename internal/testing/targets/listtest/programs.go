@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	ql "github.com/querylearn/querylearn"
-	"github.com/querylearn/querylearn/internal/testing/targets/monoidtest"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
 
 // Learn runs [ql.NewProgramLearner] if the target is a program, and otherwise
@@ -28,7 +28,7 @@ func (t Target) Learn(ctx context.Context, o ql.Oracle[ql.Bits, bool]) (ql.Resul
 var ProgramClasses = []Class{
 	{"program over BA2", func(n int, rng *rand.Rand) Target { return program(n, ql.BA2(), 2, rng) }},
 	{"program over U1 wreath Z2", func(n int, rng *rand.Rand) Target {
-		return program(n, monoidtest.Must(ql.Wreath(ql.U1(), ql.Cyclic(2))), 4, rng)
+		return program(n, testenv.Must(ql.Wreath(ql.U1(), ql.Cyclic(2))), 4, rng)
 	}},
 }
 

@@ -33,8 +33,10 @@ func NewTeacher(vars int, eval func(uint64) bool, rng *rand.Rand) *Teacher {
 func (t *Teacher) Counterexample(_ context.Context, h ql.Model[ql.Bits, bool]) (ql.Verdict[ql.Bits, bool], error) {
 	var wrong []int
 	for range t.Inputs {
-		if t.next = (t.next + 1) % len(t.Inputs); h.Eval(t.Inputs[t.next]) != t.Values[t.next] {
-			if wrong = append(wrong, t.next); t.Pick == nil {
+		t.next = (t.next + 1) % len(t.Inputs)
+		if h.Eval(t.Inputs[t.next]) != t.Values[t.next] {
+			wrong = append(wrong, t.next)
+			if t.Pick == nil {
 				break
 			}
 		}
@@ -48,14 +50,4 @@ func (t *Teacher) Counterexample(_ context.Context, h ql.Model[ql.Bits, bool]) (
 	}
 	t.Given++
 	return ql.Verdict[ql.Bits, bool]{Found: true, Query: t.Inputs[i], Answer: t.Values[i]}, nil
-}
-
-// Errors counts the inputs on which h is wrong.
-func (t *Teacher) Errors(h ql.Model[ql.Bits, bool]) (count int) {
-	for i, x := range t.Inputs {
-		if h.Eval(x) != t.Values[i] {
-			count++
-		}
-	}
-	return count
 }

@@ -9,20 +9,13 @@ import (
 	"slices"
 
 	ql "github.com/querylearn/querylearn"
+	"github.com/querylearn/querylearn/internal/testing/testenv"
 )
-
-// Must unwraps a result that cannot fail.
-func Must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // Generate returns the monoid of some valid maps.
 func Generate(maps ...[]int) ql.Monoid {
 	m, _, err := ql.Transformations(maps...)
-	return Must(m, err)
+	return testenv.Must(m, err)
 }
 
 // Map returns the map on n points that f defines.
@@ -80,7 +73,7 @@ func RandomProgram(rng *rand.Rand, vars int, m ql.Monoid, length int) ql.Program
 	for i := range code {
 		code[i] = ql.Instruction{Var: rng.IntN(vars), Zero: rng.IntN(m.Order()), One: rng.IntN(m.Order())}
 	}
-	return Must(ql.NewProgram(vars, m, code, rng.Perm(m.Order())[:(m.Order()+1)/2]...))
+	return testenv.Must(ql.NewProgram(vars, m, code, rng.Perm(m.Order())[:(m.Order()+1)/2]...))
 }
 
 // RandomDNF returns terms of the given number of different variables.
@@ -136,7 +129,8 @@ draw:
 			clash := false
 			for _, l := range earlier {
 				opposite := ql.Literal{Var: l.Var, Negated: !l.Negated}
-				if clash = clash || slices.Contains(term, opposite); !slices.Contains(term, l) {
+				clash = clash || slices.Contains(term, opposite)
+				if !slices.Contains(term, l) {
 					free = append(free, opposite)
 				}
 			}
@@ -166,10 +160,10 @@ func SumOfProducts(rng *rand.Rand, vars, products, degree int) ql.Program {
 					code = append(code, ql.Instruction{Var: v, One: 1})
 				}
 			}
-			forms = append(forms, Must(ql.NewProgram(vars, ql.Cyclic(2), code, rng.IntN(2))))
+			forms = append(forms, testenv.Must(ql.NewProgram(vars, ql.Cyclic(2), code, rng.IntN(2))))
 		}
 	}
-	return Must(ql.Compose(Must(sum.ProgramOverMatrices(len(forms))), forms...))
+	return testenv.Must(ql.Compose(testenv.Must(sum.ProgramOverMatrices(len(forms))), forms...))
 }
 
 // A Class is a family of functions with small automata modulo a prime.
@@ -186,12 +180,12 @@ func AutomatonClasses(size int) []Class {
 	polynomial := func(p, terms int) func(*rand.Rand, int) ql.Program {
 		return func(rng *rand.Rand, vars int) ql.Program {
 			nonzero := Map(p-1, func(i int) int { return i + 1 })
-			return Must(ql.Polynomial{Modulus: p, Terms: RandomTerms(rng, vars, p, terms, 6), Accepting: nonzero}.ProgramOverMatrices(vars))
+			return testenv.Must(ql.Polynomial{Modulus: p, Terms: RandomTerms(rng, vars, p, terms, 6), Accepting: nonzero}.ProgramOverMatrices(vars))
 		}
 	}
 	dnf := func(terms int) func(*rand.Rand, int) ql.Program {
 		return func(rng *rand.Rand, vars int) ql.Program {
-			return Must(RandomDNF(rng, vars, terms, vars/4).ProgramOverBitVectors(vars))
+			return testenv.Must(RandomDNF(rng, vars, terms, vars/4).ProgramOverBitVectors(vars))
 		}
 	}
 	// The square of a polynomial modulo 3 is 0 or 1, and has about size terms.
@@ -200,10 +194,10 @@ func AutomatonClasses(size int) []Class {
 		{fmt.Sprintf("polynomial over F2, %d terms", size), 2, polynomial(2, size)},
 		{fmt.Sprintf("polynomial over F3, the square of %d terms", root), 3, polynomial(3, root)},
 		{fmt.Sprintf("unambiguous DNF, %d terms", size), 2, func(rng *rand.Rand, vars int) ql.Program {
-			return Must(UnambiguousDNF(rng, vars, size).ProgramOverU(vars))
+			return testenv.Must(UnambiguousDNF(rng, vars, size).ProgramOverU(vars))
 		}},
 		{fmt.Sprintf("decision tree, %d leaves", size), 2, func(rng *rand.Rand, vars int) ql.Program {
-			return Must(RandomTree(rng, vars, size).Program(vars))
+			return testenv.Must(RandomTree(rng, vars, size).Program(vars))
 		}},
 		{"4-term DNF", 2, dnf(4)},
 		{"6-term DNF", 2, dnf(6)},

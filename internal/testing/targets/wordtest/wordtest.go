@@ -94,7 +94,8 @@ func isbn(number string) int {
 	for i, r := range number {
 		digit := int(r - '0')
 		if r == 'X' {
-			if digit = 10; i != 9 {
+			digit = 10
+			if i != 9 {
 				return 0
 			}
 		}
