@@ -277,7 +277,8 @@ func (r *reader) curvesAt(x []float64) []*curve {
 				key.x[axis] = x[axis]
 			}
 		}
-		if curves[i] = r.curves[key]; curves[i] != nil {
+		curves[i] = r.curves[key]
+		if curves[i] != nil {
 			continue
 		}
 		// Paths that differ only in the gate's inputs are the same experiment.

@@ -1,9 +1,9 @@
 package bounded
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/inject"
 )
@@ -64,10 +64,7 @@ func pathKey(values []int, split bool) string {
 	if split {
 		key[0] = 1
 	}
-	for _, v := range values {
-		key = binary.AppendUvarint(key, uint64(v))
-	}
-	return string(key)
+	return string(intern.AppendKey(key, values...))
 }
 
 // find searches for a path and records what its success or failure shows.

@@ -1,9 +1,9 @@
 package bounded
 
 import (
-	"encoding/binary"
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/inject"
 )
@@ -267,9 +267,7 @@ func (s *pathSearch) stateKey(last int) string {
 		if a == onPath {
 			a, b = s.carried[w][0], s.carried[w][s.partner]
 		}
-		for _, number := range [...]int{w, a, b} {
-			key = binary.AppendUvarint(key, uint64(number))
-		}
+		key = intern.AppendKey(key, w, a, b)
 	}
 	s.l.spend(200 + 2*len(s.visited) + 30*len(wires))
 	return string(key)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/learn/inject"
+	"github.com/querylearn/querylearn/internal/learn/search"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
 
@@ -135,10 +136,7 @@ func (t *tester) randomize(values []int, levels circuit.Levels) {
 		halvings = 16 // in effect, all alike
 	}
 	for start := 0; start < len(values); start += 64 {
-		drawn := ^uint64(0) // the wires that do not simply take the favourite
-		for range halvings {
-			drawn &= rng.Uint64()
-		}
+		drawn := search.SparseWord(rng, halvings) // the wires that do not simply take the favourite
 		coins := drawn & rng.Uint64()
 		for i, level := range levels[start:min(start+64, len(values))] {
 			switch {

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/learn/inject"
 )
@@ -46,7 +47,7 @@ const random = -1
 
 // claim returns the entry for a pattern of w on which its gate has a value.
 func (d *coverage) claim(w int, pattern []int, value int) *claim {
-	d.key = appendKey(d.key[:0], pattern)
+	d.key = intern.AppendKey(d.key[:0], pattern...)
 	c := d.claims[w][string(d.key)]
 	if c != nil && c.value == value {
 		return c

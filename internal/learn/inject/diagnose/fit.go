@@ -2,10 +2,10 @@ package diagnose
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"github.com/querylearn/querylearn/internal/base/fault"
+	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/learn/inject"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 )
@@ -40,13 +40,6 @@ type cell struct {
 	trusted bool
 }
 
-func appendKey(key []byte, pattern []int) []byte {
-	for _, v := range pattern {
-		key = binary.AppendUvarint(key, uint64(v))
-	}
-	return key
-}
-
 func newFitting(inputs []int) *fitting { return &fitting{inputs: inputs, index: map[string]*cell{}} }
 
 // sort takes in the new facts that fix all the inputs, up to the first clash.
@@ -57,7 +50,7 @@ func (t *fitting) sort(x *wire) {
 		if slices.Contains(pattern, free) {
 			continue
 		}
-		key := string(appendKey(nil, pattern))
+		key := string(intern.AppendKey(nil, pattern...))
 		c := t.index[key]
 		if c == nil {
 			c = &cell{pattern: pattern, allowed: allowed(f)}

@@ -3,6 +3,7 @@ package diagnose
 import (
 	"slices"
 
+	"github.com/querylearn/querylearn/internal/base/intern"
 	"github.com/querylearn/querylearn/internal/base/packed"
 	"github.com/querylearn/querylearn/internal/model/circuit"
 	"github.com/querylearn/querylearn/internal/model/logic"
@@ -32,7 +33,7 @@ type patterns struct {
 
 // add appends a copy of a pattern to a list, and reports whether it was new.
 func (s *patterns) add(list *[][]int, pattern []int) bool {
-	key := string(appendKey(nil, pattern))
+	key := string(intern.AppendKey(nil, pattern...))
 	if s.listed[key] {
 		return false
 	}
@@ -234,7 +235,7 @@ func (t *tester) walkBoundary(s *patterns, most int) {
 				pattern[i] = old
 			}
 		}
-		if key := string(appendKey(nil, pattern)); !expanded[key] {
+		if key := string(intern.AppendKey(nil, pattern...)); !expanded[key] {
 			expanded[key] = true
 			if s.add(&s.critical, pattern) {
 				idle = 0
