@@ -55,3 +55,23 @@ func TestCallersTests(t *testing.T) {
 		t.Errorf("a short test gave %v with the bound %v", err, res.ErrorBound)
 	}
 }
+
+func TestLearningFromRandomExamplesSpendsNoEffort(t *testing.T) {
+	drawn := map[ql.Bits]bool{}
+	l := ql.NewSubmoduleLearner(40, 2, 1)
+	l.Epsilon = 0.02
+	l.Sample = func(rng *rand.Rand) ql.Bits {
+		x := ql.BitsFromUint64(40, rng.Uint64())
+		drawn[x] = true
+		return x
+	}
+	res, err := l.Learn(t.Context(), ql.Func(func(x ql.Bits) bool {
+		if !drawn[x] {
+			t.Fatalf("asked %v, which was not drawn", x)
+		}
+		return x.At(1) != x.At(7)
+	}))
+	if err != nil || res.Guarantee != ql.Probable {
+		t.Errorf("%s, %v", res.Guarantee, err)
+	}
+}

@@ -51,6 +51,10 @@ func (r *Run[Q, A, M]) planEffort(own Tests[Q]) effort {
 	return e
 }
 
+// onlySamples reports whether the run learns from random examples alone, which rules out
+// tests of the session's choosing.
+func (c *Config[A]) onlySamples() bool { return c.CounterexamplesOnly && c.Epsilon > 0 }
+
 // effortTests returns how many queries the Effort pays for if their votes agree.
 func (c *Config[A]) effortTests() int64 { return c.Effort / int64(c.Votes/2+1) }
 

@@ -5,7 +5,7 @@ import "math"
 // Forecast turns an engine's bound on its queries, and the most that it can
 // guarantee, into those of a whole run.
 func (c *Config[A]) Forecast(queries float64, best Guarantee, taught bool) (float64, Guarantee) {
-	testsHard := best != Promised && c.Domain.Tests != nil && c.Query != nil && !(taught && c.CounterexamplesOnly)
+	testsHard := best != Promised && c.Domain.Tests != nil && c.Query != nil && !c.onlySamples() && !(taught && c.CounterexamplesOnly)
 	enumerates := !taught && c.MayEnumerate(queries) || testsHard && c.withinEffort() && c.Domain.Size*float64(c.Votes) <= float64(c.MaxQueries)
 	switch {
 	case enumerates && !taught:

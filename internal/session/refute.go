@@ -88,7 +88,7 @@ func (r *Run[Q, A, M]) judge(h M, tests Tests[Q]) (q Q, found bool) {
 		return q, true
 	}
 	r.effort = effort{}
-	if r.mayAsk && !tests.Promises && (r.cfg.Domain.Tests != nil || tests.Harder != nil) {
+	if r.mayAsk && !tests.Promises && !r.cfg.onlySamples() && (r.cfg.Domain.Tests != nil || tests.Harder != nil) {
 		if r.enumerated != nil || r.affordsEnumeration() {
 			return r.enumerate(h)
 		}

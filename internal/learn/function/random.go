@@ -113,6 +113,10 @@ func (t *tester) moveToBoundary(x packed.Vector, tr trial) {
 
 // guided overwrites x with a test of g.
 func (t *tester) guided(x packed.Vector, g *graph, stale float64, ignoresSome bool) {
+	if g.size() > minMutatedStates && t.guide.Peek == nil && len(t.mistakes) > 0 && t.chance(mutantShare) {
+		t.mutant(x, g)
+		return
+	}
 	if t.blind(x, stale) {
 		return
 	}
@@ -149,6 +153,22 @@ func (t *tester) guided(x packed.Vector, g *graph, stale float64, ignoresSome bo
 	if t.chance(outsideShare) {
 		t.anyFill(t.spare)
 		x.Blend(g.free(), x, t.spare)
+	}
+}
+
+// mutant sets x to a recent counterexample with another start, another end or a few bits
+// flipped. In a wide graph, a state that was missing has many like it that still are.
+func (t *tester) mutant(x packed.Vector, g *graph) {
+	t.mistakes[len(t.mistakes)-1-t.skewed(min(len(t.mistakes), maxRecent))].Unpack(x)
+	switch t.rng.IntN(4) {
+	case 0:
+		g.reach(x, t.state(g, false), t.rng, true)
+	case 1:
+		for _, variable := range g.order[t.rng.IntN(len(g.order)):] {
+			x.Set(variable, t.chance(0.5))
+		}
+	default:
+		t.flip(x, g.order, 1+t.rng.IntN(4))
 	}
 }
 

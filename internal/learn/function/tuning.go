@@ -131,3 +131,8 @@ const (
 // boundaryShare is the part of the Effort's guided tests that go to the ends of ranges, if
 // there are hints. BenchmarkFirewall set it.
 const boundaryShare = 0.5
+
+// Mutants take this share of the tests of a large graph, before the other kinds. Without
+// them c1908_o16 is not finished in a million calls. A device's outputs get none: they did
+// not help c880, and c2670 was not finished with them.
+const mutantShare, minMutatedStates = 0.4, 512
