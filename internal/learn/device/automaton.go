@@ -156,7 +156,8 @@ func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thoroug
 	closed := false
 	closingTests := func() []packed.Bits {
 		before := a.run.Asked()
-		mistakes := test(a.patience.Tests(a.closingFloor(states)), true)
+		thorough := states <= maxSweptStates || o.engine.run.Effort() <= maxSharedTests
+		mistakes := test(a.patience.Tests(a.closingFloor(states)), thorough)
 		if len(mistakes) > 0 {
 			a.patience.Refuted(a.run.Asked() - before)
 		} else {

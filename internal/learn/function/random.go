@@ -133,7 +133,7 @@ func (t *tester) guided(x packed.Vector, g *graph, stale float64, ignoresSome bo
 		return
 	case t.chance(cornerShare * stale):
 		t.corner(x, g)
-	case t.chance(stateShare * stale):
+	case t.guide.Peek == nil && t.chance(stateShare*stale):
 		// What the graph takes for one state may be two that differ only where it sees nothing.
 		r := t.state(g, false)
 		t.fill(x, fillUniform, 0)

@@ -88,7 +88,7 @@ const (
 	generalShare = 0.13
 	leaningShare = 0.4 // if some variables seem not to matter
 	cornerShare  = 0.4
-	stateShare   = 0.4 // uniform after a random state
+	stateShare   = 0.4 // uniform after a random state; a device has its shared tests instead
 
 	staleAfter, staleWaits = 100, 4
 

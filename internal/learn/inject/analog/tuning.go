@@ -72,7 +72,7 @@ const (
 const (
 	firstSamples        = 10
 	firstSamplesPerPair = 30 // of inputs
-	trialsPerInput      = 3  // fresh points for a new patch
+	trialsPerInput      = 4  // fresh points for a new patch; with 3, one noisy circuit of BenchmarkAnalog went over
 
 	maxFits     = 3 // before a cell is halved
 	maxFitSteps = 12
