@@ -156,8 +156,7 @@ func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thoroug
 	closed := false
 	closingTests := func() []packed.Bits {
 		before := a.run.Asked()
-		thorough := states <= maxSweptStates || o.engine.run.Effort() <= maxSharedTests
-		mistakes := test(a.patience.Tests(a.closingFloor(states)), thorough)
+		mistakes := test(a.patience.Tests(a.closingFloor(states)), true)
 		if len(mistakes) > 0 {
 			a.patience.Refuted(a.run.Asked() - before)
 		} else {

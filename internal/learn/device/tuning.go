@@ -40,12 +40,7 @@ const (
 	ownTestsPerState = 2
 	ownTestsDivisor  = 8    // of the queries so far
 	wideTests        = 2000 // among the outputs that have all the inputs
-
-	// The sweep of a larger automaton is not run to its end if the Effort is still to come.
-	// It takes some 35 calls a state, and on c880 and c2670 its end found nothing.
-	maxSweptStates = 512
-
-	maxRefutations = 2 // after which the closing tests come first
+	maxRefutations   = 2    // after which the closing tests come first
 )
 
 // The shared tests. With only the minimum, example2 misses a term in half of the runs.
