@@ -2,7 +2,6 @@ package word
 
 import (
 	"iter"
-	"math"
 
 	"github.com/querylearn/querylearn/internal/algebra/gf"
 	"github.com/querylearn/querylearn/internal/base/packed"
@@ -112,17 +111,13 @@ func (l *learner) growTree() bool {
 	if states := l.table.states(); 4*states >= 5*l.lookedAt {
 		l.rowsRepeat, l.lookedAt = l.table.rowsRepeat(), states
 	}
-	start, maxOffers := l.run.Asked(), l.table.states()
+	start := l.run.Asked()
 	defer func() { l.treeQueries += l.run.Asked() - start }()
 	share := start - l.treeQueries
-	if !l.rowsRepeat {
+	if !l.rowsRepeat && float64(l.run.Work()) < tableWork*session.DefaultWork*l.run.MaxWork() {
 		share /= tableQueriesPerTreeQuery
 	}
-	until := start + share - l.treeQueries
-	if float64(l.run.Work()) > tableWork*session.DefaultWork*l.run.MaxWork() {
-		until, maxOffers = math.MaxInt, math.MaxInt
-	}
-	for l.offers < maxOffers && l.tree.settle(until) {
+	for l.offers < l.table.states() && l.tree.settle(start+share-l.treeQueries) {
 		l.offers++
 		dfa := l.tree.snapshot()
 		if !l.refute(treeHypothesis{dfa, l.table.field}, l.tree.outline(dfa)) {

@@ -43,7 +43,7 @@ const (
 	// chain of states over two symbols half of them do, and in a random automaton all.
 	repeatingRows = 0.6
 
-	// The table stops when this part of the work is spent, and leaves the tree the rest.
+	// They do too once this part of the work is spent, since the tree takes little.
 	tableWork = 0.75
 )
 
