@@ -159,8 +159,6 @@ func (a *attempt) refute(h *automaton.Automaton, test func(patience int, thoroug
 		mistakes := test(a.patience.Tests(a.closingFloor(states)), true)
 		if len(mistakes) > 0 {
 			a.patience.Refuted(a.run.Asked() - before)
-		} else {
-			o.passed = a.run.Asked() - before
 		}
 		closed = true
 		return mistakes

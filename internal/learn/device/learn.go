@@ -86,9 +86,9 @@ func (e *engine) step() (done bool) {
 		}
 		return false
 	}
-	// The outputs' closing tests may have shared queries, so only the longest count.
-	longest := slices.MaxFunc(e.outputs, func(a, b *output) int { return a.passed - b.passed }).passed
-	return !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder, Passed: e.tester.stood + longest})
+	// A query that one output asked has been a test of all the others.
+	passed := e.run.Asked() - e.run.Asked()/len(e.outputs)
+	return !e.run.refute(e.model(), session.Tests[packed.Bits]{Harder: e.tester.harder, Passed: passed})
 }
 
 // advance learns until every output is finished or abandoned. A teacher takes the place

@@ -23,7 +23,6 @@ type output struct {
 	h           *automaton.Automaton // the hypothesis, on the inputs of the device
 	attempts    int                  // of the function learner
 	refutations int                  // of the hypotheses on which this attempt has settled
-	passed      int                  // the closing tests that the last such hypothesis stood
 	cursor      int                  // the block of the evidence to scan next
 	checked     int                  // the entries that h is known to agree with
 

@@ -18,7 +18,6 @@ type tester struct {
 	engine    *engine
 	patience  search.Patience
 	passed    int           // tests since an output was last refuted
-	stood     int           // the tests of the last pass that refuted none
 	accounted int           // the entries that call for no further tests
 	failed    bool          // an output has been refuted in this pass
 	corners   []packed.Bits // the entries that some hypothesis got wrong
@@ -52,7 +51,7 @@ func (t *tester) pass(floor int) (passed bool) {
 	if t.failed {
 		return false
 	}
-	t.stood, t.passed = t.passed, 0
+	t.passed = 0
 	for _, o := range due {
 		if o.base == nil {
 			o.finished = true
