@@ -116,17 +116,23 @@ func TestEqualAndOppositeOutputsAreLearnedOnce(t *testing.T) {
 		func(x uint64) uint64 { return flag(less(x), 0) | flag(!less(x), 1) | flag(less(x), 2) },
 		func(x uint64) uint64 { return flag(less(x), 0) | flag(less(x) || x&0x3ff == x>>10&0x3ff, 1) }, // twins for a while
 	} {
-		l, oracle := words(24, 3, short, f)
-		res, err := l.Learn(t.Context(), oracle)
-		for i := uint64(0); i < 2000 && err == nil; i++ {
-			if x := []uint64{hash(i) >> 40, i / 2 * 0x401}[i%2]; res.Model.Eval(ql.BitsFromUint64(24, x)).Uint64(0) != f(x) {
-				t.Fatalf("wrong on %#x:\n%v", x, res.Model)
+		var bySeed []int64 // a run's cost varies twofold with its seed
+		for seed := range uint64(5) {
+			l, oracle := words(24, 3, short, f)
+			l.Seed = seed
+			res, err := l.Learn(t.Context(), oracle)
+			for i := uint64(0); i < 2000 && err == nil; i++ {
+				if x := []uint64{hash(i) >> 40, i / 2 * 0x401}[i%2]; res.Model.Eval(ql.BitsFromUint64(24, x)).Uint64(0) != f(x) {
+					t.Fatalf("wrong on %#x:\n%v", x, res.Model)
+				}
 			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			bySeed = append(bySeed, res.Stats.Queries)
 		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		calls = append(calls, res.Stats.Queries)
+		slices.Sort(bySeed)
+		calls = append(calls, bySeed[len(bySeed)/2])
 	}
 	if 2*calls[1] > 3*calls[0] {
 		t.Errorf("one output took %d calls, and three of a kind %d", calls[0], calls[1])
